@@ -1,0 +1,19 @@
+"""The built-in providers. Each follows the contract in `pqcinblock.plugin`."""
+
+# Provider name -> module, or module:object. The first four need no toolchain.
+BUILT_IN = {
+    "liboqs": "liboqs",
+    "rustcrypto": "rustcrypto",
+    "libsecp256k1": "secp256k1",
+    "openssl": "openssl",
+    "bouncycastle": "foreign:bouncycastle",
+    "jdk": "foreign:jdk",
+    "circl": "foreign:circl",
+}
+RUNNER_PROVIDERS = ("bouncycastle", "jdk", "circl")
+
+# Workers learn of the user's choices through their environment.
+LIBOQS_VARIABLE = "PQCINBLOCK_LIBOQS"
+JDK_VARIABLE = "PQCINBLOCK_JDK"
+STACK_BYTES = 64 << 20
+"""Stack for any thread that runs a scheme: some MAYO and CROSS sets overflow the usual size."""

@@ -1,0 +1,86 @@
+"""liboqs, the bundled copy or the user's. The wrapper opens schemes; the C functions are timed."""
+
+from dataclasses import replace
+from typing import Any
+
+from pqcinblock.algorithms import build_info
+from pqcinblock.algorithms.liboqs_loader import import_wrapper, open_library
+from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY, Lengths, NativeScheme, address_of
+from pqcinblock.datasets import catalogue
+from pqcinblock.plugin import OPERATIONS, Variant
+
+# Sizes are left to the library: MAYO's and CROSS's changed between its versions.
+VARIANTS = [
+    replace(variant, public_key_bytes=None, secret_key_bytes=None, signature_bytes=None)
+    for variant in catalogue.variants_of(
+        "ml-dsa", "dilithium", "falcon", "mayo", "sphincs", "slh-dsa", "cross", "uov"
+    )
+    + catalogue.variants_of("ml-kem", "bike")
+]
+C_FUNCTIONS = {
+    "signature": ("OQS_SIG_keypair", "OQS_SIG_sign", "OQS_SIG_verify"),
+    "kem": ("OQS_KEM_keypair", "OQS_KEM_encaps", "OQS_KEM_decaps"),
+}
+
+
+def _enabled_names() -> dict[str, str]:
+    """Our name -> liboqs's name, for all that this build offers."""
+    oqs = import_wrapper()
+    enabled = (*oqs.get_enabled_sig_mechanisms(), *oqs.get_enabled_kem_mechanisms())
+    return {entry.variant.name: name for name in enabled if (entry := catalogue.find(name))}
+
+
+def _open(variant: Variant, liboqs_name: str) -> tuple[Any, Any, Lengths]:
+    """The wrapper's object, its pointer to liboqs's structure, and the lengths."""
+    oqs = import_wrapper()
+    if variant.kind == "kem":
+        kem = oqs.KeyEncapsulation(liboqs_name)
+        lengths = (kem.length_ciphertext, kem.length_shared_secret)
+        return kem, kem._kem, Lengths(kem.length_public_key, kem.length_secret_key, *lengths)
+    sig = oqs.Signature(liboqs_name)
+    return (
+        sig,
+        sig._sig,
+        Lengths(sig.length_public_key, sig.length_secret_key, sig.length_signature),
+    )
+
+
+def available() -> list[Variant]:
+    names = _enabled_names()
+    opened = [(v, _open(v, names[v.name])[2]) for v in VARIANTS if v.name in names]
+    return [
+        replace(
+            variant,
+            public_key_bytes=lengths.public_key,
+            secret_key_bytes=lengths.secret_key,
+            signature_bytes=lengths.signature,
+        )
+        for variant, lengths in opened
+    ]
+
+
+def environment() -> dict[str, str]:
+    oqs, (path, _) = import_wrapper(), open_library()
+    names = _enabled_names()
+    versions = {
+        v.family: _open(v, names[v.name])[0].details["version"] for v in VARIANTS if v.name in names
+    }
+    return {
+        "version": oqs.oqs_version(),
+        "liboqs-python": oqs.oqs_python_version(),
+        "file": "bundled" if path == BUNDLED_LIBRARY else str(path),
+        "build_options": build_info.liboqs_options(path),
+        "compilers": build_info.compilers() if path == BUNDLED_LIBRARY else build_info.UNKNOWN,
+        "algorithm_versions": "; ".join(f"{family} {v}" for family, v in versions.items()),
+    }
+
+
+def load(name: str) -> NativeScheme:
+    variant = next(variant for variant in VARIANTS if variant.name == name)
+    handle, pointer, lengths = _open(variant, _enabled_names()[name])
+    _, library = open_library()
+    # The exported functions, not the structure's pointers, whose offsets vary with the version.
+    addresses = [address_of(getattr(library, symbol)) for symbol in C_FUNCTIONS[variant.kind]]
+    functions = dict(zip(OPERATIONS[variant.kind], addresses, strict=True))
+    thread_stop = address_of(getattr(library, "OQS_thread_stop", None))
+    return NativeScheme(address_of(pointer), functions, lengths, handle, thread_stop)

@@ -1,0 +1,15 @@
+//! The native half of pqcinblock's built-in providers.
+//!
+//! Every operation here has the shape of its liboqs counterpart: a context pointer, then
+//! buffers and lengths, with 0 for success. One set of timing loops therefore serves any
+//! liboqs version, RustCrypto and libsecp256k1.
+
+mod buffers;
+mod call;
+mod rustcrypto;
+mod scaling;
+mod secp256k1;
+mod stack;
+mod timing;
+
+pub use oqs_sys;

@@ -1,0 +1,99 @@
+"""The variants that pqcinblock knows by name, without loading any cryptography."""
+
+import csv
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import cast
+
+from pqcinblock.datasets import FOLDER
+from pqcinblock.plugin import Kind, Variant
+
+ECDSA, SCHNORR, RECOVER = "secp256k1-ECDSA", "secp256k1-Schnorr", "secp256k1-ECDSA-recover"
+HYBRID_FAMILY = "hybrid"
+MAX_HYBRID_PIECES = 16
+
+
+@dataclass(frozen=True)
+class Entry:
+    variant: Variant
+    group: str
+    provider: str
+    in_default_set: bool
+    mean_signature_bytes: float
+    """Below `variant.signature_bytes` where signatures vary in length."""
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    with (FOLDER / "catalogue.csv").open(newline="", encoding="utf-8") as file:
+        return tuple(_entry(row) for row in csv.DictReader(file))
+
+
+def _entry(row: dict[str, str]) -> Entry:
+    variant = Variant(
+        name=row["variant"],
+        family=row["family"],
+        level=int(row["level"]),
+        public_key_bytes=int(row["public_key_bytes"]),
+        secret_key_bytes=int(row["secret_key_bytes"]) if row["secret_key_bytes"] else None,
+        signature_bytes=int(row["signature_bytes"]),
+        status=row["status"],
+        kind=cast(Kind, row["kind"]),
+    )
+    mean_bytes = float(row["mean_signature_bytes"] or row["signature_bytes"])
+    return Entry(variant, row["group"], row["provider"], row["default"] == "1", mean_bytes)
+
+
+def spelling_key(name: str) -> str:
+    """One key for all spellings of a name: `SLH_DSA_PURE_SHA2_128S` is `SLH-DSA-SHA2-128s`."""
+    return re.sub(r"[\s_\-–]", "", name.casefold()).replace("slhdsapure", "slhdsa")
+
+
+@cache
+def _by_spelling() -> dict[str, Entry]:
+    return {spelling_key(entry.variant.name): entry for entry in entries()}
+
+
+def find(name: str) -> Entry | None:
+    return _by_spelling().get(spelling_key(name))
+
+
+def variants_of(*groups: str) -> list[Variant]:
+    """The variants of these groups or families."""
+    return [e.variant for e in entries() if e.group in groups or e.variant.family in groups]
+
+
+def group_of(family: str) -> str:
+    return next((entry.group for entry in entries() if entry.variant.family == family), family)
+
+
+def split_hybrid(name: str, is_known: Callable[[str], bool]) -> list[str] | None:
+    """The parts of `A+B`, where a part's own name may hold a plus sign, as SPHINCS+ does."""
+    pieces = name.split("+")
+    if len(pieces) > MAX_HYBRID_PIECES:
+        return None
+    for end in range(len(pieces), 0, -1):
+        head = "+".join(pieces[:end]).strip()
+        if not is_known(head):
+            continue
+        if end == len(pieces):
+            return [head]
+        if rest := split_hybrid("+".join(pieces[end:]), is_known):
+            return [head, *rest]
+    return None
+
+
+def combine(parts: list[Variant]) -> Variant:
+    """A hybrid stands while any part does, so it has its best post-quantum part's level."""
+    post_quantum = [part for part in parts if part.status != "classical"] or parts
+    best = max(post_quantum, key=lambda part: part.level)
+    statuses = {part.status for part in post_quantum}
+    return Variant(
+        name="+".join(part.name for part in parts),
+        family=HYBRID_FAMILY,
+        level=best.level,
+        status=best.status if len(statuses) == 1 else "unrated",
+        kind=best.kind,
+    )

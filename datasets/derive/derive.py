@@ -1,0 +1,56 @@
+"""Derives the workload and published tables from the source data that SOURCES.md lists.
+
+Usage: python datasets/derive/derive.py DATA [OUTPUT]
+"""
+
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from pqcinblock.datasets import FOLDER, workloads
+from pqcinblock.inputs.blocks import read_blocks
+from pqcinblock.transactions import BitcoinTx, EthereumTx
+
+BITCOIN_HEIGHTS = {"recent": (702861, 739990, 866342), "2016": (413567,)}
+MACHINES = {"laptop-arm": "Laptop ARM", "laptop-x64": "Laptop x64", "desktop": "Desktop"}
+
+
+def derive_workloads(data: Path, output: Path) -> None:
+    for name, heights in BITCOIN_HEIGHTS.items():
+        blocks = read_blocks(data / "bitcoin" / f"block_{height}.bin" for height in heights)
+        without_coinbase = [tx for block in blocks for tx in block.txs[1:]]
+        workloads.write(output / f"bitcoin-{name}.csv", BitcoinTx._fields, without_coinbase)
+    blocks = read_blocks([data / "ethereum" / "blocks", data / "ethereum" / "receipts"])
+    txs = [tx for block in blocks for tx in block.txs]
+    workloads.write(output / "ethereum.csv", EthereumTx._fields, txs)
+    gas = pd.read_csv(data / "ethereum" / "samples" / "gas_used_pow_2017-2021.csv")["gas_used"]
+    workloads.write(output / "ethereum-pow-gas.csv", ["gas_used"], [(used,) for used in gas])
+
+
+def derive_published(data: Path, output: Path) -> None:
+    """One row for each machine, variant and quantity, to six significant digits."""
+    rows = []
+    for folder, machine in MACHINES.items():
+        files = {
+            "time-evaluation": {name: name for name in ("keypair", "sign", "verify")},
+            "blocksim-model-1": {"verify": "bitcoin_block"},
+            "blocksim-model-2": {"verify": "ethereum_block"},
+        }
+        for stem, quantities in files.items():
+            table = pd.read_csv(data / "pqcinblock" / folder / f"{stem}-mean-std.csv")
+            rows += [
+                (machine, row["variant"], quantity, row[f"mean_{name}"], row[f"std_{name}"])
+                for row in table.to_dict("records")
+                for name, quantity in quantities.items()
+            ]
+    columns = ["machine", "variant", "quantity", "mean_ms", "std_ms"]
+    pd.DataFrame(rows, columns=columns).to_csv(output, index=False, float_format="%.6g")
+
+
+if __name__ == "__main__":
+    source, target = Path(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2:] else FOLDER
+    for name in ("workloads", "published"):
+        (target / name).mkdir(parents=True, exist_ok=True)
+    derive_workloads(source, target / "workloads")
+    derive_published(source, target / "published" / "pqcinblock-paper.csv")

@@ -1,0 +1,40 @@
+"""What a family's name or a level selects, among variants to measure or to simulate."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
+
+from pqcinblock.datasets import catalogue
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def family(self) -> str: ...
+    @property
+    def level(self) -> int | None: ...
+
+
+Member = TypeVar("Member", bound=Named)
+
+
+def matching(name: str, candidates: Sequence[Member]) -> list[Member]:
+    """The members of the family, or else of the group, that has this name."""
+    key = catalogue.spelling_key(name).removesuffix("+")
+    family = [c for c in candidates if catalogue.spelling_key(c.family) == key]
+    return family or [
+        c for c in candidates if catalogue.spelling_key(catalogue.group_of(c.family)) == key
+    ]
+
+
+def at_levels(candidates: Sequence[Member], levels: Sequence[int]) -> list[Member]:
+    """At level 1, a family with no level 1 set brings its level 2 set."""
+    with_level_1 = {candidate.family for candidate in candidates if candidate.level == 1}
+    return [
+        c
+        for c in candidates
+        if not levels
+        or c.level is None
+        or c.level in levels
+        or (c.level == 2 and 1 in levels and c.family not in with_level_1)
+    ]

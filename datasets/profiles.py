@@ -1,0 +1,66 @@
+"""Signature profiles that the catalogue and the published figures supply or complete."""
+
+import csv
+from dataclasses import replace
+
+from pqcinblock.datasets import FOLDER, catalogue
+from pqcinblock.records import SignatureProfile, Timing
+
+FROM_CATALOGUE = "catalogue"
+
+
+def _entries(name: str) -> list[catalogue.Entry]:
+    """The catalogue's entry for a name, or one for each part of a hybrid."""
+    variant = name.partition("@")[0]
+    pieces = catalogue.split_hybrid(variant, lambda piece: catalogue.find(piece) is not None)
+    return [entry for piece in pieces or [] if (entry := catalogue.find(piece))]
+
+
+def canonical_name(name: str) -> str:
+    _, at, provider = name.partition("@")
+    return (
+        "+".join(e.variant.name for e in _entries(name)) + at + provider if _entries(name) else name
+    )
+
+
+def complete(profile: SignatureProfile) -> SignatureProfile:
+    """Fills in what the catalogue knows and the profile does not say."""
+    given = "measured" if profile.origin == "measured" else "input file"
+    profile = replace(profile, size_source=given if profile.has_sizes else "")
+    entries = _entries(profile.name)
+    if not entries:
+        name = profile.variant or profile.name
+        return replace(profile, variant=name, family=profile.family or name)
+    parts = [entry.variant for entry in entries]
+    known = parts[0] if len(parts) == 1 else catalogue.combine(parts)
+    if not profile.has_sizes:
+        key_bytes, signature_bytes = profile.public_key_bytes, profile.signature_bytes
+        if key_bytes is None:
+            key_bytes = sum(part.public_key_bytes or 0 for part in parts)
+        if signature_bytes is None:
+            signature_bytes = sum(entry.mean_signature_bytes for entry in entries)
+        profile = replace(
+            profile,
+            public_key_bytes=key_bytes,
+            signature_bytes=signature_bytes,
+            size_source=FROM_CATALOGUE,
+        )
+    return replace(
+        profile, variant=known.name, family=known.family, level=known.level, status=known.status
+    )
+
+
+def reference_baselines() -> dict[str, SignatureProfile]:
+    """Our own libsecp256k1 times, for an input that has none."""
+    with (FOLDER / "reference-baselines.csv").open(newline="", encoding="utf-8") as file:
+        return {
+            row["variant"]: complete(
+                SignatureProfile(
+                    row["variant"],
+                    verify=Timing(float(row["mean_verify_ms"]), float(row["std_verify_ms"])),
+                    sign=Timing(float(row["mean_sign_ms"])),
+                    note="reference time, from another machine",
+                )
+            )
+            for row in csv.DictReader(file)
+        }

@@ -1,0 +1,169 @@
+"""One round of one variant: warm-up, samples, sizes, and the check of every result."""
+
+import itertools
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pqcinblock.benchmarker.stopwatch import Stopwatch
+from pqcinblock.plugin import Arguments, SchemeError, Timed, Variant
+
+KEYS_KEPT = 32
+CASES_KEPT = 256
+ALTERED_CHECKS = 3
+MAX_BATCH = 256
+BATCH_NS = 50_000_000
+
+Heartbeat = Callable[[], None]
+Check = Callable[[Sequence[Arguments], list[Any]], None]
+
+
+@dataclass(frozen=True)
+class RoundPlan:
+    """One round's share of the work. A cap of 0 is no cap."""
+
+    runs: int
+    minimum_runs: int
+    warm_up: int
+    cap_s: float
+    message_bytes: int
+    warmed_out: Sequence[str] = ()
+    """Operations whose warm-up has used all its time in earlier rounds."""
+    is_first: bool = False
+
+
+@dataclass
+class RoundResult:
+    samples_ns: dict[str, list[int]] = field(default_factory=dict)
+    warm_up_s: dict[str, float] = field(default_factory=dict)
+    sizes: dict[str, dict[int, int]] = field(default_factory=dict)
+    """How often each length was seen."""
+    signing: str = ""
+
+
+def flip_bit(data: bytes, position: int) -> bytes:
+    altered = bytearray(data)
+    altered[position % len(data)] ^= 1
+    return bytes(altered)
+
+
+def rejects(watch: Stopwatch, *arguments: bytes) -> bool:
+    """Raising an exception is one of the ways to turn down a bad signature."""
+    try:
+        return not watch.call("verify", *arguments)
+    except SchemeError:
+        raise
+    except Exception:
+        return True
+
+
+class Round:
+    def __init__(
+        self, watch: Stopwatch, variant: Variant, plan: RoundPlan, beat: Heartbeat
+    ) -> None:
+        self._watch, self._variant, self._plan, self._beat = watch, variant, plan, beat
+        self._result = RoundResult()
+        self._public_keys: dict[bytes, bytes] = {}
+        self.cases: list[Arguments] = []
+        """Arguments for verification or decapsulation."""
+
+    def run(self) -> RoundResult:
+        self._measure("keypair", itertools.repeat(()), self._check_keys)
+        if self._variant.kind == "kem":
+            self._run_kem()
+        else:
+            self._run_signatures()
+        return self._result
+
+    def _run_signatures(self) -> None:
+        keys, length = itertools.cycle(self._public_keys), self._plan.message_bytes
+        self._measure("sign", ((key, os.urandom(length)) for key in keys), self._check_signatures)
+        # A node has just hashed the key that it verifies with, so a key is in the CPU's cache.
+        self.cases.sort(key=lambda case: case[0])
+        self._measure("verify", itertools.cycle(self.cases), self._check_accepted, capped=False)
+        for key, message, signature in self.cases[:ALTERED_CHECKS]:
+            if not rejects(self._watch, key, flip_bit(message, signature[-1]), signature):
+                raise SchemeError("verify accepted a signature for an altered message")
+
+    def _run_kem(self) -> None:
+        secret_keys = {public: secret for secret, public in self._public_keys.items()}
+        expected: dict[bytes, bytes] = {}
+
+        def check_opened(inputs: Sequence[Arguments], opened: list[bytes]) -> None:
+            if opened != [expected[ciphertext] for _, ciphertext in inputs]:
+                raise SchemeError("decapsulate gave another secret than encapsulate")
+
+        def check_sealed(inputs: Sequence[Arguments], sealed: list[Arguments]) -> None:
+            expected.update((ciphertext, secret) for ciphertext, secret in sealed)
+            cases = [(secret_keys[key], s[0]) for (key,), s in zip(inputs, sealed, strict=True)]
+            check_opened(cases, _values(self._watch.run_calls("decapsulate", cases)))
+            self._keep(cases)
+
+        self._measure("encapsulate", ((key,) for key in itertools.cycle(secret_keys)), check_sealed)
+        self._measure("decapsulate", itertools.cycle(self.cases), check_opened, capped=False)
+
+    def _check_keys(self, _: Sequence[Arguments], pairs: list[Arguments]) -> None:
+        self._count("public_key", [public for public, _ in pairs])
+        self._count("secret_key", [secret for _, secret in pairs])
+        for public, secret in pairs[: KEYS_KEPT - len(self._public_keys)]:
+            self._public_keys[secret] = public
+
+    def _check_signatures(self, inputs: Sequence[Arguments], signatures: list[bytes]) -> None:
+        cases = [
+            (self._public_keys[key], message, signature)
+            for (key, message), signature in zip(inputs, signatures, strict=True)
+        ]
+        self._check_accepted(cases, _values(self._watch.run_calls("verify", cases)))
+        if self._plan.is_first and not self._result.signing:
+            self._beat()
+            repeats = self._watch.call("sign", *inputs[0]) == signatures[0]
+            self._result.signing = "deterministic" if repeats else "randomised"
+        self._keep(cases)
+
+    @staticmethod
+    def _check_accepted(_: Sequence[Arguments], verdicts: list[bool]) -> None:
+        if not all(verdicts):
+            raise SchemeError("verify rejected a signature that sign had just made")
+
+    def _keep(self, cases: Sequence[Arguments]) -> None:
+        self._count("signature", [case[-1] for case in cases])
+        self.cases += cases[: CASES_KEPT - len(self.cases)]
+
+    def _count(self, name: str, values: Sequence[bytes]) -> None:
+        lengths = Counter(map(len, values))
+        declared, longest = getattr(self._variant, f"{name}_bytes"), max(lengths)
+        if declared is not None and longest > declared:
+            what = name.replace("_", " ")
+            raise SchemeError(f"a {what} has {longest} bytes, but the variant declares {declared}")
+        self._result.sizes[name] = dict(lengths + Counter(self._result.sizes.get(name, {})))
+
+    def _measure(
+        self, operation: str, inputs: Iterator[Arguments], check: Check, capped: bool = True
+    ) -> None:
+        plan = self._plan
+
+        def take(count: int, minimum: int, cap_s: float) -> list[int]:
+            samples_ns: list[int] = []
+            batch, spent_ns = 1, 0
+            while len(samples_ns) < count:
+                if cap_s and spent_ns >= cap_s * 1e9 and len(samples_ns) >= minimum:
+                    break
+                arguments = list(itertools.islice(inputs, min(batch, count - len(samples_ns))))
+                results = self._watch.time_calls(operation, arguments)
+                self._beat()
+                check(arguments, _values(results))
+                samples_ns += [int(ns) for ns, _ in results]
+                spent_ns += sum(ns for ns, _ in results)
+                batch = max(1, min(MAX_BATCH, int(BATCH_NS * len(samples_ns) / max(spent_ns, 1))))
+            return samples_ns
+
+        warm_up = 0 if operation in plan.warmed_out else plan.warm_up
+        self._result.warm_up_s[operation] = sum(take(warm_up, 0, plan.cap_s)) / 1e9
+        cap_s = plan.cap_s if capped else 0
+        self._result.samples_ns[operation] = take(plan.runs, plan.minimum_runs, cap_s)
+
+
+def _values(results: Sequence[Timed]) -> list[Any]:
+    return [value for _, value in results]

@@ -1,0 +1,83 @@
+"""Describes the machine and how busy it is. Nothing here changes a setting."""
+
+import hashlib
+import os
+import platform
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+UNKNOWN = "unknown"
+# The instruction sets that the measured libraries choose their code by.
+FEATURES = re.compile(r"avx.*|bmi\d|aes|vaes|sha.*|v?pclmulqdq|pmull|adx|gfni|asimd|sve.*")
+IDENTITY = ("host", "cpu", "cores", "architecture")
+CPU_FOLDER = "/sys/devices/system/cpu"
+
+
+def _read(path: str) -> str:
+    try:
+        return Path(path).read_text().strip()
+    except OSError:
+        return ""
+
+
+def _cpu_field(*names: str) -> str:
+    match = re.search(rf"^(?:{'|'.join(names)})\s*: (.+)$", _read("/proc/cpuinfo"), re.M)
+    return match[1] if match else ""
+
+
+def _cpu_name() -> str:
+    if sys.platform == "darwin":
+        command = ["sysctl", "-n", "machdep.cpu.brand_string"]
+        return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+    return _cpu_field("model name", "Model") or platform.machine()
+
+
+def _turbo() -> str:
+    if disabled := _read(f"{CPU_FOLDER}/intel_pstate/no_turbo"):
+        return "off" if disabled == "1" else "on"
+    return {"1": "on", "0": "off"}.get(_read(f"{CPU_FOLDER}/cpufreq/boost"), UNKNOWN)
+
+
+def _timer_resolution_ns() -> int:
+    """The smallest step seen between readings, which includes the cost of a reading."""
+    steps = (-time.perf_counter_ns() + time.perf_counter_ns() for _ in range(2000))
+    return min((step for step in steps if step > 0), default=0)
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def describe_machine() -> dict[str, Any]:
+    features = [
+        flag for flag in _cpu_field("flags", "Features").split() if FEATURES.fullmatch(flag)
+    ]
+    return {
+        # A digest: results get published, and host names are private.
+        "host": hashlib.sha256(platform.node().encode()).hexdigest()[:12],
+        "cpu": _cpu_name(),
+        "cores": os.cpu_count(),
+        "architecture": platform.machine(),
+        "features": " ".join(features) or UNKNOWN,
+        "governor": _read(f"{CPU_FOLDER}/cpu0/cpufreq/scaling_governor") or UNKNOWN,
+        "turbo": _turbo(),
+        "timer_resolution_ns": _timer_resolution_ns(),
+        "load_average": round(os.getloadavg()[0], 2),
+        "system": platform.platform(),
+        "python": platform.python_version(),
+    }
+
+
+def others_cpu_s() -> float:
+    """CPU time used so far by anyone but this process and its children, stolen time included."""
+    ticks = [int(value) for value in _read("/proc/stat").partition("\n")[0].split()[1:9]]
+    if not ticks:
+        return 0.0
+    idle_ticks = ticks[3] + ticks[4]
+    return (sum(ticks) - idle_ticks) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])

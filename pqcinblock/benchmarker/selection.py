@@ -1,0 +1,157 @@
+"""Turns the names, levels and providers that a user asks for into variants to measure."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from pqcinblock.algorithms import BUILT_IN
+from pqcinblock.benchmarker.providers import Provider
+from pqcinblock.datasets import catalogue
+from pqcinblock.datasets.naming import Named, at_levels, matching
+from pqcinblock.errors import InputError, did_you_mean
+from pqcinblock.plugin import Variant
+from pqcinblock.records import Failure
+
+QUICK_SET = (
+    *("secp256k1", "ecdsa", "mldsa", "falcon", "mayo"),
+    *("slh-dsa-sha-s", "cross-rsdpg-small"),
+)
+KEM_HYBRID = "X25519+ML-KEM-768"
+Parts = tuple[tuple[str, Variant], ...]
+
+
+@dataclass
+class Selection:
+    """Resolves names against the catalogue and the plugins, describing providers as needed."""
+
+    built_in: Callable[[str], Provider]
+    plugins: Sequence[Provider]
+    chosen_providers: Sequence[str] = ()
+    failures: list[Failure] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        known = {name.casefold(): name for name in (*BUILT_IN, *(p.name for p in self.plugins))}
+        for name in self.chosen_providers:
+            if name.casefold() not in known:
+                hint = did_you_mean(name, known.values())
+                raise InputError(
+                    f"unknown provider {name!r}{hint}; choose from {', '.join(known.values())}"
+                )
+        self.chosen_providers = list(
+            dict.fromkeys(known[n.casefold()] for n in self.chosen_providers)
+        )
+        for provider in map(self.provider, self.chosen_providers):
+            if provider.problem and not provider.is_plugin:
+                raise InputError(f"--provider {provider.name}: {provider.problem}")
+        self._known = {_key(entry.variant.name): entry.variant for entry in catalogue.entries()}
+        self._plugin_variants = [variant for plugin in self.plugins for variant in plugin.variants]
+        for variant in self._plugin_variants:
+            self._known.setdefault(_key(variant.name), variant)
+        self.failures += [
+            Failure("plugin", plugin.name, "", f"{plugin.location}: {plugin.problem}")
+            for plugin in self.plugins
+            if plugin.problem
+        ]
+
+    def provider(self, name: str) -> Provider:
+        return next((p for p in self.plugins if p.name == name), None) or self.built_in(name)
+
+    def variants(
+        self, names: Sequence[str], levels: Sequence[int], quick: bool, kem: bool
+    ) -> list[list[Variant]]:
+        """Each selected variant as a list of parts: one, unless it is a hybrid."""
+        chosen = [parts for name in names for parts in self._resolve(name, levels)]
+        if not names:
+            chosen = [[variant] for variant in self._default_set(levels, quick)]
+        if kem:
+            chosen += [parts for name in ("kem", KEM_HYBRID) for parts in self._resolve(name, ())]
+        if not chosen:
+            wanted = ", ".join(names) or "the default set"
+            asked = " or ".join(map(str, levels))
+            raise InputError(f"{wanted} has no variant at level {asked}; see --list-sign")
+        return list({tuple(part.name for part in parts): parts for parts in chosen}.values())
+
+    def _default_set(self, levels: Sequence[int], quick: bool) -> list[Variant]:
+        defaults = [entry.variant for entry in catalogue.entries() if entry.in_default_set]
+        if quick:
+            defaults = at_levels([v for v in defaults if v.family in QUICK_SET], levels or [1])
+        own = [self._known[_key(variant.name)] for variant in self._plugin_variants]
+        variants = at_levels(defaults + own, levels)
+        if self.chosen_providers:
+            return [v for v in variants if any(self._offers(p, v) for p in self.chosen_providers)]
+        return variants
+
+    def _resolve(self, name: str, levels: Sequence[int]) -> list[list[Variant]]:
+        members = matching(name, [*self._known.values()])
+        own = [v for v in self._plugin_variants if v.family.casefold() == name.strip().casefold()]
+        members += [self._known[_key(variant.name)] for variant in own]
+        variant = self._known.get(_key(name))
+        if variant and len({member.name for member in members}) < 2:
+            return [[variant]]
+        if members:
+            # `mayo` is the paper's three sets; MAYO-1 comes only by its own name.
+            usual = [v for v in members if not (e := catalogue.find(v.name)) or e.in_default_set]
+            return [[member] for member in at_levels(usual or members, levels)]
+        if pieces := catalogue.split_hybrid(name, lambda piece: _key(piece) in self._known):
+            parts = [self._known[_key(piece)] for piece in pieces]
+            if len({part.kind for part in parts}) > 1:
+                raise InputError(f"the hybrid {name!r} mixes signatures with a KEM; use one kind")
+            return [parts]
+        raise InputError(self._unknown(name))
+
+    def _unknown(self, name: str) -> str:
+        known: Iterable[Named] = self._known.values()
+        names = [n for v in known for n in (v.name, v.family, catalogue.group_of(v.family))]
+        pieces = name.replace("SPHINCS+", "SPHINCS\0").split("+")
+        wrong = [p for p in (p.replace("\0", "+") for p in pieces) if _key(p) not in self._known]
+        hint = did_you_mean(wrong[0] if wrong else name, names)
+        broken = "".join(f"; plugin {failure.reason}" for failure in self.failures)
+        return f"unknown algorithm {name!r}{hint}; --list-sign shows the names{broken}"
+
+    def assign(self, parts: Sequence[Variant]) -> list[Parts]:
+        """Who measures a variant: each chosen provider that has it, or else its usual one."""
+        offering = [p for p in self.chosen_providers if any(self._offers(p, v) for v in parts)]
+        name = "+".join(part.name for part in parts)
+        for lacking in (p for p in self.chosen_providers if p not in offering):
+            self.notices.append(f"{self.provider(lacking).title} lacks {name}.")
+        assigned = [self._bind(parts, provider) for provider in offering]
+        if not offering:
+            rivals = [p.name for p in self.plugins if self._offers(p.name, parts[0])]
+            assigned = [self._bind(parts, provider) for provider in rivals or [""]]
+        return [bound for bound in dict.fromkeys(assigned) if bound]
+
+    def assign_built_in(self, name: str) -> Parts:
+        entry = catalogue.find(name)
+        assert entry is not None
+        return self._bind([entry.variant], entry.provider)
+
+    def _bind(self, parts: Sequence[Variant], preferred: str) -> Parts:
+        bound = []
+        for part in parts:
+            entry = catalogue.find(part.name)
+            usual = [plugin.name for plugin in self.plugins] + ([entry.provider] if entry else [])
+            for name in filter(None, [preferred, *usual]):
+                if offered := self._offers(name, part):
+                    if len(parts) > 1 and self.provider(name).is_legacy:
+                        raise InputError(
+                            f"{part.name} cannot be in a hybrid: its plugin only times"
+                        )
+                    bound.append((name, offered))
+                    break
+            else:
+                home = self.provider(usual[-1])
+                reason = home.problem or f"{home.title} lacks {part.name}"
+                name = "+".join(part.name for part in parts)
+                self.failures.append(Failure("benchmark", home.name, name, reason))
+                return ()
+        return tuple(bound)
+
+    def _offers(self, provider: str, variant: Variant) -> Variant | None:
+        """The provider's own declaration of the variant."""
+        offered = self.provider(provider).variants
+        return next((own for own in offered if _key(own.name) == _key(variant.name)), None)
+
+
+def _key(name: str) -> str:
+    entry = catalogue.find(name)
+    return (entry.variant.name if entry else name).strip().casefold()

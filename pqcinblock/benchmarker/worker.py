@@ -1,0 +1,153 @@
+"""The worker process: reads one request, does it, and answers on a pipe of its own.
+
+It imports little, since a study starts hundreds of them. Plugins only ever run here.
+"""
+
+import ctypes
+import importlib.machinery
+import importlib.util
+import json
+import os
+import pkgutil
+import re
+import sys
+import threading
+import traceback
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pqcinblock.algorithms import STACK_BYTES
+from pqcinblock.benchmarker import legacy
+from pqcinblock.benchmarker.harness import Heartbeat, Round, RoundPlan
+from pqcinblock.benchmarker.hybrid import Hybrid
+from pqcinblock.benchmarker.stopwatch import Stopwatch
+from pqcinblock.lifetime import die_with_parent
+from pqcinblock.plugin import SchemeError, Variant
+
+IMPORTS_OQS = re.compile(rb"^\s*(?:import|from)\s[^#\n]*\boqs\b", re.M)
+STDOUT = 1
+
+
+def import_provider(location: str) -> Any:
+    """A file is loaded by path, so that one named `cryptography.py` hides nothing."""
+    is_file = Path(location).is_absolute()
+    spec = None if is_file else importlib.util.find_spec(location.partition(":")[0])
+    source = Path(location if is_file else (spec and spec.origin) or "")
+    if source.is_file() and IMPORTS_OQS.search(source.read_bytes()):
+        from pqcinblock.algorithms.liboqs_loader import import_wrapper
+
+        import_wrapper()
+    if not is_file:
+        return pkgutil.resolve_name(location)
+    sys.dont_write_bytecode = True
+    loader = importlib.machinery.SourceFileLoader(f"pqcinblock_plugin_{source.stem}", location)
+    spec = importlib.util.spec_from_loader(loader.name, loader)
+    assert spec is not None
+    sys.modules[loader.name] = module = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module
+
+
+def describe(module: Any) -> dict[str, Any]:
+    if legacy.is_legacy(module):
+        variants = legacy.variants(module)
+    elif not hasattr(module, "VARIANTS") or not callable(getattr(module, "load", None)):
+        raise SchemeError("a plugin needs VARIANTS and load(name); see `pqcinblock plugin new`")
+    else:
+        variants = list(module.available() if hasattr(module, "available") else module.VARIANTS)
+    if not all(isinstance(variant, Variant) for variant in variants):
+        raise SchemeError("VARIANTS must be a list of pqcinblock.plugin.Variant")
+    environment = module.environment() if hasattr(module, "environment") else {}
+    return {
+        "variants": [asdict(variant) for variant in variants],
+        "environment": {str(key): str(value) for key, value in environment.items()},
+        "is_legacy": legacy.is_legacy(module),
+    }
+
+
+def _printed_bytes() -> int:
+    """Standard output and error share one file, which the parent made."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    ctypes.CDLL(None).fflush(None)
+    return os.fstat(STDOUT).st_size
+
+
+def _quiet_heartbeat(beat: Heartbeat) -> Heartbeat:
+    """Printing while loading is harmless; printing from here on would be timed with the scheme."""
+    start = _printed_bytes()
+
+    def check_and_beat() -> None:
+        if _printed_bytes() > start:
+            said = " ".join(os.pread(STDOUT, 120, start).decode(errors="replace").split())
+            raise SchemeError(f"it printed {said!r} while being timed, which spoils the times")
+        beat()
+
+    return check_and_beat
+
+
+def perform(request: Mapping[str, Any], beat: Heartbeat) -> Any:
+    task = request["task"]
+    if task == "describe":
+        return describe(import_provider(request["location"]))
+    variant = Variant(**request["variant"])
+    parts = [(import_provider(place), Variant(**part)) for place, part in request["parts"]]
+    if legacy.is_legacy(parts[0][0]):
+        if task != "round":  # It offers no operations to probe.
+            return {} if task == "memory" else []
+        (module, part), plan = parts[0], RoundPlan(**request["plan"])
+        return asdict(legacy.run_round(module, part.name, plan, _quiet_heartbeat(beat)))
+    watches = [(part, Stopwatch(module.load(part.name))) for module, part in parts]
+    watch = watches[0][1] if len(watches) == 1 else Stopwatch(Hybrid(watches))
+    beat = _quiet_heartbeat(beat)
+    if task == "round":
+        return asdict(Round(watch, variant, RoundPlan(**request["plan"]), beat).run())
+
+    from pqcinblock.benchmarker import conformance, probes
+
+    if task == "scaling":
+        return probes.scaling(watch, variant, request["message_bytes"], request["points"], beat)
+    if task == "memory":
+        return probes.memory(watch, variant, request["message_bytes"])
+    return conformance.problems(watch, variant, beat)
+
+
+def _reason(error: BaseException) -> str:
+    if isinstance(error, SchemeError):
+        return str(error)
+    if isinstance(error, SystemExit):
+        return f"it called exit({error.code!r})"
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = str(Path(__file__).parents[1])
+    theirs = [f for f in frames if not f.filename.startswith((ours, "<"))]
+    place = f" ({Path(theirs[0].filename).name}, line {theirs[0].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def main() -> None:
+    parent_pid, answer_fd = map(int, sys.argv[1:])
+    die_with_parent(parent_pid)
+    os.set_inheritable(answer_fd, False)
+    request = json.load(sys.stdin)
+    with os.fdopen(answer_fd, "w") as answers:
+
+        def beat() -> None:
+            print(file=answers, flush=True)
+
+        def serve() -> None:
+            try:
+                answer = {"result": perform(request, beat)}
+            except BaseException as error:
+                answer = {"error": _reason(error)}
+            print(json.dumps(answer), file=answers, flush=True)
+
+        threading.stack_size(STACK_BYTES)
+        thread = threading.Thread(target=serve)
+        thread.start()
+        thread.join()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,14 @@
+"""The command line: parsing and printing only. Nothing heavy is imported before it is needed."""
+
+import os
+import sys
+
+EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
+
+
+def main() -> None:
+    # The numerical work is small arrays; idle BLAS threads would only disturb the benchmark.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from pqcinblock.cli.app import run
+
+    sys.exit(run(sys.argv[1:]))

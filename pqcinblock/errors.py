@@ -1,0 +1,35 @@
+"""The errors that pqcinblock raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+
+class InputError(ValueError):
+    """A flag, name or file that the user must correct. The message is one line."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A suggestion to append to a message, or nothing when no name is close."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    close = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    close = close or [folded for folded in by_folded if folded.endswith(f".{name.casefold()}")]
+    return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""
+
+
+def first_problem(error: "ValidationError") -> tuple[str, str]:
+    """The dotted field and the plain cause of a validation error's first complaint."""
+    problem = error.errors()[0]
+    field = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    if problem["type"] == "missing":
+        return field, "is missing"
+    return field, f"{cause}, not {shorten(problem['input'])}" if field else cause
+
+
+def shorten(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

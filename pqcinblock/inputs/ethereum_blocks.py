@@ -1,0 +1,183 @@
+"""Ethereum blocks from a node's JSON or from ethereum-etl, with receipts where there are any."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pqcinblock.errors import InputError
+from pqcinblock.inputs import ethereum_rlp as rlp
+from pqcinblock.inputs.ethereum_rlp import Fields, quantity
+from pqcinblock.transactions import EthereumBlock, EthereumTx
+
+BASE_GAS, GAS_PER_TOKEN, TOKENS_PER_NONZERO_BYTE = 21_000, 4, 4
+MAX_GAS = 1 << 40
+# Of the gas that calls were allowed above their intrinsic cost, the share that they used, in
+# the four blocks with receipts that datasets/SOURCES.md lists.
+USED_SHARE_OF_ALLOWANCE = 0.37
+ETL_NAMES = {
+    "from_address": "from",
+    "to_address": "to",
+    "gas_price": "gasPrice",
+    "max_fee_per_gas": "maxFeePerGas",
+    "max_priority_fee_per_gas": "maxPriorityFeePerGas",
+    "max_fee_per_blob_gas": "maxFeePerBlobGas",
+    "transaction_type": "type",
+    "receipt_gas_used": "gasUsed",
+} | {name: name for name in ("hash", "nonce", "value", "gas", "input")}
+
+
+@contextlib.contextmanager
+def _located(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"{place}: the field {error} is missing") from error
+    except (TypeError, AttributeError) as error:
+        raise InputError(f"{place}: a field has the wrong type ({error})") from error
+    except ValueError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
+def _gas(fields: Fields, name: str) -> int:
+    gas = quantity(fields, name)
+    if gas > MAX_GAS:
+        raise ValueError(f"{name} is above the limit of {MAX_GAS}")
+    return gas
+
+
+@dataclass
+class _Pending:
+    place: str
+    header: Fields
+    txs: list[tuple[str, Fields]]
+
+
+@dataclass
+class Collector:
+    """Gathers blocks, loose transactions and receipts from several files, then joins them."""
+
+    _blocks: list[_Pending] = field(default_factory=list)
+    _etl_blocks: dict[int, _Pending] = field(default_factory=dict)
+    _etl_txs: dict[str, Fields] = field(default_factory=dict)
+    _gas_by_hash: dict[str, int] = field(default_factory=dict)
+
+    def add_block(self, block: Fields, place: str) -> None:
+        with _located(place):
+            if not all(isinstance(tx, dict) for tx in block["transactions"]):
+                raise ValueError("only hashes are listed; use eth_getBlockByNumber(number, true)")
+            txs = [(f"{place}, transaction {i}", tx) for i, tx in enumerate(block["transactions"])]
+            self._blocks.append(_Pending(place, block, txs))
+            for receipt in block.get("receipts") or []:
+                self.add_receipt(receipt, place)
+
+    def add_receipt(self, receipt: Fields, place: str) -> None:
+        is_etl = "transaction_hash" in receipt
+        hash_name, gas_name = (
+            ("transaction_hash", "gas_used") if is_etl else ("transactionHash", "gasUsed")
+        )
+        with _located(place):
+            self._gas_by_hash[receipt[hash_name].casefold()] = _gas(receipt, gas_name)
+
+    def add_etl_transaction(self, row: Mapping[str, Any], place: str) -> None:
+        tx = {
+            ours: row[name] for name, ours in ETL_NAMES.items() if row.get(name) not in (None, "")
+        }
+        tx.setdefault("input", "")
+        with _located(place):
+            number = quantity(row, "block_number")
+            if "hash" in tx:
+                earlier = self._etl_txs.setdefault(tx["hash"].casefold(), tx)
+                if earlier is not tx:
+                    raise ValueError(f"the transaction {tx['hash']} is listed twice")
+        if number not in self._etl_blocks:
+            self._etl_blocks[number] = _Pending(place, {"number": number}, [])
+            self._blocks.append(self._etl_blocks[number])
+        self._etl_blocks[number].txs.append((place, tx))
+
+    def blocks(self) -> list[EthereumBlock]:
+        return [self._join(pending) for pending in self._blocks]
+
+    def _join(self, pending: _Pending) -> EthereumBlock:
+        senders: set[str] = set()
+        txs, allowances, body_bytes = [], [], 0
+        for place, fields in pending.txs:
+            with _located(place):
+                tx_type = quantity(fields, "type") if fields.get("type") is not None else 0
+                tx, allowance = self._reduce(fields, tx_type, senders)
+            txs.append(tx)
+            allowances.append(allowance)
+            body_bytes += rlp.wrapped(tx.size_bytes) if tx_type else tx.size_bytes
+        header = pending.header
+        with _located(pending.place):
+            txs, assumed = _share_unknown_gas(txs, allowances, header)
+            if "stateRoot" in header and not header.get("uncles"):
+                size_bytes = rlp.block_bytes(header, body_bytes)
+            elif "size" in header:
+                size_bytes = _gas(header, "size")
+            else:
+                size_bytes = body_bytes
+                assumed.append(
+                    "sizes leave out the header and access lists, and take 67 B a signature"
+                )
+            return EthereumBlock(
+                str(quantity(header, "number")), size_bytes, txs, "; ".join(assumed)
+            )
+
+    def _reduce(
+        self, fields: Fields, tx_type: int, senders: set[str]
+    ) -> tuple[EthereumTx, int | None]:
+        """Without a receipt: the intrinsic gas, and how much more the transaction may have used."""
+        calldata = rlp.data(fields["input"])
+        zero_bytes = calldata.count(0)
+        nonzero_bytes = len(calldata) - zero_bytes
+        authorisations = fields.get("authorizationList") or []
+        gas_used = self._gas_by_hash.get(str(fields.get("hash")).casefold())
+        gas_used = _gas(fields, "gasUsed") if "gasUsed" in fields else gas_used
+        allowance = None
+        if gas_used is None:
+            tokens = zero_bytes + TOKENS_PER_NONZERO_BYTE * nonzero_bytes
+            gas_used = BASE_GAS + GAS_PER_TOKEN * tokens
+            is_transfer = not calldata and not authorisations
+            allowance = 0 if is_transfer else max(0, _gas(fields, "gas") - gas_used)
+        sender = fields["from"].casefold()
+        tx = EthereumTx(
+            gas_used=gas_used,
+            size_bytes=rlp.tx_bytes(fields, tx_type),
+            signature_bytes=rlp.signature_bytes(fields, tx_type == 0)
+            + sum(map(rlp.signature_bytes, authorisations)),
+            zero_bytes=zero_bytes,
+            nonzero_bytes=nonzero_bytes,
+            authorisations=len(authorisations),
+            moves_value=int(quantity(fields, "value") > 0),
+            is_new_account=int(quantity(fields, "nonce") == 0),
+            is_first_of_sender=int(sender not in senders),
+        )
+        senders.add(sender)
+        return tx, allowance
+
+
+def _share_unknown_gas(
+    txs: Sequence[EthereumTx], allowances: Sequence[int | None], header: Fields
+) -> tuple[list[EthereumTx], list[str]]:
+    if all(allowance is None for allowance in allowances):
+        return list(txs), []
+    weights = [allowance or 0 for allowance in allowances]
+    if "gasUsed" in header:
+        rest = max(0, _gas(header, "gasUsed") - sum(tx.gas_used for tx in txs))
+        weights = weights if any(weights) else [int(a is not None) for a in allowances]
+        assumed = "no receipts, so the block's gas is shared among its calls by their gas limits"
+    else:
+        rest = round(USED_SHARE_OF_ALLOWANCE * sum(weights))
+        assumed = (
+            f"no gas used is given, so calls use their intrinsic gas and "
+            f"{USED_SHARE_OF_ALLOWANCE:.0%} of the rest of their limit"
+        )
+    shared, remaining_weight = [], sum(weights)
+    for tx, weight in zip(txs, weights, strict=True):
+        extra = rest * weight // remaining_weight if weight else 0
+        rest, remaining_weight = rest - extra, remaining_weight - weight
+        shared.append(tx._replace(gas_used=tx.gas_used + extra))
+    return shared, [assumed]

@@ -1,0 +1,147 @@
+"""The values that pass between benchmarker, simulator, results folder and visualizer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pqcinblock.plugin import Variant
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Origin = Literal["measured", "imported", "unmeasured"]
+
+
+@dataclass(frozen=True)
+class Target:
+    """One thing to measure. A hybrid has several parts, each a (provider, variant)."""
+
+    variant: Variant
+    parts: tuple[tuple[str, Variant], ...]
+    message_bytes: int
+    baseline_only: bool = False
+
+    @property
+    def provider(self) -> str:
+        return "+".join(dict.fromkeys(provider for provider, _ in self.parts))
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """A target's samples. Times are kept by round, since each round is its own process."""
+
+    target: Target
+    rounds_ms: Mapping[str, tuple[Floats, ...]]
+    sizes_bytes: Mapping[str, Floats]
+    signing: str
+
+    def samples_ms(self, operation: str) -> Floats:
+        return np.concatenate(self.rounds_ms.get(operation) or [np.empty(0)])
+
+    def mean_bytes(self, name: str) -> float | None:
+        sizes = self.sizes_bytes.get(name)
+        return float(sizes.mean()) if sizes is not None and sizes.size else None
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    """How long one operation takes: its samples where known, and always its moments."""
+
+    mean_ms: float
+    std_ms: float = 0.0
+    samples_ms: Floats | None = None
+
+    @classmethod
+    def from_samples(cls, samples_ms: Floats) -> "Timing":
+        deviation = float(samples_ms.std(ddof=1)) if samples_ms.size > 1 else 0.0
+        return cls(float(samples_ms.mean()), deviation, samples_ms)
+
+
+@dataclass(frozen=True, eq=False)
+class SignatureProfile:
+    """All that the simulator knows of a scheme. `name` labels its rows in every table."""
+
+    name: str
+    verify: Timing
+    sign: Timing | None = None
+    public_key_bytes: float | None = None
+    signature_bytes: float | None = None
+    variant: str = ""
+    family: str = ""
+    level: int | None = None
+    status: str = "unrated"
+    origin: Origin = "imported"
+    size_source: str = ""
+    note: str = ""
+    speedup_by_threads: Mapping[int, float] = field(default_factory=dict)
+
+    @property
+    def has_sizes(self) -> bool:
+        return self.public_key_bytes is not None and self.signature_bytes is not None
+
+    @property
+    def whole_sizes(self) -> tuple[int, int]:
+        """Key and signature to the nearest byte, as a transaction needs them."""
+        return round(self.public_key_bytes or 0), round(self.signature_bytes or 0)
+
+    @property
+    def sign_ms(self) -> float:
+        return self.sign.mean_ms if self.sign else 0.0
+
+
+@dataclass(frozen=True)
+class Baselines:
+    """The signatures that the chains use today."""
+
+    ecdsa: SignatureProfile
+    schnorr: SignatureProfile
+    recover: SignatureProfile
+
+
+@dataclass(frozen=True)
+class Failure:
+    stage: str
+    provider: str
+    variant: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """A results folder in memory. `tables` is keyed by path without `.csv`."""
+
+    name: str
+    manifest: Mapping[str, Any]
+    tables: Mapping[str, "pd.DataFrame"]
+    measurements: tuple[Measurement, ...] = ()
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """The table of that name; empty if the study did not make it."""
+        import pandas as pd
+
+        return self.tables.get(name, pd.DataFrame())
+
+    @property
+    def benchmark(self) -> "pd.DataFrame":
+        return self.table("benchmark/summary")
+
+    @property
+    def simulation(self) -> "pd.DataFrame":
+        return self.table("simulator/summary")
+
+    @property
+    def failures(self) -> "pd.DataFrame":
+        return self.table("failures")
+
+
+class Reporter(Protocol):
+    """Where a study says what it is doing."""
+
+    def notice(self, text: str) -> None: ...
+
+    def progress(self, stage: str, done: int, total: int, detail: str) -> None: ...

@@ -1,0 +1,1 @@
+"""The results folder: its units of finished work, and the tables built from them."""

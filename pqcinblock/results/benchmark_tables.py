@@ -1,0 +1,117 @@
+"""Our tables of the benchmark: summaries, scaling, memory, and the KEMs' handshakes."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pqcinblock import stats
+from pqcinblock.records import Measurement, Target
+from pqcinblock.results.measurements import Benchmark
+
+Row = dict[str, Any]
+CLASSICAL_KEM = "X25519"
+TCP_IP_HEADER_BYTES = 40
+
+
+def _identity(target: Target) -> Row:
+    variant = target.variant
+    return {
+        "provider": target.provider,
+        "family": variant.family,
+        "variant": variant.name,
+        "level": variant.level,
+    }
+
+
+def _summary_rows(measurement: Measurement) -> Iterator[Row]:
+    target = measurement.target
+    lengths = measurement.sizes_bytes.get("signature", np.array([np.nan]))
+    most_samples = max(
+        measurement.samples_ms(operation).size for operation in measurement.rounds_ms
+    )
+    for operation, rounds in measurement.rounds_ms.items():
+        samples = measurement.samples_ms(operation)
+        mean, deviation = samples.mean(), samples.std(ddof=1) if samples.size > 1 else math.nan
+        median, p95, p99 = np.quantile(samples, [0.5, 0.95, 0.99])
+        low, high = stats.bootstrap_mean(rounds)
+        yield _identity(target) | {
+            "operation": operation,
+            "message_bytes": target.message_bytes,
+            "n": samples.size,
+            "mean_ms": mean,
+            "std_ms": deviation,
+            "median_ms": median,
+            "p95_ms": p95,
+            "p99_ms": p99,
+            "min_ms": samples.min(),
+            "ci_low_ms": low,
+            "ci_high_ms": high,
+            "public_key_bytes": measurement.mean_bytes("public_key"),
+            "secret_key_bytes": measurement.mean_bytes("secret_key"),
+            "signature_bytes": measurement.mean_bytes("signature"),
+            "signature_min_bytes": lengths.min(),
+            "signature_max_bytes": lengths.max(),
+            "signature_declared_bytes": target.variant.signature_bytes,
+            "cv": deviation / mean if mean else math.nan,
+            "outliers": stats.count_outliers(samples),
+            "rounds": len(rounds),
+            "capped": samples.size < most_samples,
+            "signing": measurement.signing,
+        }
+
+
+def _summary(measurements: Sequence[Measurement]) -> pd.DataFrame:
+    return pd.DataFrame([row for m in measurements for row in _summary_rows(m)])
+
+
+def _kem_summary(measurements: Sequence[Measurement]) -> pd.DataFrame:
+    table = _summary(measurements).rename(columns={"signature_bytes": "ciphertext_bytes"})
+    return table.loc[:, [name for name in table if not str(name).startswith(("sign", "message"))]]
+
+
+def _handshakes(measurements: Sequence[Measurement], mtu_bytes: int) -> pd.DataFrame:
+    """One peer sends a fresh public key, and the other answers with a ciphertext."""
+    rows = []
+    for measurement in measurements:
+        flights = [measurement.mean_bytes(name) or 0 for name in ("public_key", "signature")]
+        costs = {
+            "bytes": sum(flights),
+            "packets": sum(math.ceil(size / (mtu_bytes - TCP_IP_HEADER_BYTES)) for size in flights),
+            "time_ms": sum(measurement.samples_ms(op).mean() for op in measurement.rounds_ms),
+        }
+        rows.append(_identity(measurement.target) | {"mtu_bytes": mtu_bytes} | costs)
+    table = pd.DataFrame(rows)
+    reference = next((row for row in rows if row["variant"] == CLASSICAL_KEM), None)
+    for cost in ("bytes", "packets", "time_ms") if reference else ():
+        table[f"added_{cost}"] = table[cost] - (reference or {})[cost]
+    return table
+
+
+def _scaling_rows(target: Target, rates: Mapping[tuple[int, int], list[float]]) -> Iterator[Row]:
+    for (threads, batch_size), by_round in rates.items():
+        mean, low, high = stats.mean_interval(np.array(by_round))
+        yield _identity(target) | {
+            "threads": threads,
+            "batch_size": batch_size,
+            "verifications_per_s": mean,
+            "ci_low": low,
+            "ci_high": high,
+            "efficiency": mean / (threads * np.mean(rates[1, batch_size])),
+        }
+
+
+def benchmark_tables(benchmark: Benchmark, mtu_bytes: int) -> dict[str, pd.DataFrame]:
+    kems = [m for m in benchmark.measurements if m.target.variant.kind == "kem"]
+    signatures = [m for m in benchmark.measurements if m not in kems]
+    scaling = [row for item in benchmark.scaling.items() for row in _scaling_rows(*item)]
+    return {
+        "benchmark/summary": _summary([m for m in signatures if not m.target.baseline_only]),
+        "benchmark/baseline": _summary([m for m in signatures if m.target.baseline_only]),
+        "benchmark/scaling": pd.DataFrame(scaling),
+        "benchmark/memory": pd.DataFrame([_identity(t) | f for t, f in benchmark.memory.items()]),
+        "benchmark/kem": _kem_summary(kems),
+        "benchmark/kem-handshake": _handshakes(kems, mtu_bytes),
+    }

@@ -1,0 +1,97 @@
+"""What a reader must know before trusting a folder's numbers."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pqcinblock import stats
+from pqcinblock.datasets.profiles import FROM_CATALOGUE
+from pqcinblock.records import Measurement
+from pqcinblock.results.measurements import Benchmark
+from pqcinblock.results.profiles import BASELINE_NAMES, Profiles
+
+BUSY_CORES = 0.25
+UNSTABLE_HALF_WIDTH = 0.15
+EXTRAPOLATED_SHARE = 0.1
+NAMES_SHOWN = 4
+
+
+def listed(names: Iterable[str]) -> str:
+    unique = list(dict.fromkeys(names))
+    more = f" and {len(unique) - NAMES_SHOWN} more" if len(unique) > NAMES_SHOWN else ""
+    return ", ".join(unique[:NAMES_SHOWN]) + more
+
+
+def _instability(measurement: Measurement) -> str | None:
+    """Why the mean of the operation that nodes run is uncertain, if it is."""
+    rounds = list(measurement.rounds_ms.values())[-1]
+    low, high = stats.bootstrap_mean(rounds)
+    if not (high - low) / 2 > UNSTABLE_HALF_WIDTH * np.concatenate(rounds).mean():
+        return None
+    medians = [np.median(samples) for samples in rounds]
+    if max(medians) > (1 + UNSTABLE_HALF_WIDTH) * min(medians):
+        return "its speed changed between processes, as with a shared or throttled CPU"
+    return "a few very slow samples, as from interrupts, move the mean; the median is steadier"
+
+
+def benchmark_notes(benchmark: Benchmark, manifest: Mapping[str, Any]) -> Iterator[str]:
+    if benchmark.others_cores > BUSY_CORES:
+        yield (
+            f"The machine was busy: other programs used {benchmark.others_cores:.1f} cores "
+            "during the benchmark, so its times may be high."
+        )
+    causes: dict[str, list[str]] = {}
+    for measurement in benchmark.measurements:
+        if cause := _instability(measurement):
+            causes.setdefault(cause, []).append(measurement.target.variant.name)
+    for cause, names in causes.items():
+        yield f"Unstable (interval over ±{UNSTABLE_HALF_WIDTH:.0%}): {listed(names)}. Cause: {cause}."
+    if manifest["settings"]["threads"] or manifest["settings"]["batch_size"]:
+        targets = [m.target for m in benchmark.measurements if m.target.variant.kind == "signature"]
+        scaled = {(target.variant, target.provider) for target in benchmark.scaling}
+        lacking = [
+            t for t in targets if not t.baseline_only and (t.variant, t.provider) not in scaled
+        ]
+        if lacking:
+            names = [f"{target.variant.name} ({target.provider})" for target in lacking]
+            yield f"No scaling for {listed(names)}: only schemes in our native loops have it."
+
+
+def profile_notes(profiles: Profiles, scenarios: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    schemes, mainnet = profiles.schemes, [s for s in scenarios if s["model"] == "mainnet"]
+    if names := [s.name for s in schemes if s.origin == "unmeasured"]:
+        yield f"Unmeasured, with sizes and times as given: {listed(names)}."
+    if scenarios and (names := [s.name for s in schemes if s.size_source == FROM_CATALOGUE]):
+        yield f"No sizes in the input, so the catalogue's (liboqs 0.13) are used for {listed(names)}."
+    if not mainnet or not schemes:
+        return
+    if names := [s.name for s in schemes if not s.has_sizes]:
+        yield f"No sizes are known for {listed(names)}, so it runs in the paper scenario only."
+    if names := [s.name for s in schemes if s.has_sizes and s.sign is None]:
+        yield f"No signing time is known for {listed(names)}; 0 is used."
+    known = [profile.variant for profile in profiles.known_baselines]
+    if not known:
+        yield "The input has no secp256k1 times, so `today` uses our reference times, from another machine."
+    elif missing := [name for name in BASELINE_NAMES if name not in known]:
+        yield f"In `today`, the time of {known[0]} stands in for {listed(missing)}."
+    if any(scenario["node"]["measured_scaling"] for scenario in mainnet) and (
+        names := [s.name for s in schemes if not s.speedup_by_threads]
+    ):
+        yield f"No scaling was measured (--threads) for {listed(names)}; node.thread_efficiency is used."
+
+
+def simulation_notes(summary: pd.DataFrame) -> Iterator[str]:
+    if summary.empty:
+        return
+    metric, mean = summary["metric"], summary["mean"]
+    if names := listed(summary["variant"][(metric == "capacity_tx_per_s") & (mean == 0)]):
+        yield f"Not one transaction of {names} fits a block or its caps."
+    if names := listed(
+        summary["variant"][(metric == "extrapolated_rate") & (mean > EXTRAPOLATED_SHARE)]
+    ):
+        yield (
+            f"Ethereum's propagation is extrapolated for {names}: over {EXTRAPOLATED_SHARE:.0%} of "
+            "the blocks exceed 238 KB compressed, the largest for which it was measured."
+        )

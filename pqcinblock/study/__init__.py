@@ -1,0 +1,1 @@
+"""The pipeline: plans a study, runs what is left of it, and writes its tables and figures."""

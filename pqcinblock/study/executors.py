@@ -1,0 +1,99 @@
+"""Runs independent pieces of work here, in local processes, or on a Dask cluster."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from typing import Any, TypeVar
+
+from pqcinblock.benchmarker.machine import usable_cores
+from pqcinblock.errors import InputError
+from pqcinblock.lifetime import die_with_parent
+
+Work = TypeVar("Work")
+Result = TypeVar("Result")
+Finished = Generator[tuple[int, Result | BaseException], None, None]
+CONNECT_TIMEOUT_S = 10
+
+
+def run_all(
+    function: Callable[[Work], Result], work: Sequence[Work], jobs: int | None, client: Any = None
+) -> Finished[Result]:
+    """Each piece's position and its result or error, in the order that they finish."""
+    processes = min(jobs or usable_cores(), len(work))
+    if client:
+        return _on_cluster(function, work, client)
+    return _in_processes(function, work, processes) if processes > 1 else _here(function, work)
+
+
+def _here(function: Callable[[Work], Result], work: Sequence[Work]) -> Finished[Result]:
+    for index, piece in enumerate(work):
+        try:
+            yield index, function(piece)
+        except Exception as error:
+            yield index, error
+
+
+def _prepare_worker(parent_pid: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    die_with_parent(parent_pid)
+
+
+def _in_processes(
+    function: Callable[[Work], Result], work: Sequence[Work], processes: int
+) -> Finished[Result]:
+    # A fork needs no second import of NumPy and no `__main__` guard, but is unsafe on macOS.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(processes, context, _prepare_worker, (os.getpid(),))
+    try:
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            futures = {pool.submit(function, piece): index for index, piece in enumerate(work)}
+        for future in as_completed(futures):
+            yield futures.pop(future), future.exception() or future.result()
+    except BaseException:
+        for child in set(multiprocessing.active_children()) - others:
+            child.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _on_cluster(
+    function: Callable[[Work], Result], work: Sequence[Work], client: Any
+) -> Finished[Result]:
+    import distributed
+
+    futures = {
+        client.submit(function, piece, pure=False): index for index, piece in enumerate(work)
+    }
+    for future in distributed.as_completed(list(futures)):  # type: ignore[no-untyped-call]
+        try:
+            result = future.result()
+        except Exception as error:
+            result = error
+        yield futures.pop(future), result
+
+
+@contextlib.contextmanager
+def cluster(address: str | None) -> Iterator[Any]:
+    """A Dask client, or None without an address."""
+    if not address:
+        yield None
+        return
+    try:
+        import distributed
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask: install pqcinblock with its [dask] extra"
+        ) from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(f"--scheduler {address}: no Dask scheduler answers ({error})") from error
+    with client:
+        yield client

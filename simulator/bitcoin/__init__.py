@@ -1,0 +1,1 @@
+"""Bitcoin as it is: weight, a fee-ordered mempool, validation, relay and forks."""

@@ -1,0 +1,65 @@
+"""A bounded mempool in order of fee rate, held as arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pqcinblock.records import Floats, Integers
+from pqcinblock.simulator.packing import pack
+
+# Bitcoin Core's block assembler gives up after this many transactions that do not fit.
+LOOK_AHEAD = 1000
+
+
+class Entries(NamedTuple):
+    fee_rates: Floats
+    rows: Integers
+    arrived_s: Floats
+
+    def select(self, which: slice | np.ndarray) -> "Entries":
+        return Entries(self.fee_rates[which], self.rows[which], self.arrived_s[which])
+
+
+class Mempool:
+    def __init__(self, weights: Floats, sizes_bytes: Floats, limit_bytes: float) -> None:
+        """`weights` and `sizes_bytes` are looked up by an entry's row."""
+        self._weights, self._sizes_bytes = weights, sizes_bytes
+        self._limit_bytes, self._held_bytes = limit_bytes, 0.0
+        self.entries = Entries(np.empty(0), np.empty(0, dtype=np.int64), np.empty(0))
+        """From the lowest fee rate to the highest; among equals, the oldest comes last."""
+
+    def add(self, arrivals: Entries) -> Integers:
+        """Returns the rows that were evicted to make room."""
+        arrivals = arrivals.select(np.argsort(arrivals.fee_rates))
+        places = np.searchsorted(self.entries.fee_rates, arrivals.fee_rates)
+        columns = zip(self.entries, arrivals, strict=True)
+        self.entries = Entries._make(np.insert(held, places, new) for held, new in columns)
+        self._held_bytes += self._sizes_bytes[arrivals.rows].sum()
+        excess_bytes, count = self._held_bytes - self._limit_bytes, 0
+        if excess_bytes > 0:
+            freed = self._running(self._sizes_bytes, self.entries.rows, excess_bytes)
+            count = min(freed.size, int(np.searchsorted(freed, excess_bytes)) + 1)
+            self._held_bytes -= freed[count - 1]
+        evicted, self.entries = self.entries.rows[:count], self.entries.select(slice(count, None))
+        return evicted
+
+    def take_block(self, room_weight: float) -> Entries:
+        held, best_first = self.entries.rows.size, self.entries.rows[::-1]
+        running = self._running(self._weights, best_first, room_weight)
+        considered = int(np.searchsorted(running, room_weight)) + LOOK_AHEAD
+        taken = held - 1 - pack(self._weights[best_first[:considered]], room_weight)
+        block, stays = self.entries.select(taken), np.ones(held, dtype=bool)
+        stays[taken] = False
+        self.entries = self.entries.select(stays)
+        self._held_bytes -= self._sizes_bytes[block.rows].sum()
+        return block
+
+    @staticmethod
+    def _running(values: Floats, rows: Integers, enough: float) -> Floats:
+        """The running sum over the rows, only as far as it takes to pass `enough`."""
+        count = 4096
+        while True:
+            running = np.cumsum(values[rows[:count]])
+            if count >= rows.size or running[-1] > enough:
+                return running
+            count *= 4

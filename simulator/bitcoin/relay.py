@@ -1,0 +1,75 @@
+"""How a block spreads: as a compact block (BIP 152), or whole."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pqcinblock.records import Floats
+from pqcinblock.simulator.bitcoin.scenario import Relay
+from pqcinblock.simulator.network import Network, rank_within
+from pqcinblock.transactions import compact_size_bytes
+
+SHORT_ID_BYTES = 6
+HEADER_AND_NONCE_BYTES = 88
+COINBASE_BYTES = 270  # Prefilled; as in block 866,342.
+
+
+def compact_block_bytes(txs: int) -> int:
+    return HEADER_AND_NONCE_BYTES + compact_size_bytes(txs) + SHORT_ID_BYTES * txs + COINBASE_BYTES
+
+
+def extra_round_trips(size_bytes: float, window_bytes: int) -> int:
+    """TCP sends one window, and twice as much after each acknowledgement."""
+    return max(0, math.ceil(math.log2(size_bytes / window_bytes + 1)) - 1) if window_bytes else 0
+
+
+@dataclass(frozen=True)
+class Announced:
+    """A block, with what it costs the median node."""
+
+    txs: int
+    size_bytes: float
+    validation_s: float
+    """When the node has seen all its transactions."""
+    missing_validation_s: float
+    """More, when it has not."""
+
+
+class RelayNetwork:
+    def __init__(
+        self, network: Network, relay: Relay, slowness: Floats, random: np.random.Generator
+    ) -> None:
+        self._network, self._relay, self._slowness = network, relay, slowness
+        preference = rank_within(network.receivers, random.random(network.receivers.size))
+        # A high-bandwidth peer pushes a block unasked, before validating it. Any other peer
+        # validates, announces, and waits to be asked.
+        asked = (preference >= relay.high_bandwidth_peers) | (relay.mode == "legacy")
+        self._waits_for_sender = asked.astype(float)
+        self._legs = 1 + 2 * self._waits_for_sender
+
+    def misses(self, random: np.random.Generator) -> np.ndarray:
+        """Which nodes lack some of a block's transactions. They tend to lack the same ones."""
+        rate, count = self._relay.miss_rate, self._network.nodes
+        follows = random.random(count) < math.sqrt(self._relay.miss_correlation)
+        return np.where(follows, random.random(), random.random(count)) < rate
+
+    def validated_s(self, origin: int, block: Announced, missing: np.ndarray) -> Floats:
+        """When each node has the block and has validated it."""
+        network = self._network
+        validation_s = self._slowness * (block.validation_s + missing * block.missing_validation_s)
+        validation_s[origin] = 0
+        delay_s = self._waits_for_sender * validation_s[network.senders]
+        if self._relay.mode == "legacy":
+            delay_s += self._transfer_s(block.size_bytes, self._legs, network.upload_turn)
+        else:
+            delay_s += self._transfer_s(compact_block_bytes(block.txs), self._legs)
+            request_s = self._transfer_s(self._relay.missing_share * block.size_bytes, 2)
+            delay_s += missing[network.receivers] * request_s
+        return network.arrival_s(origin, delay_s) + validation_s
+
+    def _transfer_s(
+        self, size_bytes: float, legs: Floats | int, turn: np.ndarray | int = 1
+    ) -> Floats:
+        legs = legs + 2 * extra_round_trips(size_bytes, self._relay.tcp_window_bytes)
+        return legs * self._network.latency_s + turn * size_bytes * self._network.s_per_byte

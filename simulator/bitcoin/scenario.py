@@ -1,0 +1,99 @@
+"""The keys of Bitcoin's `mainnet` scenario."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from pqcinblock.limits import MAX_TX_PER_BLOCK
+from pqcinblock.simulator.parameters import (
+    BlockCount,
+    Count,
+    Fraction,
+    MainnetScenario,
+    NodeSettings,
+    NonNegative,
+    Positive,
+    Section,
+    Shares,
+    Spread,
+    WorkloadSettings,
+)
+
+
+class BlockRules(Section):
+    weight_limit: int = Field(ge=10_000, le=10**11)
+    reserved_weight: Count
+    witness_discount: float = Field(ge=0.25, le=1e6)
+
+    @property
+    def usable_weight(self) -> int:
+        return self.weight_limit - self.reserved_weight
+
+
+class SpendRules(Section):
+    type: Literal["p2mr", "key"]
+    depth: int = Field(ge=1, le=128)
+
+
+class Workload(WorkloadSettings):
+    table: Literal["recent", "2016"]
+
+
+class Demand(Section):
+    tx_per_s: Positive
+    mempool_mb: float = Field(gt=0, le=10_000)
+    fee_median_sat_vb: Positive
+    fee_spread: Spread
+    relay_s: NonNegative
+    warm_up_blocks: BlockCount
+    settle_blocks: BlockCount
+
+
+class Mining(Section):
+    interval_s: Positive
+    shares: Shares
+    fixed_delay_s: NonNegative
+
+
+class Node(NodeSettings):
+    signature_cache: bool
+    tx_us: NonNegative
+    ns_per_byte: NonNegative
+
+
+class Relay(Section):
+    mode: Literal["compact", "legacy"]
+    high_bandwidth_peers: Count
+    miss_rate: Fraction
+    miss_correlation: Fraction
+    missing_share: Fraction
+    tcp_window_bytes: Count
+
+
+class Sync(Section):
+    history_gb: NonNegative
+    history_txs: Count
+    years: NonNegative
+    checked_days: NonNegative
+    download_mbit_s: Positive
+
+
+class BitcoinScenario(MainnetScenario):
+    block: BlockRules
+    spend: SpendRules
+    workload: Workload
+    demand: Demand
+    mining: Mining
+    node: Node
+    relay: Relay
+    sync: Sync
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.block.usable_weight < 1000:
+            raise ValueError("block.weight_limit must be 1000 or more above block.reserved_weight")
+        if self.network.nodes < len(self.mining.shares):
+            raise ValueError(f"network.nodes must be at least the {len(self.mining.shares)} pools")
+        if self.demand.tx_per_s * self.mining.interval_s > MAX_TX_PER_BLOCK:
+            raise ValueError(f"demand.tx_per_s is above the limit of {MAX_TX_PER_BLOCK} a block")
+        return self

@@ -1,0 +1,95 @@
+"""Gas and the base fee, in integer arithmetic."""
+
+from typing import NamedTuple
+
+from pqcinblock.simulator.ethereum.scenario import GasRules, SignatureRules
+from pqcinblock.transactions import EthereumTx
+
+ZERO_BYTE_GAS, NONZERO_BYTE_GAS = 4, 16  # EIP-2028
+MINED_BASE_GAS = 21_000
+MINED_FLOOR_GAS = (10, 40)  # EIP-7623, under which the workload's gas was used.
+ELASTICITY, BASE_FEE_DENOMINATOR = 2, 8  # EIP-1559
+ECRECOVER_GAS = 3000
+WORD_BYTES, COPY_WORD_GAS = 32, 3
+
+# EIP-8141: two frames, and one signature that contract code verifies.
+FRAME_TX_GAS = 12_000 + 2 * 475 + 100
+FRAME_VALUE_GAS, FRAME_FLOOR_BYTE_GAS, FRAME_SECP256K1_GAS = 6000, 64, 2800
+
+
+class Witness(NamedTuple):
+    """What a scheme adds to a transaction. Its bytes look random, so count as non-zero."""
+
+    size_bytes: int = 0
+    verify_gas: int = 0
+    storage_gas: int = 0
+    """Storing or reading a key, apart from any state gas."""
+    keeps_ecdsa: bool = False
+
+
+class Charge(NamedTuple):
+    """A transaction's gas, split by cause."""
+
+    base: int
+    bytes: int
+    verification: int
+
+
+def next_base_fee(base_fee: int, gas_used: int, gas_limit: int) -> int:
+    target = gas_limit // ELASTICITY
+    change = base_fee * abs(gas_used - target) // target // BASE_FEE_DENOMINATOR
+    return base_fee + max(1, change) if gas_used > target else base_fee - change
+
+
+def calldata_gas(tx: EthereumTx) -> int:
+    return ZERO_BYTE_GAS * tx.zero_bytes + NONZERO_BYTE_GAS * tx.nonzero_bytes
+
+
+def execution_gas(tx: EthereumTx) -> int:
+    """What a mined transaction used beyond base and calldata. A floor price hides it."""
+    floor = MINED_FLOOR_GAS[0] * tx.zero_bytes + MINED_FLOOR_GAS[1] * tx.nonzero_bytes
+    above_base = tx.gas_used - MINED_BASE_GAS
+    return 0 if above_base == floor else max(0, above_base - calldata_gas(tx))
+
+
+def tx_gas(
+    tx: EthereumTx, rules: GasRules, pricing: str = "calldata", witness: Witness | None = None
+) -> int:
+    witness = witness or Witness()
+    if pricing == "eip-8141":
+        fixed = FRAME_TX_GAS + FRAME_VALUE_GAS * tx.moves_value
+        fixed += FRAME_SECP256K1_GAS * witness.keeps_ecdsa
+        floor_zero = floor_nonzero = FRAME_FLOOR_BYTE_GAS
+    else:
+        fixed = rules.base + rules.value_transfer * tx.moves_value
+        floor_zero, floor_nonzero = rules.floor_zero_byte, rules.floor_nonzero_byte
+    charged_bytes = 0 if pricing == "free" else witness.size_bytes
+    standard = calldata_gas(tx) + NONZERO_BYTE_GAS * charged_bytes + execution_gas(tx)
+    floor = floor_zero * tx.zero_bytes + floor_nonzero * (tx.nonzero_bytes + charged_bytes)
+    return fixed + max(standard + witness.verify_gas + witness.storage_gas, floor)
+
+
+def charge(tx: EthereumTx, rules: GasRules, pricing: str, witness: Witness) -> Charge:
+    """Verification counts only for what it adds above the floor that the bytes set."""
+    base = tx_gas(tx, rules, pricing, Witness(keeps_ecdsa=witness.keeps_ecdsa))
+    with_bytes = tx_gas(tx, rules, pricing, witness._replace(verify_gas=0))
+    return Charge(base, with_bytes - base, tx_gas(tx, rules, pricing, witness) - with_bytes)
+
+
+def words(size_bytes: int) -> int:
+    return -(-size_bytes // WORD_BYTES)
+
+
+def key_write_gas(key_bytes: int, rules: GasRules, signature: SignatureRules) -> tuple[int, int]:
+    """Execution gas and state gas. Code is charged its deposit only."""
+    if signature.store == "slots":
+        gas, state_gas = words(key_bytes) * rules.new_slot, words(key_bytes) * rules.new_slot_state
+    else:
+        gas, state_gas = 0, key_bytes * rules.code_byte
+    return (gas, state_gas) if rules.meters_state else (gas + state_gas, 0)
+
+
+def key_read_gas(key_bytes: int, rules: GasRules, signature: SignatureRules) -> int:
+    if signature.store == "slots":
+        return words(key_bytes) * rules.cold_slot
+    return rules.cold_account + COPY_WORD_GAS * words(key_bytes)

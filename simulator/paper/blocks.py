@@ -1,0 +1,54 @@
+"""What goes into the paper's blocks.
+
+The paper sorts each pool by fee, but draws fees apart from sizes and gas. The sorted pool is
+therefore a pool in random order, and no fee needs to be drawn.
+"""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from pqcinblock.records import Floats
+from pqcinblock.simulator.mining import Block
+from pqcinblock.simulator.packing import pack
+from pqcinblock.simulator.paper.scenario import GasLimit, PaperBitcoin, PaperEthereum
+
+
+def fill_by_size(scenario: PaperBitcoin, random: np.random.Generator) -> tuple[int, float]:
+    """Transactions and bytes of one block."""
+    sizes = random.exponential(scenario.workload.tx_bytes, scenario.workload.pool_txs)
+    taken = pack(sizes, scenario.block.size_bytes)
+    return taken.size, float(sizes[taken].sum())
+
+
+def fill_by_gas(
+    scenario: PaperEthereum, gas_sample: Floats, random: np.random.Generator
+) -> tuple[int, float]:
+    """Transactions and gas of one block. The gas limit must fit; the gas used is what counts."""
+    limit = scenario.block.gas_limit
+    used = gas_sample[random.integers(gas_sample.size, size=scenario.workload.pool_txs)]
+    allowed = used + random.random(used.size) * np.maximum(limit - used, 0)
+    count, room = 0, float(limit)
+    for gas_used, gas_allowed in zip(used.tolist(), allowed.tolist(), strict=True):
+        if gas_allowed <= room:
+            count, room = count + 1, room - gas_used
+    return count, limit - room
+
+
+def count_uncles(blocks: Sequence[Block], tip: Block, rules: GasLimit) -> int:
+    """Stale blocks that main-chain miners knew of in time, and had room to refer to."""
+    main_chain = list(tip.lineage())[::-1]
+    on_chain = set(main_chain)
+    waiting: dict[Block | None, list[Block]] = {}
+    for stale in (block for block in blocks if block not in on_chain):
+        waiting.setdefault(stale.parent, []).append(stale)
+    included = 0
+    for block in main_chain:
+        room = rules.max_uncles
+        for ancestor in islice(block.lineage(), 1, rules.uncle_generations):
+            siblings = waiting.get(ancestor.parent, [])
+            for uncle in [s for s in siblings if s.heard_s[block.miner] <= block.found_s][:room]:
+                siblings.remove(uncle)
+                included, room = included + 1, room - 1
+    return included
