@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pqcinblock.algorithms.runner import Runner, RunnerScheme
 from pqcinblock.algorithms.runner_build import go_command, java_command
 from pqcinblock.datasets import catalogue
-from pqcinblock.plugin import Variant
+from pqcinblock.plugin import SchemeError, Variant
 
 
 class ForeignProvider:
@@ -21,7 +21,10 @@ class ForeignProvider:
         return Runner(self._command())
 
     def available(self) -> list[Variant]:
-        return self._runner.offered(self.VARIANTS)
+        if not (offered := self._runner.offered(self.VARIANTS)):
+            remedy = "they came with JDK 24, so give a newer one with --jdk DIR"
+            raise SchemeError(f"{self._runner.version} has no ML-DSA or ML-KEM; {remedy}")
+        return offered
 
     def environment(self) -> dict[str, str]:
         return {"version": self._runner.version}

@@ -12,7 +12,7 @@ from pqcinblock.plugin import SchemeError
 
 SOURCES = Path(__file__).parent / "runners"
 SOURCE_SUFFIXES = {".go", ".mod", ".sum", ".java", ".xml"}
-MAVEN = ("mvn", "--batch-mode", "--quiet", "package")
+MAVEN = ("mvn", "--batch-mode", "--quiet", "compile")
 BUILD_COMMANDS = {"java": MAVEN, "go": ("go", "build", "-buildvcs=false", "-o", "runner", ".")}
 TOOLCHAINS = {
     "java": {"mvn": "Maven (the package 'maven')", "javac": "a JDK, version 17 or later"},

@@ -48,19 +48,15 @@ def rank_within(groups: Integers, keys: Floats) -> Integers:
     return ranks
 
 
-def build_network(settings: NetworkSettings, hubs: int, random: np.random.Generator) -> Network:
-    """The first `hubs` nodes make blocks, and sit in data centres with no access delay."""
+def build_network(settings: NetworkSettings, random: np.random.Generator) -> Network:
     count = settings.nodes
     shares = np.array(settings.region_shares)
     regions = random.choice(shares.size, size=count, p=shares / shares.sum())
-    access_s = settings.access_delay_ms / 1e3 * random.lognormal(0, settings.access_spread, count)
-    access_s[:hubs] = 0
     senders, receivers = _random_links(count, settings.peers, random)
     from_region, to_region = regions[senders], regions[receivers]
-    distance_s = np.array(settings.latency_ms)[from_region, to_region] / 1e3
     upload, download = np.array(settings.upload_mbit_s), np.array(settings.download_mbit_s)
     mbit_s = settings.bandwidth_factor * np.minimum(upload[from_region], download[to_region])
-    latency_s = settings.latency_factor * (distance_s + access_s[senders] + access_s[receivers])
+    latency_s = settings.latency_factor * np.array(settings.latency_ms)[from_region, to_region] / 1e3
     return Network(count, senders, receivers, latency_s, 1 / (mbit_s * BYTES_PER_MBIT))
 
 

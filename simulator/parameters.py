@@ -43,8 +43,6 @@ class NetworkSettings(Section):
     peers: int = Field(ge=1, le=64)
     latency_factor: NonNegative
     bandwidth_factor: Positive
-    access_delay_ms: NonNegative
-    access_spread: Spread
     region_shares: Shares
     download_mbit_s: tuple[Positive, ...]
     upload_mbit_s: tuple[Positive, ...]

@@ -65,7 +65,7 @@ def with_schemes(table: pd.DataFrame, schemes: pd.DataFrame) -> pd.DataFrame:
 def by_level(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """Each level, its words for a title, and its rows. Rows without a level are in every one."""
     for level in sorted(set(table["level_group"]) - {""}):
-        rows = table[table["level_group"].isin([level, ""])]
+        rows = pd.concat([table[table["level_group"] == group] for group in ("", level)])
         is_guest = (rows["level"] == 2) & (level == "1") & (rows["label"] != TODAY)
         rows = rows.assign(label=rows["label"].mask(is_guest, rows["label"] + " (level 2)"))
         yield level, "no claimed level" if level == UNRATED else f"level {level}", rows

@@ -111,7 +111,7 @@ def lines_of(text: str) -> int:
 
 def spans_decades(values: Sequence[float]) -> bool:
     positive = [value for value in values if 0 < value < math.inf]
-    return bool(positive) and max(positive) > 30 * min(positive)
+    return bool(positive) and max(positive) > 15 * min(positive)
 
 
 def set_ticks(axis: Axis, most: int) -> None:

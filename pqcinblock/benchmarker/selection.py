@@ -27,7 +27,8 @@ class Selection:
     plugins: Sequence[Provider]
     chosen_providers: Sequence[str] = ()
     failures: list[Failure] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+    lacking: dict[str, list[str]] = field(default_factory=dict)
+    """For each chosen provider, the selected variants that it does not have."""
 
     def __post_init__(self) -> None:
         known = {name.casefold(): name for name in (*BUILT_IN, *(p.name for p in self.plugins))}
@@ -113,7 +114,7 @@ class Selection:
         offering = [p for p in self.chosen_providers if any(self._offers(p, v) for v in parts)]
         name = "+".join(part.name for part in parts)
         for lacking in (p for p in self.chosen_providers if p not in offering):
-            self.notices.append(f"{self.provider(lacking).title} lacks {name}.")
+            self.lacking.setdefault(lacking, []).append(name)
         assigned = [self._bind(parts, provider) for provider in offering]
         if not offering:
             rivals = [p.name for p in self.plugins if self._offers(p.name, parts[0])]

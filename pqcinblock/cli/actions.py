@@ -79,8 +79,8 @@ def list_variants(options: Options) -> None:
         if not table.empty:
             rows = table[table["kind"] == kind][columns].rename(columns={"signature_bytes": output})
             print_sheets([plain_sheet(kind, f"{title}; sizes are the declared maxima", rows)])
-    for text in (*selection.notices, *(f"Broken plugin {f.reason}" for f in selection.failures)):
-        reporter.notice(text)
+    for failure in selection.failures:
+        reporter.notice(f"The {failure.stage} {failure.provider} does not load: {failure.reason}")
 
 
 def report(folders: Sequence[Path], options: Options) -> None:

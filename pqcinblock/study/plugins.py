@@ -18,6 +18,7 @@ from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.naming import at_levels
 from pqcinblock.errors import InputError
 from pqcinblock.plugin import SchemeError, check_name
+from pqcinblock.records import Failure
 from pqcinblock.study.settings import Settings
 
 LEGACY_TRIAL = RoundPlan(runs=3, minimum_runs=3, warm_up=0, cap_s=0, message_bytes=32)
@@ -34,7 +35,7 @@ def list_variants(settings: Settings, selection: Selection) -> pd.DataFrame:
     rows: dict[str, dict[str, object]] = {}
     for provider in map(selection.provider, names):
         if provider.problem and not provider.is_plugin and provider.name not in RUNNER_PROVIDERS:
-            selection.notices.append(f"{provider.name}: {provider.problem}")
+            selection.failures.append(Failure("provider", provider.name, "", provider.problem))
         for variant in at_levels(provider.variants, settings.levels):
             if wanted is None or variant.name in wanted:
                 entry = catalogue.find(variant.name)

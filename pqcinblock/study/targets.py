@@ -55,6 +55,16 @@ def _variant(known: Sequence[Variant], parts: Parts) -> Variant:
     )
 
 
+def _provider_notices(selection: Selection, targets: Sequence[Target]) -> list[str]:
+    gaps = [f"{selection.provider(name).title} lacks {listed(variants)}" for name, variants in selection.lacking.items()]
+    others = [t for t in targets if not {name for name, _ in t.parts} & set(selection.chosen_providers)]
+    if gaps and len(others) == len(targets):
+        raise InputError(f"--provider: {'; '.join(gaps)}; see --list-sign")
+    if gaps and others:
+        gaps.append(f"The usual provider measures {listed(t.variant.name for t in others)}")
+    return [f"{gap}." for gap in gaps]
+
+
 def plan_targets(
     settings: Settings, selection: Selection, small_set: bool, for_mainnet: bool
 ) -> TargetPlan:
@@ -71,6 +81,7 @@ def plan_targets(
         raise InputError(
             f"nothing can be measured: {'; '.join(f.reason for f in selection.failures[:3])}"
         )
+    notices += _provider_notices(selection, targets)
     chosen = {target.variant.name for target in targets}
     if any(target.variant.kind == "signature" for target in targets) or settings.scheme:
         baselines = BASELINE_NAMES if for_mainnet else BASELINE_NAMES[:1]
@@ -90,4 +101,4 @@ def plan_targets(
             notices.append(
                 f"The plugin {plugin.name} measures {listed(taken)} in place of the built-in provider."
             )
-    return TargetPlan(targets, used, selection.failures, [*selection.notices, *notices])
+    return TargetPlan(targets, used, selection.failures, notices)

@@ -56,9 +56,8 @@ class BitcoinModel:
         }
         if not self._mix.fits:
             return metrics | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
-        count = (
-            scenario.blocks if load >= 1 else max(scenario.blocks, scenario.demand.settle_blocks)
-        )
+        demand = scenario.demand
+        count = max(scenario.blocks, demand.overload_blocks if load >= 1 else demand.settle_blocks)
         served = serve(self._setting, self._mix, count, replication)
         blocks = served.blocks
         blocks[:, BYTES] += HEADER_BYTES + COINBASE_BYTES
@@ -95,10 +94,11 @@ class BitcoinModel:
     def _race(self, blocks: Floats, validation: Validation, replication: int) -> Metrics:
         scenario, mining = self._scenario, self._scenario.mining
         pools, random = len(mining.shares), self._setting.stream("network", replication)
-        network = build_network(scenario.network, pools, random)
+        network = build_network(scenario.network, random)
         node_slowness = slowness(scenario.node, network.nodes, random)
-        node_slowness[:pools] = 1
-        relay = RelayNetwork(network, scenario.relay, node_slowness, random)
+        lag_s = scenario.node.lag_s * random.lognormal(0, scenario.node.lag_spread, network.nodes)
+        node_slowness[:pools], lag_s[:pools] = 1, 0  # The first nodes are the pools' own.
+        relay = RelayNetwork(network, scenario.relay, node_slowness, lag_s, random)
         always, when_missing = self._uncached_shares()
         reached_s = []
 

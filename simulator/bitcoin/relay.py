@@ -38,9 +38,11 @@ class Announced:
 
 class RelayNetwork:
     def __init__(
-        self, network: Network, relay: Relay, slowness: Floats, random: np.random.Generator
+        self, network: Network, relay: Relay, slowness: Floats, lag_s: Floats, random: np.random.Generator
     ) -> None:
-        self._network, self._relay, self._slowness = network, relay, slowness
+        """`lag_s` is each node's own delay for any block, beyond validating it."""
+        self._network, self._relay = network, relay
+        self._slowness, self._lag_s = slowness, lag_s
         preference = rank_within(network.receivers, random.random(network.receivers.size))
         # A high-bandwidth peer pushes a block unasked, before validating it. Any other peer
         # validates, announces, and waits to be asked.
@@ -58,6 +60,7 @@ class RelayNetwork:
         """When each node has the block and has validated it."""
         network = self._network
         validation_s = self._slowness * (block.validation_s + missing * block.missing_validation_s)
+        validation_s += self._lag_s
         validation_s[origin] = 0
         delay_s = self._waits_for_sender * validation_s[network.senders]
         if self._relay.mode == "legacy":

@@ -47,6 +47,7 @@ class Demand(Section):
     relay_s: NonNegative
     warm_up_blocks: BlockCount
     settle_blocks: BlockCount
+    overload_blocks: BlockCount
 
 
 class Mining(Section):
@@ -59,6 +60,8 @@ class Node(NodeSettings):
     signature_cache: bool
     tx_us: NonNegative
     ns_per_byte: NonNegative
+    lag_s: NonNegative
+    lag_spread: Spread
 
 
 class Relay(Section):

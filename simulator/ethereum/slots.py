@@ -61,7 +61,7 @@ class Beacon:
         self._signers = signers
         self._proposers = min(scenario.gossip.proposers, scenario.network.nodes)
         random = setting.stream("network", replication)
-        self._mesh = Mesh(build_network(scenario.network, self._proposers, random))
+        self._mesh = Mesh(build_network(scenario.network, random))
         self._slowness = slowness(scenario.node, scenario.network.nodes, random)
         self._luck = setting.stream("slots", replication)
         self._market = Market(scenario, blend, setting.stream("demand", replication))
