@@ -1,13 +1,16 @@
 """Builds the native library into the package. Everything else is in pyproject.toml."""
 
+import hashlib
 import importlib.util
+import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import ClassVar
 
-from setuptools import Distribution, setup
+from setuptools import Command, Distribution, setup
 from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
 
@@ -65,22 +68,64 @@ def link(archive: Path, library: Path) -> None:
     subprocess.run([*COMPILER, "-shared", "-o", str(library), *flags], check=True)
 
 
+def compile_crate() -> Path:
+    """Returns cargo's release folder.
+
+    pip's isolated builds move CMake and libclang each time, which would make cargo compile
+    liboqs again. A digest of the sources and compilers says when that is needless.
+    """
+    environment = cargo_environment()
+    release = Path(environment["CARGO_TARGET_DIR"]) / "release"
+    sources = [CRATE / "Cargo.toml", *sorted((CRATE / "src").glob("*.rs"))]
+    digest = hashlib.sha256(b"".join([compilers().encode(), *map(Path.read_bytes, sources)]))
+    stamp = release / "pqcinblock.sha256"
+    if not (stamp.is_file() and stamp.read_text() == digest.hexdigest()):
+        stamp.unlink(missing_ok=True)
+        if subprocess.run(["cargo", "build", "--release"], cwd=CRATE, env=environment).returncode:
+            sys.exit("error: cargo could not build the native library; its message is above")
+        stamp.write_text(digest.hexdigest())
+    return release
+
+
+def compilers() -> str:
+    return f"{output_of('rustc', '--version')}; {output_of(*COMPILER, '--version').splitlines()[0]}"
+
+
+def licence_texts() -> str:
+    """The licences of all that is linked in, from the sources that cargo compiled."""
+    manifest = ("--manifest-path", CRATE / "Cargo.toml")
+    tree = output_of("cargo", "tree", *manifest, "--edges=normal,no-proc-macro", "--prefix=none")
+    linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
+    host = output_of("rustc", "--print", "host-tuple")
+    metadata = output_of(
+        "cargo", "metadata", *manifest, "--format-version=1", "--filter-platform", host
+    )
+    holders: dict[str, list[str]] = {}
+    for package in json.loads(metadata)["packages"]:
+        folder = Path(package["manifest_path"]).parent
+        if (package["name"], f"v{package['version']}") in linked and folder != CRATE:
+            for path in filter(Path.is_file, sorted(folder.rglob("LICEN[CS]E*"))):
+                holders.setdefault(path.read_text(errors="replace"), []).append(
+                    str(path.relative_to(folder.parent))
+                )
+    return "\n\n".join("\n".join(["=" * 80, *paths, "", text]) for text, paths in holders.items())
+
+
 def build_native(folder: Path) -> None:
     for tool, remedy in TOOLS.items():
         if shutil.which(tool) is None:
             sys.exit(f"error: building pqcinblock needs {remedy}")
-    environment = cargo_environment()
-    if subprocess.run(["cargo", "build", "--release"], cwd=CRATE, env=environment).returncode:
-        sys.exit("error: cargo could not build the native library; its message is above")
-    release = Path(environment["CARGO_TARGET_DIR"]) / "release"
+    release = compile_crate()
     folder.mkdir(parents=True, exist_ok=True)
-    link(release / ARCHIVE, folder / LIBRARY)
+    # Renamed into place, since a running study may have the old one loaded.
+    link(release / ARCHIVE, folder / f"{LIBRARY}.new")
+    (folder / f"{LIBRARY}.new").replace(folder / LIBRARY)
     # Results record how the library was built: see algorithms/build_info.py.
     configurations = release.glob("build/oqs-sys-*/out/include/oqs/oqsconfig.h")
     newest = max(configurations, key=lambda path: path.stat().st_mtime)
     shutil.copyfile(newest, folder / "oqsconfig.h")
-    versions = [output_of("rustc", "--version"), output_of(*COMPILER, "--version").splitlines()[0]]
-    (folder / "compilers.txt").write_text("; ".join(versions))
+    (folder / "compilers.txt").write_text(compilers())
+    (folder / "LICENSES.txt").write_text(licence_texts(), encoding="utf-8")
     shutil.copyfile(CRATE / "Cargo.toml", folder / "crate.toml")
 
 
@@ -89,6 +134,20 @@ class BuildWithNative(build_py):
         super().run()
         package = ROOT if self.editable_mode else Path(self.build_lib) / "pqcinblock"
         build_native(package / "algorithms" / "lib")
+
+
+class Clippy(Command):
+    """Lints the crate in the environment that builds it."""
+
+    user_options: ClassVar[list[tuple[str, str | None, str]]] = []
+
+    def initialize_options(self) -> None: ...
+
+    def finalize_options(self) -> None: ...
+
+    def run(self) -> None:
+        command = ["cargo", "clippy", "--release", "--", "--deny", "warnings"]
+        sys.exit(subprocess.run(command, cwd=CRATE, env=cargo_environment()).returncode)
 
 
 class PlatformWheel(bdist_wheel):
@@ -105,5 +164,5 @@ class BinaryDistribution(Distribution):
 
 setup(
     distclass=BinaryDistribution,
-    cmdclass={"build_py": BuildWithNative, "bdist_wheel": PlatformWheel},
+    cmdclass={"build_py": BuildWithNative, "bdist_wheel": PlatformWheel, "clippy": Clippy},
 )

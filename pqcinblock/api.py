@@ -99,7 +99,7 @@ def load(folder: FilePath) -> Results:
 
 
 def plot(results: Results | FilePath, chart: str | None = None, size: str = "ieee-2") -> "Figure":
-    """The chart with this file name, such as `operations-level-1`; by default the report's first."""
+    """The chart with this file name, such as `operations-level-1`; by default the first."""
     from pqcinblock.visualizer.gallery import study_charts
     from pqcinblock.visualizer.theme import Theme
 

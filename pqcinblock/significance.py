@@ -12,14 +12,14 @@ from pqcinblock.records import Floats
 
 ALPHA = 0.05
 MIN_EFFECT = 0.03
-"""Separate runs drift by a little that their rounds do not show; less than this is no difference."""
+"""Separate runs drift a little, unseen by their rounds; less than this is no difference."""
 
 
 def pairwise_p_values(groups: Sequence[Floats]) -> tuple[str, dict[tuple[int, int], float]]:
     """The test's name, and a p-value for each pair of groups."""
     pairs = list(itertools.combinations(range(len(groups)), 2))
     if len(groups) == 2:
-        return "Mann-Whitney", {(0, 1): float(tests.mannwhitneyu(*groups).pvalue)}
+        return "Mann-Whitney", {(0, 1): float(tests.mannwhitneyu(groups[0], groups[1]).pvalue)}
     name, pooled = "Kruskal-Wallis, Dunn, Bonferroni", np.concatenate(groups)
     if np.ptp(pooled) == 0:
         return name, dict.fromkeys(pairs, 1.0)

@@ -1,7 +1,8 @@
-"""Proof of work on SimPy: miners find blocks, hear of each other's, and follow the longest chain."""
+"""Proof of work on SimPy: miners find blocks, hear of others, and follow the longest chain."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import simpy
@@ -50,8 +51,8 @@ class Race:
         environment = simpy.Environment()
         miners = random.choice(len(self.shares), size=gaps_s.size, p=self.shares).tolist()
 
-        def hear(event: simpy.Event) -> None:
-            miner, block = event.value or ()
+        def hear(event: Any) -> None:
+            miner, block = event.value
             self._adopt(miner, block, environment.now)
 
         def find_blocks() -> Generator[simpy.Event, None, None]:
@@ -96,7 +97,7 @@ class Race:
 
     @property
     def expected_stale_rate(self) -> float:
-        """The counted rate's expectation, given the delays. Every block informs it, not only forks."""
+        """The counted rate's expectation, given the delays. Every block informs it."""
         return sum(self.expected_losses) / len(self.blocks)
 
     def expected_stale_rate_of(self, miner: int) -> float:

@@ -19,7 +19,8 @@ class Mix:
     @cached_property
     def shares(self) -> Floats:
         count = len(self.amounts) // 2
-        return np.repeat([1 - self.adoption, self.adoption], count) / count
+        shares: Floats = np.repeat([1 - self.adoption, self.adoption], count) / count
+        return shares
 
     @cached_property
     def mean(self) -> Floats:

@@ -36,13 +36,13 @@ class Network:
 
     def arrival_s(self, origin: int, link_delay_s: Floats) -> Floats:
         self._graph.data = link_delay_s
-        arrivals: Floats = dijkstra(self._graph, indices=origin)
+        arrivals: Floats = dijkstra(self._graph, indices=np.array([origin]))[0]
         return arrivals
 
 
 def rank_within(groups: Integers, keys: Floats) -> Integers:
     """Each element's rank by key among the elements of its group, from 0."""
-    order = np.lexsort((keys, groups))
+    order = np.argsort(groups + keys / (2 * keys.max() or 1), kind="stable")
     ranks = np.empty(groups.size, dtype=np.int64)
     ranks[order] = np.arange(groups.size) - np.searchsorted(groups[order], groups[order])
     return ranks
@@ -56,7 +56,9 @@ def build_network(settings: NetworkSettings, random: np.random.Generator) -> Net
     from_region, to_region = regions[senders], regions[receivers]
     upload, download = np.array(settings.upload_mbit_s), np.array(settings.download_mbit_s)
     mbit_s = settings.bandwidth_factor * np.minimum(upload[from_region], download[to_region])
-    latency_s = settings.latency_factor * np.array(settings.latency_ms)[from_region, to_region] / 1e3
+    latency_s = (
+        settings.latency_factor * np.array(settings.latency_ms)[from_region, to_region] / 1e3
+    )
     return Network(count, senders, receivers, latency_s, 1 / (mbit_s * BYTES_PER_MBIT))
 
 

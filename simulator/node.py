@@ -20,8 +20,9 @@ class VerificationTimes:
         length = self._running_ms.size - 1
         first = (starts * length).astype(np.int64)
         laps, last = np.divmod(first + np.rint(counts).astype(np.int64), length)
-        totals: Floats = laps * self._running_ms[-1] + self._running_ms[last]
-        return totals - self._running_ms[first]
+        running_ms = self._running_ms
+        totals_ms: Floats = laps * running_ms[-1] + running_ms[last] - running_ms[first]
+        return totals_ms
 
 
 def _draws_ms(timing: Timing, random: np.random.Generator) -> Floats:
@@ -32,7 +33,8 @@ def _draws_ms(timing: Timing, random: np.random.Generator) -> Floats:
         return np.full(DRAWS, timing.mean_ms)
     # A gamma distribution has the given moments and, unlike a normal one, no negative times.
     draws = random.gamma((timing.mean_ms / timing.std_ms) ** 2, size=DRAWS) + 1e-300
-    return draws * (timing.mean_ms / draws.mean())
+    draws *= timing.mean_ms / draws.mean()
+    return draws
 
 
 def speedup(node: NodeSettings, profile: SignatureProfile) -> float:

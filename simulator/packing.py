@@ -11,10 +11,12 @@ def pack(costs: Floats, room: float) -> NDArray[np.intp]:
     running = np.cumsum(costs)
     count = int(np.searchsorted(running, room, side="right"))
     room -= running[count - 1] if count else 0
-    later = []
+    taken = [np.arange(count)]
     candidates = count + np.flatnonzero(costs[count:] <= room)
-    while candidates.size:
-        later.append(candidates[0])
-        room -= costs[candidates[0]]
-        candidates = candidates[1:][costs[candidates[1:]] <= room]
-    return np.concatenate([np.arange(count), np.array(later, dtype=np.intp)])
+    while candidates.size:  # Each pass takes a run of them, and drops those that no longer fit.
+        running = np.cumsum(costs[candidates])
+        count = int(np.searchsorted(running, room, side="right"))
+        taken.append(candidates[:count])
+        room -= running[count - 1]
+        candidates = candidates[count:][costs[candidates[count:]] <= room]
+    return np.concatenate(taken)

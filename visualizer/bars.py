@@ -96,7 +96,8 @@ def _draw_panel(
 ) -> None:
     rows = rows[np.isfinite(rows["value"])]
     thickness = 0.8 if stacked else 0.8 / len(series)
-    totals, ends = np.zeros(len(labels)), {}
+    totals = np.zeros(len(labels))
+    ends: dict[float, tuple[float, float]] = {}  # A bar's place -> its value and its reach.
     for index, name in enumerate(series):
         bars = rows[rows["series"] == name]
         places = np.array([labels.index(label) for label in bars["label"]], dtype=int)

@@ -107,5 +107,6 @@ def _scaling(results: Results) -> Iterator[Chart]:
             data = pd.concat(
                 [rates, rows.assign(panel="Scaling efficiency", value=rows["efficiency"])]
             )
-            title = f"Throughput against {words.casefold()} ({fixed.replace('_', ' ')}: {table[fixed].max()})"
+            held = f"{fixed.replace('_', ' ')}: {table[fixed].max()}"
+            title = f"Throughput against {words.casefold()} ({held})"
             yield from curve_charts(f"{FOLDER}/{varied.replace('_', '-')}", title, data, words)

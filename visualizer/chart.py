@@ -1,4 +1,4 @@
-"""A chart: its numbers, and how to draw them. Drawing is put off until a file or a user needs it."""
+"""A chart: its numbers, and how to draw them when a file or a user needs the figure."""
 
 import io
 import warnings

@@ -48,7 +48,7 @@ def draw_curves(data: pd.DataFrame, title: str, theme: Theme, x_label: str) -> F
             axes.set_yscale("log")
             axes.set_ylim(rows["value"].min() / 1.5, rows["value"].max() * 1.5)
         else:
-            axes.set_ylim(0, 1.1 * max([*rows["value"], 0]) or 1)
+            axes.set_ylim(0, 1.1 * max([*rows["value"], *rows["high"].dropna(), 0]) or 1)
         axes.set(xlabel=theme.wrap(x_label, 0.7 / across), ylabel=panel)
         axes.grid()
         look.set_ticks(axes.xaxis, 5)

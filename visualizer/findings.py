@@ -1,12 +1,12 @@
 """What a study found, in sentences computed from its tables."""
 
-import math
 from collections.abc import Iterator
 
 from pqcinblock.plugin import TODAY
 from pqcinblock.records import Results
 from pqcinblock.visualizer import views
 from pqcinblock.visualizer.views import Outcome
+from pqcinblock.visualizer.what_if_findings import what_if_findings
 from pqcinblock.visualizer.wording import COST_UNITS, joined, number, percent
 
 CAPACITY = "capacity_tx_per_s"
@@ -23,7 +23,7 @@ def findings(results: Results) -> list[str]:
     if not mainnet:
         paragraphs += [_in_the_paper_model(outcome) for outcome in paper]
     if not outcomes:
-        paragraphs += [*_other_studies(results)] or [*_fastest(results)]
+        paragraphs += [*what_if_findings(results)] or [*_fastest(results)]
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
@@ -32,80 +32,77 @@ def _firsts(ranks: dict[str, int]) -> list[str]:
 
 
 def _on_mainnet(results: Results, outcome: Outcome) -> Iterator[str]:
-    candidates = views.post_quantum(results, outcome) or [
-        v for v in outcome.mean.index if v != TODAY
-    ]
-    if not (ranks := outcome.ranks(candidates)):
+    if not (ranks := outcome.ranks(views.contenders(results, outcome))):
         return
     schemes, name = views.schemes(results), outcome.scenario["name"]
     place = outcome.chain.capitalize() + ("" if name == "mainnet" else f" ({name})")
     firsts, last = _firsts(ranks), list(ranks)[-1]
     best = firsts[0]
 
-    def kept(variant: str) -> str:
-        return percent(outcome.against_today(variant, CAPACITY))
-
     def named(variant: str) -> str:
         return f"{variant} (unmeasured)" if schemes["origin"][variant] == "unmeasured" else variant
 
-    amount = f"{number(outcome.value(best, CAPACITY))} tx/s, or {kept(best)} of today's {number(outcome.value(TODAY, CAPACITY))}"
+    rate, rate_today = (number(outcome.value(variant, CAPACITY)) for variant in (best, TODAY))
+    amount = f"{rate} tx/s, or {_kept(outcome, best)} of today's {rate_today}"
     if len(firsts) > 1:
-        yield f"On {place}, {joined(list(map(named, firsts)))} keep the most capacity, too close to rank apart."
+        leaders = joined([named(variant) for variant in firsts])
+        yield f"On {place}, {leaders} keep the most capacity, too close to rank apart."
         yield f"{best} carries {amount}."
     else:
-        yield f"On {place}, {named(best)} keeps {'the most capacity: ' if len(ranks) > 1 else ''}{amount}."
+        most = "the most capacity: " if len(ranks) > 1 else ""
+        yield f"On {place}, {named(best)} keeps {most}{amount}."
     if outcome.value(best, CAPACITY):
-        cost, growth = (
-            outcome.against_today(best, m) for m in ("cost_per_tx", "storage_gb_per_year")
-        )
-        yield (
-            f"Its transactions cost {number(cost, 2)} × today's {COST_UNITS[outcome.chain]}, "
-            f"and the chain grows {number(growth, 2)} × as fast."
-        )
+        cost = number(outcome.against_today(best, "cost_per_tx"), 2)
+        growth = number(outcome.against_today(best, "storage_gb_per_year"), 2)
+        unit = COST_UNITS[outcome.chain]
+        yield f"Its transactions cost {cost}× today's {unit}; the chain grows {growth}× as fast."
     standard = next((v for v in ranks if schemes["status"][v] == "standardised"), best)
     if standard != best:
-        yield f"The best standardised scheme, {standard}, keeps {kept(standard)}."
+        yield f"The best standardised scheme, {standard}, keeps {_kept(outcome, standard)}."
     if last not in (*firsts, standard):
-        yield f"At the other end, {named(last)} keeps {kept(last)}."
+        yield f"At the other end, {named(last)} keeps {_kept(outcome, last)}."
     yield _limit(outcome, list(ranks))
 
 
+def _kept(outcome: Outcome, variant: str) -> str:
+    return percent(outcome.against_today(variant, CAPACITY))
+
+
 def _limit(outcome: Outcome, variants: list[str]) -> str:
-    means = outcome.mean.loc[variants]
+    means, total = outcome.mean.loc[variants], len(variants)
     if outcome.chain == "ethereum":
         by_bytes = int((means["gas_bytes"] >= means["gas_verification"]).sum())
-        return f"The limit is the gas target; bytes, not verification, set the price of {by_bytes} of {len(variants)}."
-    text = f"The limit is block weight: today's demand overloads {int((means['overloaded'] > 0).sum())} of {len(variants)}"
-    if "validation_cold_ms" not in means or math.isnan(
-        slowest_ms := means["validation_cold_ms"].max()
-    ):
+        cause = f"for {by_bytes} of {total} schemes, bytes cost more gas than verification"
+        return f"The limit is the gas target; {cause}."
+    overloaded = int((means["overloaded"] > 0).sum())
+    text = f"The limit is block weight: demand overloads {overloaded} of {total} schemes"
+    if "validation_cold_ms" not in means or means["validation_cold_ms"].isna().all():
         return f"{text}."
-    return f"{text}, while the slowest validates a cold block in {number(slowest_ms / 1e3, 2)} s."
+    slowest_s = means["validation_cold_ms"].max() / 1e3
+    return f"{text}, while the slowest validates a cold block in {number(slowest_s, 2)} s."
 
 
 def _disagreements(results: Results, pairs: list[tuple[Outcome, Outcome]]) -> Iterator[str]:
-    said = False
+    """For each chain, the highest pair that the two models put in opposite order."""
+    reversed_on: dict[tuple[str, str], list[str]] = {}
     for paper, mainnet in pairs:
-        variants = [v for v in views.post_quantum(results, mainnet) if v in paper.mean.index]
+        variants = views.post_quantum(results, mainnet)
         by_time, by_capacity = paper.ranks(variants), mainnet.ranks(variants)
-        reversals = [
+        reversals = (
             (first, second)
             for first in by_time
             for second in by_capacity
             if by_time[first] < by_time[second] and by_capacity[first] > by_capacity[second]
-        ]
-        if not reversals:
-            continue
-        if not said:
-            yield "The paper's model ranks schemes differently, since it sees only verification time."
-        said, (first, second) = True, reversals[0]
-        kept = [percent(mainnet.against_today(variant, CAPACITY)) for variant in (first, second)]
-        yield (
-            f"It puts {first} ahead of {second}, yet on {mainnet.chain.capitalize()} they keep "
-            f"{kept[0]} and {kept[1]}."
         )
-    if pairs and not said and len(views.post_quantum(results, pairs[0][1])) > 1:
+        if pair := next(reversals, None):
+            shares = " and ".join(_kept(mainnet, variant) for variant in pair)
+            reversed_on.setdefault(pair, []).append(f"{shares} on {mainnet.chain.capitalize()}")
+    if reversed_on:
+        yield "The paper's model ranks schemes differently, since it sees only verification time."
+    elif pairs and len(views.post_quantum(results, pairs[0][1])) > 1:
         yield "The paper's model and mainnet put no two of these schemes in opposite order."
+    for (first, second), kept in reversed_on.items():
+        yield f"It puts {first} ahead of {second}, yet they keep {', and '.join(kept)}."
 
 
 def _in_the_paper_model(outcome: Outcome) -> str:
@@ -120,45 +117,11 @@ def _in_the_paper_model(outcome: Outcome) -> str:
 
 def _fastest(results: Results) -> Iterator[str]:
     for name, operation in (("benchmark/summary", "verify"), ("benchmark/kem", "decapsulate")):
-        if not (table := views.measured(results, name)).empty:
-            rows = (
-                views.at_first_message_size(table)
-                .query("operation == @operation")
-                .set_index("label")
-            )
-            low, high = (rows[end].fillna(rows["mean_ms"]) for end in ("ci_low_ms", "ci_high_ms"))
-            firsts = _firsts(
-                views.rank_intervals({label: (low[label], high[label]) for label in rows.index})
-            )
-            yield f"Fastest to {operation}: {joined(firsts)}, from {number(rows['mean_ms'][firsts].min())} ms."
-
-
-def _other_studies(results: Results) -> Iterator[str]:
-    if not (table := results.table("break-even")).empty:
-        for (chain, key), rows in table[table["variant"] != TODAY].groupby(
-            ["chain", "key"], sort=False
-        ):
-            needy = rows[rows["factor"].astype(float) > 1].sort_values("factor").to_dict("records")
-            needs = [f"{number(row['value'], 4)} for {row['variant']}" for row in needy]
-            if needs:
-                yield f"To regain today's capacity on {str(chain).capitalize()}, {key} must reach {joined(needs)}."
-    for row in results.table("migration").to_dict("records"):
-        share, days = f"{100 * row['share_of_block_space']:g} %", f"{row['days']:,.1f}"
-        yield f"Moving Bitcoin's {row['utxos']:,} UTXOs takes {days} days with {share} of block space."
-    if not (table := results.table("replay")).empty:
-        for chain, rows in table.groupby("chain"):
-            shares = rows.groupby("variant")["share_of_block_limit"].mean()
-            if not (ratios := (shares.drop(TODAY) / shares[TODAY]).dropna().sort_values()).empty:
-                ends = dict.fromkeys(
-                    f"{number(ratios[v])} × with {v}" for v in ratios.index[[0, -1]]
-                )
-                yield f"Re-signed, these {str(chain).capitalize()} blocks need this much room: {' to '.join(ends)}."
-    if not (table := results.table("sweep")).empty:
-        rows = table[(table["metric"] == "tx_per_s") & (table["variant"] != TODAY)]
-        for chain, group in rows.groupby("chain"):
-            best = group.sort_values("mean").to_dict("records")[-1]
-            at = ", ".join(f"{key} = {best[key]}" for key in views.sweep_keys(group))
-            yield (
-                f"On {str(chain).capitalize()}, throughput runs from {number(group['mean'].min())} to "
-                f"{number(best['mean'])} tx/s; the highest is {best['variant']} at {at}."
-            )
+        if (table := views.measured(results, name)).empty:
+            continue
+        rows = views.at_first_message_size(table[table["operation"] == operation])
+        rows = rows.set_index("label")
+        low, high = (rows[end].fillna(rows["mean_ms"]) for end in ("ci_low_ms", "ci_high_ms"))
+        firsts = _firsts(views.rank_intervals({v: (low[v], high[v]) for v in rows.index}))
+        least_ms = number(rows["mean_ms"][firsts].min())
+        yield f"Fastest to {operation}: {joined(firsts)}, at {least_ms} ms."

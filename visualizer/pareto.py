@@ -4,6 +4,7 @@ The data has the columns label, family, size_bytes, verify_ms and on_front.
 """
 
 import itertools
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -33,7 +34,7 @@ def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
     groups = data.groupby(data["family"].map(catalogue.group_of), sort=False)
     for marker, (group, rows) in zip(itertools.cycle(look.MARKERS), groups):
         colour = look.colour_of(rows["family"].iloc[0])
-        style = {
+        style: dict[str, Any] = {
             "marker": marker,
             "markersize": 5,
             "markeredgecolor": look.INK,
@@ -41,7 +42,7 @@ def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
         }
         handles += axes.plot(
             rows["size_bytes"], rows["verify_ms"], color=colour, linestyle="", **style
-        )  # type: ignore[arg-type]
+        )
         names.append(str(group))
     front = data[data["on_front"]].sort_values("size_bytes")
     handles += axes.step(

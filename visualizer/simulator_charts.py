@@ -89,11 +89,7 @@ def _headline(results: Results, outcomes: Sequence[views.Outcome]) -> Iterator[C
     if not outcomes:
         return
     schemes, first = views.schemes(results), outcomes[0]
-    ranked = list(
-        first.ranks(
-            views.post_quantum(results, first) or [v for v in first.mean.index if v != TODAY]
-        )
-    )
+    ranked = list(first.ranks(views.contenders(results, first)))
     shown = (
         ranked
         if len(ranked) <= HEADLINE_BARS

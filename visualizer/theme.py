@@ -51,6 +51,8 @@ GROUP_COLOURS = {
     "cross": "#AA4499",
     "uov": "#882255",
 }
+# KEMs share no chart of times with signatures, so their colours can repeat.
+KEM_COLOURS = {"x25519": "#777777", "ml-kem": "#4477AA", "bike": "#EE8866"}
 OTHER_COLOURS = ("#EE8866", "#4477AA", "#FFAABB", "#BBCC33", "#99DDFF", "#EEDD88")
 # Colour is never the only cue: bars have labels and hatches, points markers, lines dashes.
 HATCHES = ("", "/////", ".....", "xxxxx", "\\\\\\\\\\", "-----", "|||||", "ooo")
@@ -61,6 +63,8 @@ DASHES = ("-", "--", "-.", ":")
 def colour_of(family: str) -> str:
     if not family:
         return NEUTRAL
+    if family in KEM_COLOURS:
+        return KEM_COLOURS[family]
     group = catalogue.group_of(family)
     return (
         GROUP_COLOURS.get(group) or OTHER_COLOURS[zlib.crc32(group.encode()) % len(OTHER_COLOURS)]

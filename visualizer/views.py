@@ -43,7 +43,7 @@ def at_first_message_size(table: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One simulated scenario. Its frames have a row for each variant and a column for each metric."""
+    """One simulated scenario, as frames of variants by metrics."""
 
     scenario: Mapping[str, Any]
     mean: pd.DataFrame
@@ -73,6 +73,7 @@ class Outcome:
         metric, sign = ("tx_per_s", -1) if self.is_mainnet else ("verify_ms", 1)
         if metric not in self.mean:
             return {}
+        variants = [variant for variant in variants if variant in self.mean.index]
         ends = [
             sign * end[metric].fillna(self.mean[metric])[variants] for end in (self.low, self.high)
         ]
@@ -115,6 +116,11 @@ def outcomes(results: Results) -> Iterator[Outcome]:
 def post_quantum(results: Results, outcome: Outcome) -> list[str]:
     statuses = schemes(results)["status"]
     return [v for v in outcome.mean.index if v != TODAY and statuses[v] != "classical"]
+
+
+def contenders(results: Results, outcome: Outcome) -> list[str]:
+    """The post-quantum schemes, or all of them in a study that has none."""
+    return post_quantum(results, outcome) or [v for v in outcome.mean.index if v != TODAY]
 
 
 def sweep_keys(rows: pd.DataFrame) -> list[str]:

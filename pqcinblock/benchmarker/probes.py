@@ -22,7 +22,7 @@ def scaling(
     points: Sequence[Sequence[int]],
     beat: Heartbeat,
 ) -> list[tuple[int, int, float]]:
-    """Verifications a second at each (threads, batch size); none for a scheme that is not native."""
+    """Verifications a second at each (threads, batch size), for a native scheme."""
     if not isinstance(watch.scheme, NativeProbes):
         return []
     trial = Round(watch, variant, RoundPlan(SCALING_CASES, 1, 0, 0.1, message_bytes), beat)

@@ -5,8 +5,10 @@ from typing import Annotated
 
 from pqcinblock.cli.parsing import option
 
-Text, Texts = str | None, list[str] | None
-Whole, Wholes = int | None, list[int] | None
+Text = str | None
+Texts = list[str] | None
+Whole = int | None
+Wholes = list[int] | None
 Switch = bool | None
 
 
@@ -56,7 +58,7 @@ def measuring(
         option(
             "--max-time",
             "S",
-            "Cap on key generation, on signing and on each warm-up, for each variant; 0 is none. Default: 2.",
+            "Cap on key generation, signing and each warm-up; 0 is none. Default: 2.",
         ),
     ] = None,
     rounds: Annotated[

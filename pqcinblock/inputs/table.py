@@ -210,7 +210,7 @@ def _sheets(data: bytes, path: Path) -> list[list[Row]]:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
             return [
                 [
                     (line, ["" if cell is None else str(cell) for cell in cells])

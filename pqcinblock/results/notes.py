@@ -47,7 +47,7 @@ def benchmark_notes(benchmark: Benchmark, manifest: Mapping[str, Any]) -> Iterat
         if cause := _instability(measurement):
             causes.setdefault(cause, []).append(measurement.target.variant.name)
     for cause, names in causes.items():
-        yield f"Unstable (interval over ±{UNSTABLE_HALF_WIDTH:.0%}): {listed(names)}. Cause: {cause}."
+        yield f"Unstable (±{UNSTABLE_HALF_WIDTH:.0%} or more): {listed(names)}. Cause: {cause}."
     if manifest["settings"]["threads"] or manifest["settings"]["batch_size"]:
         targets = [m.target for m in benchmark.measurements if m.target.variant.kind == "signature"]
         scaled = {(target.variant, target.provider) for target in benchmark.scaling}
@@ -64,7 +64,7 @@ def profile_notes(profiles: Profiles, scenarios: Sequence[Mapping[str, Any]]) ->
     if names := [s.name for s in schemes if s.origin == "unmeasured"]:
         yield f"Unmeasured, with sizes and times as given: {listed(names)}."
     if scenarios and (names := [s.name for s in schemes if s.size_source == FROM_CATALOGUE]):
-        yield f"No sizes in the input, so the catalogue's (liboqs 0.13) are used for {listed(names)}."
+        yield f"No sizes were given, so the catalogue's (liboqs 0.13) are used for {listed(names)}."
     if not mainnet or not schemes:
         return
     if names := [s.name for s in schemes if not s.has_sizes]:
@@ -73,13 +73,16 @@ def profile_notes(profiles: Profiles, scenarios: Sequence[Mapping[str, Any]]) ->
         yield f"No signing time is known for {listed(names)}; 0 is used."
     known = [profile.variant for profile in profiles.known_baselines]
     if not known:
-        yield "The input has no secp256k1 times, so `today` uses our reference times, from another machine."
+        yield (
+            "The input has no secp256k1 times, so `today` uses our reference times, "
+            "which are from another machine."
+        )
     elif missing := [name for name in BASELINE_NAMES if name not in known]:
         yield f"In `today`, the time of {known[0]} stands in for {listed(missing)}."
     if any(scenario["node"]["measured_scaling"] for scenario in mainnet) and (
         names := [s.name for s in schemes if not s.speedup_by_threads]
     ):
-        yield f"No scaling was measured (--threads) for {listed(names)}; node.thread_efficiency is used."
+        yield f"No --threads figures for {listed(names)}; node.thread_efficiency is used."
 
 
 def simulation_notes(summary: pd.DataFrame) -> Iterator[str]:

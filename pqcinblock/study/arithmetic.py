@@ -1,7 +1,6 @@
 """The studies that need no simulation: replaying blocks, and the migration."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from pqcinblock.simulator import models
@@ -53,17 +52,18 @@ def migration_rows(asked: Settings, settings: Sequence[models.AnySetting]) -> Ro
 
 
 def adoption_rows(settings: Sequence[models.AnySetting], schemes: Sequence[models.Scheme]) -> Rows:
+    adoptions = [step / ADOPTION_STEPS for step in range(ADOPTION_STEPS + 1)]
     rows = []
     for setting in settings:
-        today = models.capacity_tx_per_s(setting, None)
         for scheme in filter(None, schemes):
-            for adoption in (step / ADOPTION_STEPS for step in range(ADOPTION_STEPS + 1)):
-                scenario = setting.scenario.model_copy(update={"adoption": adoption})
-                capacity = models.capacity_tx_per_s(replace(setting, scenario=scenario), scheme)
-                figures = {
+            curve = models.capacity_curve(setting, scheme, adoptions)
+            rows += [
+                _identity(setting, scheme)
+                | {
                     "adoption": adoption,
-                    "capacity_tx_per_s": capacity,
-                    "share_of_today": capacity / today,
+                    "capacity_tx_per_s": rate,
+                    "share_of_today": rate / curve[0],
                 }
-                rows.append(_identity(setting, scheme) | figures)
+                for adoption, rate in zip(adoptions, curve, strict=True)
+            ]
     return rows

@@ -99,7 +99,7 @@ class BenchmarkStage:
     def _announcement(self) -> str:
         settings = self._settings
         count = len({target.variant.name for target in self._targets if not target.baseline_only})
-        text = f"Measuring {count} variant{'s' * (count != 1)}: {settings.runs:,} samples in {self._rounds} rounds."
+        text = f"Variants: {count}. Samples: {settings.runs:,} each. Rounds: {self._rounds}."
         if settings.max_time:
             text += (
                 f" Key generation and signing stop after {settings.max_time:g} s for each variant, "

@@ -15,6 +15,7 @@ from pqcinblock.results.notes import listed
 
 SIZE_TOLERANCE = 0.02  # Falcon's and DER's mean lengths vary a little from run to run.
 FEWEST_ROUNDS = 4
+TOO_FEW = "too few rounds"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
             continue
         test, p_values = significance.pairwise_p_values(groups)
         for (first, second), p_value in p_values.items():
+            is_testable = min(groups[first].size, groups[second].size) >= FEWEST_ROUNDS
             ratio, low, high = significance.ratio_of_medians(groups[first], groups[second])
             yield {
                 "variant": name,
@@ -49,7 +51,7 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
                 "ci_high": high,
                 "test": test,
                 "p_value": p_value,
-                "verdict": significance.verdict(ratio, p_value),
+                "verdict": significance.verdict(ratio, p_value) if is_testable else TOO_FEW,
             }
 
 
@@ -58,7 +60,8 @@ def _size_warnings(name: str, sides: Sequence[Side]) -> Iterator[str]:
         sizes = {side.label: mean for side in sides if (mean := side.measurement.mean_bytes(size))}
         if sizes and max(sizes.values()) > (1 + SIZE_TOLERANCE) * min(sizes.values()):
             each = ", ".join(f"{mean:.0f} B in {label}" for label, mean in sizes.items())
-            yield f"{name} may be two algorithms under one name: its {size.replace('_', ' ')} has {each}."
+            what = size.replace("_", " ")
+            yield f"{name} has different sizes under one name: its {what} has {each}."
 
 
 def _version_warnings(studies: Sequence[Results]) -> Iterator[str]:
@@ -68,7 +71,8 @@ def _version_warnings(studies: Sequence[Results]) -> Iterator[str]:
             versions[provider][study.name] = record["environment"].get("version", "")
     for provider, by_study in versions.items():
         if len(set(by_study.values())) > 1:
-            yield f"{provider} differs in version: {', '.join(f'{v} in {s}' for s, v in by_study.items())}."
+            each = ", ".join(f"{version} in {study}" for study, version in by_study.items())
+            yield f"{provider} differs in version: {each}."
 
 
 def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
@@ -91,12 +95,7 @@ def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
     warnings = [w for (name, _), group in sides.items() for w in _size_warnings(name, group)]
     if alone := listed(name for (name, _), group in sides.items() if len(group) == 1):
         warnings.append(f"Measured only once, so not compared: {alone}.")
-    if any(
-        len(r) < FEWEST_ROUNDS
-        for s in studies
-        for m in s.measurements
-        for r in m.rounds_ms.values()
-    ):
+    if any(row["verdict"] == TOO_FEW for row in rows):
         warnings.append(
             f"Fewer than {FEWEST_ROUNDS} rounds can show no difference; raise --rounds."
         )

@@ -54,8 +54,9 @@ def compare(paths: Sequence[Path], execution: Execution, reporter: Reporter) -> 
 
     studies = load_studies(paths)
     table, warnings = comparison.compare(studies)
-    different = int((table["verdict"] != "no difference").sum())
-    finding = f"{different} of {len(table)} comparisons show a difference ({', '.join(table['test'].unique())})."
+    different = int(table["verdict"].isin(["slower", "faster"]).sum())
+    tests = "; ".join(table["test"].unique())
+    finding = f"{different} of {len(table)} comparisons show a difference ({tests})."
     sheet = plain_sheet(
         "compare", "Other against reference, by the medians of rounds", table.drop(columns="test")
     )
@@ -99,12 +100,13 @@ def rebuild_paper(
         folder.write_table("table-vi", table_vi)
         worst = table_vi["difference"].abs().groupby(table_vi["chain"]).max()
         finding = (
-            f"Simulated afresh, every mean of Table VI is within {worst['bitcoin']:.2%} of the published "
-            f"one for Bitcoin, and within {worst['ethereum']:.2%} for Ethereum."
+            f"Simulated afresh, every mean of Table VI is within {worst['bitcoin']:.2%} of "
+            f"the published one for Bitcoin, and within {worst['ethereum']:.2%} for Ethereum."
         )
         notes = [
             f"The published benchmark figures and Table VI are from {CREDIT}.",
-            "Ethereum's agreement is a calibration: the paper's gas data is not available, and a sample stands in.",
+            "Ethereum's agreement is a calibration: the paper's gas data is not available, "
+            "and a sample stands in.",
         ]
         manifests = {study.name: study.manifest for study in studies}
         page = Page(

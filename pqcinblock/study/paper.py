@@ -82,7 +82,7 @@ def paper_tables(
 def _simulate(
     schemes: Sequence[SignatureProfile], seed: int, replications: int | None, jobs: int | None
 ) -> dict[str, list[np.ndarray]]:
-    """For each chain, each scheme's runs. Machines share variants' names, so schemes go by number."""
+    """For each chain, each scheme's runs. Machines share names, so schemes go by number."""
     numbered = Profiles([replace(scheme, name=str(index)) for index, scheme in enumerate(schemes)])
     changes = {"replications": replications} if replications else {}
     chosen = scenarios.load(["paper"], ["bitcoin", "ethereum"])

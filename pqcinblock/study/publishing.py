@@ -121,4 +121,6 @@ def _write_charts(
                 folder.write(f"{chart.name}.{suffix}", content)
             pictures[index] = Picture(chart.title, files["svg"], chart.chain, chart.level)
             reporter.progress("Drawing", len(pictures), len(charts), "")
+    # The report opens with the first chart, drawn narrow so that a phone can read it too.
+    pictures[0] = replace(pictures[0], svg=render(charts[0], Theme("ieee-1"))["svg"])
     return [pictures[index] for index in sorted(pictures)]

@@ -56,8 +56,13 @@ def _variant(known: Sequence[Variant], parts: Parts) -> Variant:
 
 
 def _provider_notices(selection: Selection, targets: Sequence[Target]) -> list[str]:
-    gaps = [f"{selection.provider(name).title} lacks {listed(variants)}" for name, variants in selection.lacking.items()]
-    others = [t for t in targets if not {name for name, _ in t.parts} & set(selection.chosen_providers)]
+    gaps = [
+        f"{selection.provider(name).title} lacks {listed(variants)}"
+        for name, variants in selection.lacking.items()
+    ]
+    others = [
+        t for t in targets if not {name for name, _ in t.parts} & set(selection.chosen_providers)
+    ]
     if gaps and len(others) == len(targets):
         raise InputError(f"--provider: {'; '.join(gaps)}; see --list-sign")
     if gaps and others:
@@ -98,7 +103,5 @@ def plan_targets(
             )
         taken = [v.name for v in plugin.variants if v.name in chosen and catalogue.find(v.name)]
         if taken and not settings.provider:
-            notices.append(
-                f"The plugin {plugin.name} measures {listed(taken)} in place of the built-in provider."
-            )
+            notices.append(f"The plugin {plugin.name} replaces the built-in {listed(taken)}.")
     return TargetPlan(targets, used, selection.failures, notices)

@@ -6,6 +6,7 @@ from typing import Any
 
 from pqcinblock.datasets import workloads
 from pqcinblock.errors import InputError
+from pqcinblock.results.notes import listed
 from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario
 from pqcinblock.simulator.parameters import MainnetScenario, Scenario
 from pqcinblock.transactions import BitcoinBlock, EthereumBlock
@@ -76,7 +77,4 @@ def assumptions(blocks: Sequence[Block]) -> list[str]:
     for block in blocks:
         if isinstance(block, EthereumBlock) and block.assumed:
             labels.setdefault(block.assumed, []).append(block.label)
-    return [
-        f"Assumed for {f'{len(names)} blocks from' if names[1:] else 'block'} {names[0]}: {assumed}."
-        for assumed, names in labels.items()
-    ]
+    return [f"Assumed for block {listed(names)}: {assumed}." for assumed, names in labels.items()]

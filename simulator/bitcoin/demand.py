@@ -30,7 +30,9 @@ def serve(setting: BitcoinSetting, mix: BitcoinMix, blocks: int, replication: in
     for height in range(-demand.warm_up_blocks, blocks):
         gap_s = random.exponential(scenario.mining.interval_s)
         count = random.poisson(demand.tx_per_s * gap_s)
-        fee_rates = demand.fee_median_sat_vb * random.lognormal(0, demand.fee_spread, count)
+        fee_rates = demand.fee_median_sat_vb * np.exp(
+            demand.fee_spread * np.sort(random.standard_normal(count))
+        )
         arrivals = Entries(
             fee_rates, mix.mix.draw(count, random), now_s + gap_s * random.random(count)
         )

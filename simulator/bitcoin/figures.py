@@ -1,4 +1,4 @@
-"""Bitcoin's figures that are arithmetic: capacity, broken limits, re-signed blocks, migration."""
+"""Bitcoin's figures that are arithmetic: broken limits, re-signed blocks, migration."""
 
 import math
 
@@ -9,10 +9,6 @@ from pqcinblock.simulator.bitcoin import mix, weight
 from pqcinblock.simulator.bitcoin.validation import signers
 from pqcinblock.simulator.task import Details
 from pqcinblock.transactions import BitcoinBlock
-
-
-def capacity_tx_per_s(setting: mix.BitcoinSetting, profile: SignatureProfile | None) -> float:
-    return mix.build_mix(setting, profile).capacity_tx_per_s
 
 
 def details(setting: mix.BitcoinSetting, profile: SignatureProfile | None) -> Details:

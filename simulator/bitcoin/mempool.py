@@ -29,11 +29,15 @@ class Mempool:
         """From the lowest fee rate to the highest; among equals, the oldest comes last."""
 
     def add(self, arrivals: Entries) -> Integers:
-        """Returns the rows that were evicted to make room."""
-        arrivals = arrivals.select(np.argsort(arrivals.fee_rates))
+        """`arrivals` rise in fee rate. Returns the rows that were evicted to make room."""
         places = np.searchsorted(self.entries.fee_rates, arrivals.fee_rates)
-        columns = zip(self.entries, arrivals, strict=True)
-        self.entries = Entries._make(np.insert(held, places, new) for held, new in columns)
+        places += np.arange(places.size)
+        was_held = np.ones(self.entries.rows.size + places.size, dtype=bool)
+        was_held[places] = False
+        merged = Entries._make(np.empty(was_held.size, column.dtype) for column in self.entries)
+        for column, held, new in zip(merged, self.entries, arrivals, strict=True):
+            column[was_held], column[places] = held, new
+        self.entries = merged
         self._held_bytes += self._sizes_bytes[arrivals.rows].sum()
         excess_bytes, count = self._held_bytes - self._limit_bytes, 0
         if excess_bytes > 0:
@@ -48,9 +52,12 @@ class Mempool:
         running = self._running(self._weights, best_first, room_weight)
         considered = int(np.searchsorted(running, room_weight)) + LOOK_AHEAD
         taken = held - 1 - pack(self._weights[best_first[:considered]], room_weight)
-        block, stays = self.entries.select(taken), np.ones(held, dtype=bool)
-        stays[taken] = False
-        self.entries = self.entries.select(stays)
+        block, untouched = self.entries.select(taken), int(taken.min(initial=held))
+        stays = np.ones(held - untouched, dtype=bool)
+        stays[taken - untouched] = False
+        for column in self.entries:  # In place, since most of a full mempool does not move.
+            column[untouched : held - taken.size] = column[untouched:][stays]
+        self.entries = self.entries.select(slice(held - taken.size))
         self._held_bytes -= self._sizes_bytes[block.rows].sum()
         return block
 

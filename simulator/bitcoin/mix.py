@@ -45,6 +45,11 @@ class BitcoinMix:
     capacity_tx_per_s: float
 
 
+def capacity_of(scenario: BitcoinScenario, mix: Mix) -> float:
+    """Transactions a second, with every block full."""
+    return float(scenario.block.usable_weight / mix.mean[WEIGHT] / scenario.mining.interval_s)
+
+
 def build_mix(setting: BitcoinSetting, profile: SignatureProfile | None) -> BitcoinMix:
     scenario = setting.scenario
     signing = signing_of(scenario, profile) if profile and scenario.adoption else None
@@ -59,5 +64,6 @@ def build_mix(setting: BitcoinSetting, profile: SignatureProfile | None) -> Bitc
     heaviest = min(room, max(weight.MAX_STANDARD_WEIGHT, simplest))
     pieces = np.ceil(mix.amounts[:, WEIGHT] / heaviest).astype(np.int64)
     fits = simplest <= room
-    capacity = fits * room / mix.mean[WEIGHT] / scenario.mining.interval_s
-    return BitcoinMix(mix, pieces, mix.amounts / pieces[:, None], fits, float(capacity))
+    return BitcoinMix(
+        mix, pieces, mix.amounts / pieces[:, None], fits, fits * capacity_of(scenario, mix)
+    )

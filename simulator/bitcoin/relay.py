@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,7 +39,12 @@ class Announced:
 
 class RelayNetwork:
     def __init__(
-        self, network: Network, relay: Relay, slowness: Floats, lag_s: Floats, random: np.random.Generator
+        self,
+        network: Network,
+        relay: Relay,
+        slowness: Floats,
+        lag_s: Floats,
+        random: np.random.Generator,
     ) -> None:
         """`lag_s` is each node's own delay for any block, beyond validating it."""
         self._network, self._relay = network, relay
@@ -48,7 +54,8 @@ class RelayNetwork:
         # validates, announces, and waits to be asked.
         asked = (preference >= relay.high_bandwidth_peers) | (relay.mode == "legacy")
         self._waits_for_sender = asked.astype(float)
-        self._legs = 1 + 2 * self._waits_for_sender
+        self._round_trip_s = 2 * network.latency_s
+        self._offer_s = network.latency_s + self._waits_for_sender * self._round_trip_s
 
     def misses(self, random: np.random.Generator) -> np.ndarray:
         """Which nodes lack some of a block's transactions. They tend to lack the same ones."""
@@ -62,17 +69,26 @@ class RelayNetwork:
         validation_s = self._slowness * (block.validation_s + missing * block.missing_validation_s)
         validation_s += self._lag_s
         validation_s[origin] = 0
-        delay_s = self._waits_for_sender * validation_s[network.senders]
+        delay_s = self._waits_for_sender * validation_s.take(network.senders)
         if self._relay.mode == "legacy":
-            delay_s += self._transfer_s(block.size_bytes, self._legs, network.upload_turn)
+            delay_s += self._transfer_s(block.size_bytes, self._offer_s, self._queued_s_per_byte)
         else:
-            delay_s += self._transfer_s(compact_block_bytes(block.txs), self._legs)
-            request_s = self._transfer_s(self._relay.missing_share * block.size_bytes, 2)
-            delay_s += missing[network.receivers] * request_s
+            compact_bytes = compact_block_bytes(block.txs)
+            missing_bytes = self._relay.missing_share * block.size_bytes
+            delay_s += self._transfer_s(compact_bytes, self._offer_s, network.s_per_byte)
+            request_s = self._transfer_s(missing_bytes, self._round_trip_s, network.s_per_byte)
+            request_s *= missing.astype(float).take(network.receivers)
+            delay_s += request_s
         return network.arrival_s(origin, delay_s) + validation_s
 
-    def _transfer_s(
-        self, size_bytes: float, legs: Floats | int, turn: np.ndarray | int = 1
-    ) -> Floats:
-        legs = legs + 2 * extra_round_trips(size_bytes, self._relay.tcp_window_bytes)
-        return legs * self._network.latency_s + turn * size_bytes * self._network.s_per_byte
+    @cached_property
+    def _queued_s_per_byte(self) -> Floats:
+        """A whole block goes to one peer after another."""
+        return self._network.upload_turn * self._network.s_per_byte
+
+    def _transfer_s(self, size_bytes: float, messages_s: Floats, s_per_byte: Floats) -> Floats:
+        transfer_s: Floats = size_bytes * s_per_byte
+        transfer_s += messages_s
+        if trips := extra_round_trips(size_bytes, self._relay.tcp_window_bytes):
+            transfer_s += trips * self._round_trip_s
+        return transfer_s

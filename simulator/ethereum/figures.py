@@ -1,4 +1,4 @@
-"""Ethereum's figures that are arithmetic: capacity, prices, validators' votes, re-signed blocks."""
+"""Ethereum's figures that are arithmetic: prices, validators' votes, re-signed blocks."""
 
 import math
 
@@ -15,10 +15,6 @@ BLS_SIGNATURE_BYTES = 96
 POOL_TX_BYTES = 128 << 10  # Geth's txMaxSize.
 FRAME_VALIDATION_GAS = 100_000  # EIP-8141's public mempool.
 MAX_CODE_BYTES = 24_576  # EIP-170
-
-
-def capacity_tx_per_s(setting: mix.EthereumSetting, profile: SignatureProfile | None) -> float:
-    return mix.build_mix(setting, profile).capacity_tx_per_s
 
 
 def details(setting: mix.EthereumSetting, profile: SignatureProfile | None) -> Details:

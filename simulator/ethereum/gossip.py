@@ -13,7 +13,7 @@ KEPT_BYTES = 64 << 20
 
 
 class Mesh:
-    """Arrival times are nearly linear in size, so a few searches serve all of a proposer's blocks."""
+    """Arrival is nearly linear in size, so a few searches serve all of a proposer's blocks."""
 
     def __init__(self, network: Network) -> None:
         self._network = network

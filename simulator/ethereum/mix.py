@@ -108,6 +108,13 @@ class EthereumMix:
     capacity_tx_per_s: float
 
 
+def capacity_of(scenario: EthereumScenario, mix: Mix) -> float:
+    """Transactions a second. The base fee holds gas at its target; bytes have only a limit."""
+    target = scenario.block.gas_limit / gas.ELASTICITY
+    blocks_per_tx = (mix.mean[:TXS] / [target, target, scenario.block.max_bytes]).max()
+    return 1 / float(blocks_per_tx) / scenario.slot.seconds
+
+
 def build_mix(setting: EthereumSetting, profile: SignatureProfile | None) -> EthereumMix:
     scenario, block = setting.scenario, setting.scenario.block
     today, resigned = (
@@ -120,8 +127,5 @@ def build_mix(setting: EthereumSetting, profile: SignatureProfile | None) -> Eth
     first_transfer = resigned.amounts(TRANSFER._replace(is_new_account=1, is_first_of_sender=1))
     fits = bool((first_transfer[:TXS] <= tx_limits).all())
     pieces = np.ceil((mix.amounts[:, :TXS] / tx_limits).max(axis=1)).astype(np.int64)
-    # The base fee holds gas at its target; bytes have a limit but no target.
-    sustained = limits / [gas.ELASTICITY, gas.ELASTICITY, 1]
-    per_block = 1 / float((mix.mean[:TXS] / sustained).max())
-    capacity = fits * per_block / scenario.slot.seconds
+    capacity = fits * capacity_of(scenario, mix)
     return EthereumMix(mix, pieces, mix.amounts / pieces[:, None], limits, fits, capacity)

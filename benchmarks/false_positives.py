@@ -1,0 +1,51 @@
+"""How often `compare` finds a difference between two runs of the same code, and a true 10 %.
+
+The slowdown is real work: a plugin whose verification hashes a tenth more data.
+"""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+import pqcinblock
+from pqcinblock.study.comparison import compare
+
+VARIANTS = [
+    *("ML-DSA-44", "ML-DSA-65", "Dilithium2", "MAYO-2", "MAYO-3", "P-256", "secp256k1-ECDSA"),
+    *("secp256k1-Schnorr", "Ed25519", "cross-rsdpg-128-fast", "cross-rsdp-128-fast", "MAYO-1"),
+]
+PAIRS, SLOWDOWNS = 3, 6
+PLUGIN = """
+import hashlib, os
+from pqcinblock.plugin import Variant
+VARIANTS = [Variant(f"Work-{{n}}", "work", 1) for n in range({variants})]
+BALLAST = bytes({ballast_bytes})
+class Scheme:
+    def keypair(self): return (key := os.urandom(16)), key
+    def sign(self, key, message): return hashlib.sha256(key + message).digest()
+    def verify(self, key, message, signature):
+        hashlib.sha256(BALLAST).digest()
+        return self.sign(key, message) == signature
+def load(name): return Scheme()
+"""
+
+
+def compared(first: dict, second: dict) -> pd.DataFrame:
+    """Two separate runs, one after the other."""
+    runs = [pqcinblock.run(runs=300, runs_simulator=0, **options) for options in (first, second)]
+    return compare([replace(run, name=name) for run, name in zip(runs, "ab", strict=True)])[0]
+
+
+if __name__ == "__main__":
+    same = pd.concat(compared({"sign": VARIANTS}, {"sign": VARIANTS}) for _ in range(PAIRS))
+    print(f"A against A: {(same['verdict'] != 'no difference').sum()} of {len(same)} differ")
+    with tempfile.TemporaryDirectory() as scratch:
+        options = []
+        for name, ballast_bytes in (("usual", 200_000), ("slower", 220_000)):
+            path = Path(scratch, f"{name}.py")
+            path.write_text(PLUGIN.format(variants=SLOWDOWNS, ballast_bytes=ballast_bytes))
+            options.append({"sign": "work", "plugin": path})
+        table = compared(*options).query("operation == 'verify' and variant.str.startswith('Work')")
+    print(f"A tenth more work: found in {(table['verdict'] == 'slower').sum()} of {len(table)}")

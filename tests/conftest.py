@@ -1,0 +1,86 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pqcinblock.algorithms import runner_build
+from support import ROOT, TIMES, run
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"skipped under --no-skips: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _work_in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the source data in ../shared/data (see datasets/SOURCES.md)")
+    return folder
+
+
+@pytest.fixture
+def times(tmp_path):
+    path = tmp_path / "times.csv"
+    path.write_text(TIMES)
+    return path
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    """A whole small study on real cryptography, with charts: its folder and its process."""
+    home = tmp_path_factory.mktemp("study")
+    outcome = run(
+        *("--quick", "--sign", "secp256k1", "mldsa", "falcon", "--levels", 1, "--runs", 40),
+        *("--rounds", 4, "--runs-simulator", 3, "--set", "network.nodes=200", "-o", "out"),
+        cwd=home,
+    )
+    return home / "out", outcome
+
+
+@pytest.fixture(scope="session")
+def runners():
+    """Builds both runners, and gives the JDKs of version 17 and of 24 or later."""
+
+    for tool in ("mvn", "javac", "go"):
+        if not shutil.which(tool):
+            pytest.skip(f"needs {tool} to build the runners")
+    homes = [*Path("/usr/lib/jvm").glob("*"), *map(Path, os.environ.get("TEST_JDKS", "").split())]
+    versions = {
+        int(
+            (home / "release").read_text().split('JAVA_VERSION="')[1].split('"')[0].split(".")[0]
+        ): home
+        for home in homes
+        if (home / "release").is_file()
+    }
+    if 17 not in versions or max(versions) < 24:
+        pytest.skip("needs JDK 17 and JDK 24 or later, in /usr/lib/jvm or in TEST_JDKS")
+    for language in ("java", "go"):
+        if not runner_build.built_folder(language).is_dir():
+            run("runner", "build", language)
+    return versions[17], versions[max(versions)]

@@ -1,0 +1,178 @@
+import gzip
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pqcinblock.datasets import FOLDER
+from pqcinblock.errors import InputError
+from pqcinblock.inputs.blocks import BlockReader, read_blocks
+from pqcinblock.transactions import Spend
+from support import tables_of
+
+
+def tx(outpoint, script):
+    return (
+        b"\1\0\0\0\1"
+        + outpoint
+        + bytes([len(script)])
+        + script
+        + bytes(4)
+        + b"\1"
+        + bytes(8)
+        + b"\1\x51"
+        + bytes(4)
+    )
+
+
+DER = b"\x30\x44\x02\x20" + b"\1" * 32 + b"\x02\x20" + b"\1" * 32 + b"\1"
+TINY = (
+    b"\2"
+    + bytes(79)
+    + b"\2"
+    + tx(bytes(36), b"\1\x2a")
+    + tx(b"\1" * 36, b"\x47" + DER + b"\x21\2" + bytes(32))
+)
+ETHEREUM_TX = {
+    "type": "0x2",
+    "nonce": "0x0",
+    "gas": "0x5208",
+    "value": "0x1",
+    "input": "0x",
+    "from": "0xa",
+    "to": "0x" + "11" * 20,
+}
+ETHEREUM = {
+    "number": "0x7",
+    "gasUsed": "0x5208",
+    "transactions": [ETHEREUM_TX | {"maxFeePerGas": "0x1", "maxPriorityFeePerGas": "0x1"}],
+}
+
+
+def parse(content):
+    reader = BlockReader()
+    reader.add(content.encode() if isinstance(content, str) else content, Path("file"))
+    return reader.blocks()
+
+
+def test_every_bitcoin_block_is_exact(data):
+    for row in pd.read_csv(data / "bitcoin" / "expected.csv").to_dict("records"):
+        (block,) = read_blocks([data / "bitcoin" / row["file"]])
+        counted = [
+            sum(getattr(tx, f"{kind}_signatures") for tx in block.txs)
+            for kind in ("ecdsa", "schnorr")
+        ]
+        figures = [int(block.label), len(block.txs), block.size_bytes, block.weight, *counted]
+        assert figures == [
+            row[k] for k in ("height", "txs", "size", "weight", "ecdsa_sigs", "schnorr_sigs")
+        ]
+
+
+def test_getblock_json_is_the_raw_block(data):
+    as_raw, as_json = read_blocks(
+        [data / "bitcoin" / f"block_739990.{end}" for end in ("bin", "json")]
+    )
+    assert as_raw == as_json
+
+
+def test_every_ethereum_block_and_transaction_is_exact(data):
+    blocks = read_blocks([data / "ethereum" / "blocks", data / "ethereum" / "receipts"])
+    expected = pd.read_csv(data / "ethereum" / "expected.csv")
+    each = pd.read_csv(data / "ethereum" / "transactions.csv")
+    for block, row in zip(blocks, expected.to_dict("records"), strict=True):
+        txs, rows = pd.DataFrame(block.txs), each[each["block"] == row["block"]]
+        figures = [
+            len(txs),
+            block.size_bytes,
+            *txs[["gas_used", "authorisations", "is_first_of_sender"]].sum(),
+        ]
+        names = ("tx_count", "size_bytes", "gas_used", "eip7702_authorizations", "distinct_senders")
+        assert figures == [row[name] for name in names]
+        assert txs["size_bytes"].tolist() == rows["size_bytes"].tolist()
+        plain = txs["authorisations"].to_numpy() == 0
+        assert txs["signature_bytes"][plain].tolist() == rows["signature_rlp_bytes"][plain].tolist()
+        assert bool(block.assumed) != row["has_receipts"]
+
+
+def test_both_etl_formats_agree_and_say_what_they_assume(data):
+    from_csv, from_lines = (
+        read_blocks([path])
+        for path in sorted((data / "ethereum" / "samples").glob("etl_*"), reverse=True)
+    )
+    for first, second in zip(from_csv, from_lines, strict=True):
+        assert [tx[1:] for tx in first.txs] == [tx[1:] for tx in second.txs]
+        assert "no gas used is given" in first.assumed
+        assert "gas" not in second.assumed
+    assert sum(tx.gas_used for tx in from_lines[0].txs) == 9_755_040
+
+
+def test_the_datasets_are_what_their_script_derives(data, tmp_path):
+    subprocess.run([sys.executable, FOLDER / "derive" / "derive.py", data, tmp_path], check=True)
+    for pattern in ("workloads/*.csv", "published/*.csv"):
+        assert tables_of(tmp_path, pattern) == tables_of(FOLDER, pattern)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TINY,
+        gzip.compress(TINY, mtime=0),
+        bytes.fromhex("f9beb4d9") + len(TINY).to_bytes(4, "little") + TINY,
+        (TINY.hex().upper() + "\r\n").encode("utf-16"),
+        json.dumps({"result": TINY.hex(), "error": None}).encode("utf-8-sig"),
+    ],
+)
+def test_a_bitcoin_block_however_it_was_saved(content):
+    Path("block").write_bytes(content)
+    (block,) = read_blocks([Path("block")])
+    assert (block.label, block.size_bytes, block.weight) == ("42", len(TINY), 4 * len(TINY))
+    assert block.txs[1].spends == (Spend(),)
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda b: b, lambda b: {"jsonrpc": "2.0", "result": b}, lambda b: [b]]
+)
+def test_an_ethereum_block_bare_or_wrapped(wrap):
+    (block,) = parse(json.dumps(wrap(ETHEREUM)))
+    assert (block.label, block.txs[0].gas_used, block.txs[0].size_bytes) == ("7", 21_000, 101)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (TINY[:-3], "offset 144: cut short.*transaction 2 of 2"),
+        (TINY[:80] + b"\xfe\0\0\0\1" + TINY[81:], "offset 80: .*16777216 transactions cannot be"),
+        (TINY[:85] + b"\xfe\0\0\0\1" + TINY[86:], "offset 81"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "offset 80"),
+        (TINY.hex()[:-1], "offset .* middle of a byte"),
+        (json.dumps(ETHEREUM)[:-9], "offset .*cut short"),
+        ('{"tx": ["00"]}', "getblock HASH 2"),
+        ('{"number": "0x1", "transactions": ["0xab"]}', "only hashes"),
+        ('{"error": {"message": "no such block"}}', "no such block"),
+        ("[" * 100_000, "nested deeper"),
+        ("Dear reader,\nthis is a letter.", "offset 0"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "raw",
+)
+def test_a_truncated_or_foreign_file(content, message):
+    with pytest.raises(InputError, match=message):
+        parse(content)
+
+
+@given(
+    st.sampled_from([TINY, json.dumps(ETHEREUM).encode()]),
+    st.integers(0, 300),
+    st.binary(max_size=6),
+    st.integers(0, 9),
+)
+def test_any_damage_gives_blocks_or_our_error(content, position, inserted, removed):
+    try:
+        blocks = parse(content[:position] + inserted + content[position + removed :])
+    except InputError:
+        return
+    assert all(block.size_bytes >= sum(tx.size_bytes for tx in block.txs) for block in blocks)

@@ -1,0 +1,127 @@
+import gzip
+import io
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pqcinblock.errors import InputError
+from pqcinblock.inputs import text
+from pqcinblock.inputs.timings import parse_timings
+from pqcinblock.spreadsheet import guard, unguard
+
+CLEAN = "variant,mean_verify,std_verify\nML-DSA-44,0.25,0.5\nCafé,1.125,0.125\n"
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+EXPECTED = [("ML-DSA-44", 0.25, 0.5), ("Café", 1.125, 0.125)]
+
+
+def workbook():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet()
+    for row in (["Times"], [], ["Variant", "mean_verify", "std_verify"], *EXPECTED):
+        sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def read(content, name="times.csv"):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return parse_timings(text.read_bytes(Path(name)), Path(name), lambda _: None)
+
+
+FORMS = {
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "windows": SEMICOLONS.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "sep line": f"sep=;\n{SEMICOLONS}",
+    "tabs": SEMICOLONS.replace(";", "\t"),
+    "quoted commas": 'variant,mean_verify,std_verify\nML-DSA-44,"0,25","0,5"\nCafé,"1,125","0,125"',
+    "titles and blanks": "Times, in ms\n\n" + CLEAN.replace("\n", "\n,,\n"),
+    "index": ",variant,mean_verify,std_verify\n0,ML-DSA-44,0.25,0.5\n1,Café,1.125,0.125",
+    "case": " Variant , Mean Verify ,STD_VERIFY\n ml_dsa_44 , 0.25,0.5\nCafé ,1.125,0.125",
+    "reordered": "std_verify,host,variant,mean_verify\n0.5,a,ML-DSA-44,0.25\n0.125,b,Café,1.125",
+    "joined": CLEAN + "\ufeff" + CLEAN,
+    "joined in another order": "variant,mean_verify,std_verify\nML-DSA-44,0.25,0.5\n"
+    "std_verify,variant,mean_verify\n0.125,Café,1.125",
+    "units": "variant,mean_verify_us,std_verify (µs)\nML-DSA-44,250,500\nCafé,1125,125",
+    "ours": "variant,operation,mean_ms,std_ms\nML-DSA-44,verify,0.25,0.5\nCafé,verify,1.125,0.125",
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
+    "xlsx": workbook(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_however_it_was_saved(form):
+    assert [(p.name, p.verify.mean_ms, p.verify.std_ms) for p in read(FORMS[form])] == EXPECTED
+
+
+def test_raw_samples_are_kept_and_empty_signing_cells_are_allowed():
+    (profile,) = read("variant,keypair,sign,verify_us,algorithm,level\nX,1,2,100,f,3\nx,,,300,f,3")
+    assert profile.verify.samples_ms.tolist() == [0.1, 0.3]
+    assert (profile.sign.mean_ms, profile.family, profile.level, profile.has_sizes) == (
+        2,
+        "f",
+        3,
+        False,
+    )
+
+
+def test_the_originals_2026_sizes_win_over_the_catalogues(data):
+    mayo = read((data / "pqcinblock" / "with-sizes-2026.csv").read_bytes())[-1]
+    assert (mayo.whole_sizes, mayo.size_source) == ((5488, 180), "input file")
+    assert read("variant,mean_verify\nmayo-2,1")[0].whole_sizes == (4912, 186)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("variant,mean_verify\nA,1\nB,-1", "line 3: mean_verify is negative"),
+        ("variant,mean_verify\n\nA,", "line 3: the verification time of A is empty"),
+        ("variant,verify\nA,inf", "line 2: verify is not a finite number"),
+        ("variant,mean_verify\nA,NaN", "line 2: mean_verify is not a finite"),
+        ("variant,mean_verify\nA,1e999", "line 2: mean_verify is above the limit"),
+        ("variant,mean_verify\nML-DSA-44,1\nml_dsa_44,2", "line 3: ML-DSA-44 is also on line 2"),
+        ("variant,mean_verify\nA,0,5", "line 2: 3 cells under 2 headings"),
+        ("variant;mean_verify\nA;1.234", "line 2: mean_verify 1.234 is ambiguous"),
+        ("variant,mean_verify\ntoday,1", "line 2: the name 'today'"),
+        ("variant,mean_verify,mean_artifacts_size\nA,1,2", "line 1: this is a simulator's output"),
+        ("variant,mean_verify_us,std_verify\nA,1,2", "line 1: mean_verify_us has a unit"),
+        ("variant,mean_verify_cycles\nA,1", "line 1: expected the columns"),
+        ("variant,mean_verify\n", "line 1: no rows"),
+        ("a,b\n1,2", "line 1: no header row"),
+    ],
+)
+def test_what_is_wrong_is_named_with_file_and_line(content, message):
+    with pytest.raises(InputError, match=f"times.csv, {message}"):
+        read(content)
+
+
+def test_the_2025_simulator_output_is_known_by_its_name():
+    with pytest.raises(InputError, match="simulator's output"):
+        read(CLEAN, "blocksim-model-1-mean-std.csv")
+
+
+def test_a_small_gzip_cannot_unpack_past_the_limit():
+    Path("big.gz").write_bytes(gzip.compress(bytes(3 << 20)))
+    with pytest.raises(InputError, match="limit of 2 MiB"):
+        text.read_bytes(Path("big.gz"), 2 << 20)
+
+
+@given(st.text('variant,me_fy;\t\n"0.1-e ', max_size=60), st.sampled_from(["", CLEAN, SEMICOLONS]))
+def test_any_text_gives_profiles_or_our_error(tail, head):
+    try:
+        profiles = parse_timings((head + tail).encode(), Path("f.csv"), lambda _: None)
+    except InputError:
+        return
+    assert all(0 <= profile.verify.mean_ms < float("inf") for profile in profiles)
+
+
+@given(st.text("=+-@'a1"))
+def test_guarded_text_is_no_formula_and_comes_back_whole(name):
+    assert not guard(name).startswith(tuple("=+-@"))
+    assert unguard(guard(name)) == name

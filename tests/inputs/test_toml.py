@@ -1,0 +1,87 @@
+from pathlib import Path
+
+import pytest
+
+from pqcinblock.errors import InputError
+from pqcinblock.inputs.schemes import locate, read_schemes
+from pqcinblock.study import scenarios
+
+SCHEME = '[[scheme]]\nname = "Né"\npublic_key_bytes = 32\nsignature_bytes = 500\nverify_ms = 0.25\n'
+SCENARIO = "# Né\nadoption = 0.5\n[block]\nwitness_discount = 4\n"
+FORMS = {
+    "plain": str.encode,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "decimal commas": lambda text: text.replace("0.", "0,").encode(),
+    "capitals": lambda text: text.replace("name", "Name").replace("block", " BLOCK ").encode(),
+}
+
+
+def saved(content, name="mine.toml"):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Path(name)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_however_they_were_saved(form):
+    (scheme,) = read_schemes(saved(FORMS[form](SCHEME)), print)
+    assert (scheme.name, scheme.whole_sizes, scheme.verify.mean_ms) == ("Né", (32, 500), 0.25)
+    (scenario,) = scenarios.load([str(saved(FORMS[form](SCENARIO)))], ["bitcoin", "ethereum"])
+    assert (scenario.name, scenario.chain, scenario.adoption, scenario.block.witness_discount) == (
+        "mine",
+        "bitcoin",
+        0.5,
+        4,
+    )
+
+
+def test_a_scheme_in_csv_is_unmeasured_too():
+    path = saved("name;public_key_bytes;signature_bytes;verify_us\nMine;32;500;2,5", "mine.csv")
+    (scheme,) = read_schemes(path, print)
+    assert (scheme.origin, scheme.verify.mean_ms) == ("unmeasured", 0.0025)
+
+
+@pytest.mark.parametrize("name", ["shrincs", "reduced-sphincs"])
+def test_the_examples_label_their_assumed_times(name):
+    assert ["assumed time" in scheme.note for scheme in read_schemes(locate(name), print)] == [
+        True
+    ] * 3
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SCHEME.replace("0.25", "-1"), "line 5: verify_ms should be greater"),
+        (SCHEME + SCHEME.replace("verify_ms", "verfy_ms"), "line 10: .*did you mean 'verify_ms'"),
+        (SCHEME.replace("verify_ms = 0.25", ""), "line 1: verify_ms is missing"),
+        ("x = " + "[" * 5000, "nested deeper"),
+    ],
+)
+def test_a_wrong_scheme(content, message):
+    with pytest.raises(InputError, match=message):
+        read_schemes(saved(content), print)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            "[network]\n\nnods = 5",
+            "line 3: unknown key 'network.nods'.*did you mean 'network.nodes'",
+        ),
+        ("blocks = 5\nadoption = 2", "line 2: adoption should be less than or equal to 1"),
+        ("[block]\nweight_limit = 4,000", "line 2"),
+        ("extends = 'mainet'", "line 1: .*did you mean 'mainnet'"),
+    ],
+)
+def test_a_wrong_scenario(content, message):
+    with pytest.raises(InputError, match=message):
+        scenarios.load([str(saved(content))], ["bitcoin"])
+
+
+@pytest.mark.parametrize("path", sorted(scenarios.SCENARIOS.glob("*.toml")), ids=lambda p: p.stem)
+def test_a_copy_of_a_built_in_scenario_is_that_scenario(path):
+    name, chain = path.stem.split("-")
+    (copy,) = scenarios.load([str(saved(path.read_bytes()))], ["bitcoin", "ethereum"])
+    assert scenarios.values_of(copy) == scenarios.values_of(scenarios.load([name], [chain])[0])

@@ -1,0 +1,122 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pqcinblock.records import Timing
+from pqcinblock.simulator import models
+from pqcinblock.simulator.bitcoin.demand import serve
+from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
+from pqcinblock.simulator.bitcoin.mix import WEIGHT, build_mix
+from pqcinblock.simulator.packing import pack
+from support import profile, setting, simulate
+
+
+def test_today_matches_the_measured_network():
+    today = simulate("bitcoin", changes={"demand.settle_blocks": 288}, replications=4, small=False)
+    assert today["propagation_p50_s"] == pytest.approx(1.11, rel=0.3)
+    assert today["propagation_p90_s"] == pytest.approx(3.57, rel=0.3)
+    assert 0.0008 * 0.7 < today["stale_rate"] < 0.00125 * 1.3
+    assert (today["tx_per_s"], today["capacity_tx_per_s"]) == pytest.approx((5.4, 5.4), rel=0.3)
+
+
+def test_overload_is_no_finite_wait():
+    metrics = simulate("bitcoin", profile(), {"demand.warm_up_blocks": 40})
+    assert (metrics["overloaded"], metrics["confirmation_s"]) == (1, math.inf)
+    assert metrics["evicted_rate"] > 0.7
+    assert 3.5e6 < metrics["block_bytes"] < 4e6
+
+
+def test_under_light_load_a_transaction_waits_one_interval_and_its_signing():
+    changes = {"demand.tx_per_s": 0.05, "demand.settle_blocks": 3000}
+    quick, slow = (simulate("bitcoin", profile(sign=Timing(ms)), changes) for ms in (0, 1000))
+    assert quick["confirmation_s"] == pytest.approx(605, rel=0.1)
+    assert slow["confirmation_s"] - quick["confirmation_s"] == pytest.approx(
+        slow["sign_ms_per_tx"] / 1e3
+    )
+
+
+def test_without_adoption_a_scheme_is_today():
+    assert simulate("bitcoin", profile(), {"adoption": 0}) == simulate(
+        "bitcoin", None, {"adoption": 0}
+    )
+
+
+def test_a_scheme_that_fits_no_block_carries_nothing():
+    assert simulate("bitcoin", profile("Huge", 1, 5e6, 100))["tx_per_s"] == 0
+
+
+def test_slow_verification_delays_blocks_and_makes_them_stale():
+    fast, slow = (simulate("bitcoin", profile(verify_ms=ms)) for ms in (0.03, 30))
+    for metric in ("verify_ms", "validation_ms", "propagation_p90_s", "stale_rate", "sync_full_h"):
+        assert slow[metric] > 1.1 * fast[metric]
+    assert slow["validation_warm_ms"] == fast["validation_warm_ms"]
+
+
+def test_larger_blocks_spread_more_slowly_in_2015():
+    small, large = (
+        simulate("bitcoin", None, {"block.weight_limit": 4 * size}, name="2015")
+        for size in (100_000, 1_000_000)
+    )
+    assert large["propagation_p50_s"] > 5 * small["propagation_p50_s"]
+    assert large["stale_rate"] > 3 * small["stale_rate"]
+
+
+@given(st.lists(st.integers(1, 50), max_size=40), st.integers(0, 200))
+def test_packing_takes_each_that_still_fits(costs, room):
+    expected, left = [], room
+    for index, cost in enumerate(costs):
+        if cost <= left:
+            expected.append(index)
+            left -= cost
+    assert pack(np.array(costs, dtype=float), room).tolist() == expected
+
+
+@given(st.integers(0, 999), st.integers(10, 400), st.integers(10, 3000))
+def test_the_mempool_is_bounded_and_confirms_nothing_twice(seed, room, limit):
+    random = np.random.default_rng(seed)
+    weights = random.integers(1, 60, 400).astype(float)
+    mempool, gone = Mempool(weights, weights, limit), []
+    for rows in np.arange(400).reshape(8, 50):
+        gone += mempool.add(Entries(np.sort(random.random(50)), rows, np.zeros(50))).tolist()
+        assert weights[mempool.entries.rows].sum() <= limit
+        assert (np.diff(mempool.entries.fee_rates) >= 0).all()
+        block = mempool.take_block(room)
+        assert weights[block.rows].sum() <= room
+        gone += block.rows.tolist()
+    assert sorted([*gone, *mempool.entries.rows]) == list(range(400))
+
+
+@settings(max_examples=10)
+@given(st.integers(64, 300_000), st.integers(20_000, 8_000_000))
+def test_no_block_is_over_its_limit(signature_bytes, limit):
+    chain = setting("bitcoin", {"block.weight_limit": limit})
+    served = serve(chain, build_mix(chain, profile("S", 1, 32, signature_bytes)), 4, 0)
+    assert served.blocks[:, WEIGHT].max() <= (limit - 8000) * (1 + 1e-12)
+
+
+@settings(max_examples=15)
+@given(
+    st.sampled_from(["bitcoin", "ethereum"]),
+    st.integers(64, 3_000_000),
+    st.integers(1, 9999),
+    st.floats(0, 1),
+)
+def test_more_bytes_never_raise_capacity(chain, size, more, adoption):
+    chain = setting(chain, {"adoption": adoption})
+    smaller, larger = (
+        models.capacity_tx_per_s(chain, profile("S", 1, 32, n)) for n in (size, size + more)
+    )
+    assert larger <= smaller
+
+
+@pytest.mark.parametrize("chain", ["bitcoin", "ethereum"])
+def test_more_bytes_lower_simulated_throughput(chain):
+    sizes = (700, 3000, 17_000, 75_000, 300_000)
+    rates = [
+        simulate(chain, profile("S", 0.1, 32, size), {"blocks": 60})["tx_per_s"] for size in sizes
+    ]
+    assert rates == sorted(rates, reverse=True)
+    assert rates[-1] > 0

@@ -1,0 +1,162 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pqcinblock.datasets import workloads
+from pqcinblock.simulator import models
+from pqcinblock.simulator.ethereum import gas, mix
+from pqcinblock.simulator.ethereum.market import Market
+from pqcinblock.simulator.ethereum.slots import is_orphaned
+from support import profile, setting, simulate
+
+FUSAKA = setting("ethereum").scenario
+GLAMSTERDAM = setting("ethereum", name="glamsterdam").scenario
+
+
+def test_the_base_fee_across_consecutive_real_blocks(data):
+    rows = pd.read_csv(data / "ethereum" / "expected.csv").to_dict("records")
+    pairs = [(a, b) for a, b in itertools.pairwise(rows) if b["block"] == a["block"] + 1]
+    assert len(pairs) == 4
+    for parent, child in pairs:
+        assert (
+            gas.next_base_fee(parent["base_fee_wei"], parent["gas_used"], parent["gas_limit"])
+            == child["base_fee_wei"]
+        )
+
+
+@pytest.mark.parametrize(
+    ("size", "as_calldata", "as_frame", "in_60m"),
+    [
+        (666, 47_640, 61_674, 972),
+        (1563, 83_520, 119_082, 503),
+        (2420, 117_800, 173_930, 344),
+        (3732, 170_280, 257_898, 232),
+    ],
+)
+def test_the_price_of_a_transfer(size, as_calldata, as_frame, in_60m):
+    witness = gas.Witness(size, verify_gas=6506)
+    prices = [
+        gas.tx_gas(mix.TRANSFER, FUSAKA.gas, way, witness) for way in ("calldata", "eip-8141")
+    ]
+    assert [*prices, 60_000_000 // prices[1]] == [as_calldata, as_frame, in_60m]
+
+
+@pytest.mark.parametrize(
+    ("rules", "store", "written"),
+    [
+        (FUSAKA, "slots", 906_100),
+        (FUSAKA, "code", 262_400),
+        (GLAMSTERDAM, "slots", 4_510_820),
+        (GLAMSTERDAM, "code", 2_007_360),
+    ],
+)
+def test_the_price_of_storing_a_key(rules, store, written):
+    signature = rules.signature.model_copy(update={"store": store})
+    assert sum(gas.key_write_gas(1312, rules.gas, signature)) == written
+    assert gas.key_read_gas(1312, FUSAKA.gas, signature) == {"slots": 86_100, "code": 2723}[store]
+
+
+@given(
+    st.sampled_from(workloads.ethereum()),
+    st.integers(0, 10**5),
+    st.integers(0, 10**7),
+    st.sampled_from(["calldata", "eip-8141", "free"]),
+)
+def test_the_split_of_gas_adds_up_and_no_part_is_negative(tx, size, verify_gas, pricing):
+    witness = gas.Witness(size, verify_gas)
+    charge = gas.charge(tx, FUSAKA.gas, pricing, witness)
+    assert sum(charge) == gas.tx_gas(tx, FUSAKA.gas, pricing, witness)
+    assert min(charge) >= 0
+    assert charge.verification <= verify_gas
+
+
+@given(st.integers(8, 10**12), st.integers(0, 60_000_000))
+def test_the_base_fee_moves_towards_the_target_by_an_eighth_at_most(fee, used):
+    change = gas.next_base_fee(fee, used, 60_000_000) - fee
+    assert abs(change) <= fee // 8
+    assert (change > 0) == (used > 30_000_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [
+        ("ML-DSA-44", "auto", ("eip-8355", 6506)),
+        ("ML-DSA-44", "eip-8164", ("eip-8164", 50_000)),
+        ("Falcon-512", "eip-7619", ("eip-7619", 1471)),
+        ("MAYO-2", "evm", ("ecrecover", 30_000)),
+        ("MAYO-2", "rate", ("rate", 50_000)),
+    ],
+)
+def test_where_verification_gas_comes_from(name, source, expected):
+    assert (
+        mix.verification_price(
+            setting("ethereum", {"signature.verify_gas": source}), profile(name, 0.5)
+        )
+        == expected
+    )
+
+
+def test_bytes_set_the_price_unless_the_evm_verifies():
+    tables = [
+        models.details(setting("ethereum", {"signature.verify_gas": s}), profile())
+        for s in ("auto", "evm")
+    ]
+    assert [each["ethereum-prices"]["cost_set_by"] for each in tables] == ["bytes", "verification"]
+    assert round(tables[0]["ethereum-validators"]["unaggregated_bytes_per_slot"] / 2**20) == 72
+
+
+def test_today_follows_the_gas_target():
+    today = simulate("ethereum", small=False, replications=2)
+    assert today["block_gas"] == pytest.approx(30e6, rel=0.02)
+    assert 20 < today["tx_per_s"] < 26
+    assert today["arrived_by_deadline_rate"] > 0.97
+    assert (
+        today["extrapolated_rate"]
+        < 0.01
+        < 0.9
+        < simulate("ethereum", profile())["extrapolated_rate"]
+    )
+
+
+def test_verification_costs_votes_but_not_propagation():
+    changes = {"signature.verify_gas": "eip-8355", "blocks": 100}
+    fast, slow = (simulate("ethereum", profile(verify_ms=ms), changes) for ms in (0.03, 60))
+    assert slow["late_rate"] > 3 * fast["late_rate"]
+    assert slow["propagation_p50_s"] == pytest.approx(fast["propagation_p50_s"], rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("slot", "votes", "parent_votes", "ready_s", "expected"),
+    [
+        (5, 0.1, 1.0, 5, True),
+        (5, 0.2, 1.0, 5, False),
+        (5, 0.1, 1.0, 3, False),
+        (5, 0.1, 0.6, 5, False),
+        (31, 0.1, 1.0, 5, False),
+        (31, 0.9, 0.0, 13, True),
+    ],
+)
+def test_late_is_not_always_orphaned(slot, votes, parent_votes, ready_s, expected):
+    assert is_orphaned(slot, votes, parent_votes, ready_s, FUSAKA) == expected
+
+
+@settings(max_examples=15)
+@given(st.integers(64, 50_000), st.integers(5_000_000, 90_000_000), st.integers(60_000, 900_000))
+def test_no_block_is_over_its_limits_and_nothing_is_confirmed_twice(size, gas_limit, max_bytes):
+    chain = setting("ethereum", {"block.gas_limit": gas_limit, "block.max_bytes": max_bytes})
+    market = Market(
+        chain.scenario, mix.build_mix(chain, profile("S", 0.1, 32, size)), np.random.default_rng(0)
+    )
+    confirmed = []
+    for slot in range(30):
+        market.admit(12 * slot, 12 * slot + 12)
+        payload = market.build(12 * slot + 12)
+        assert payload.amounts[mix.GAS] <= gas_limit
+        assert payload.amounts[mix.BYTES] <= max_bytes
+        confirmed += market.arrived_s[: payload.count].tolist()
+        market.confirm(payload)
+    assert len(set(confirmed)) == len(confirmed) > 0

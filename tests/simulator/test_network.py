@@ -1,0 +1,101 @@
+"""Tiny networks by hand, and the mining race against theory."""
+
+import math
+
+import numpy as np
+import pytest
+
+from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork, compact_block_bytes
+from pqcinblock.simulator.ethereum.gossip import Mesh
+from pqcinblock.simulator.mining import Race
+from pqcinblock.simulator.network import Network, build_network
+from support import setting
+
+POOLS = [0.30, 0.29, 0.12, 0.11, 0.08, 0.05, 0.03, 0.01, 0.01]
+# Poinsot's simulation (Delving Bitcoin 2110), in percent, for the pools of 30, 12, 5 and 1 %.
+POINSOT = {
+    5: [0.506, 0.811, 0.929, 0.997],
+    10: [1.009, 1.619, 1.859, 2.00],
+    20: [2.002, 3.242, 3.734, 4.02],
+}
+
+
+def line():
+    """0 - 1 - 2, with latencies of 0.1 s and 0.2 s, at 1 MB/s."""
+    senders, receivers = np.array([0, 1, 1, 2]), np.array([1, 0, 2, 1])
+    return Network(3, senders, receivers, np.array([0.1, 0.1, 0.2, 0.2]), np.full(4, 1e-6))
+
+
+def relayed(missing=(False,) * 3, **changes):
+    relay = setting("bitcoin").scenario.relay.model_copy(update=changes)
+    network = RelayNetwork(line(), relay, np.ones(3), np.zeros(3), np.random.default_rng(0))
+    block = Announced(txs=1000, size_bytes=1e6, validation_s=0.5, missing_validation_s=0.25)
+    return network.validated_s(0, block, np.array(missing)).tolist()
+
+
+def test_legacy_relay_validates_at_each_hop_and_uploads_in_turn():
+    first = 3 * 0.1 + 1 + 0.5
+    assert relayed(mode="legacy") == pytest.approx([0, first, first + 3 * 0.2 + 2 + 0.5])
+
+
+def test_compact_relay():
+    sent = compact_block_bytes(1000) / 1e6
+    assert relayed() == pytest.approx([0, 0.1 + sent + 0.5, 0.3 + 2 * sent + 0.5])
+    assert relayed(high_bandwidth_peers=0)[2] == pytest.approx(0.9 + 2 * sent + 1)
+    request = 2 * 0.1 + 0.08
+    assert relayed((False, True, False))[1:] == pytest.approx(
+        [0.85 + sent + request, 0.8 + 2 * sent + request]
+    )
+    assert relayed(tcp_window_bytes=4000)[1] == pytest.approx(0.3 + sent + 0.5)
+    assert compact_block_bytes(4863) == pytest.approx(29_538, abs=2)
+
+
+def test_gossip_forwards_without_validating():
+    assert Mesh(line()).arrival_s(0, 1e5).tolist() == pytest.approx([0, 0.2, 0.2 + 0.2 + 0.2])
+
+
+def test_ethereums_median_follows_the_measured_line():
+    chain = setting("ethereum", small=False)
+    meshes = [
+        Mesh(build_network(chain.scenario.network, chain.stream("network", n))) for n in range(3)
+    ]
+    for kb in (9, 73, 238):
+        medians = [
+            np.median(mesh.arrival_s(origin, kb * 1e3)) for mesh in meshes for origin in range(16)
+        ]
+        assert 1e3 * np.mean(medians) == pytest.approx(132 + 0.93 * kb, rel=0.2)
+    assert meshes[0].arrival_s(0, 7e5) == pytest.approx(meshes[0].exact_arrival_s(0, 7e5), rel=0.05)
+
+
+def test_no_node_is_cut_off():
+    network = build_network(
+        setting("bitcoin", {"network.peers": 1}).scenario.network, np.random.default_rng(0)
+    )
+    assert np.isfinite(network.arrival_s(0, network.latency_s)).all()
+
+
+def race(shares, delay_s, blocks):
+    random, outcome = np.random.default_rng(1), Race(shares, 600)
+    outcome.run(random.exponential(600, blocks), random, lambda _: [delay_s] * len(shares))
+    return outcome
+
+
+@pytest.mark.parametrize("delay_s", POINSOT)
+def test_stale_rates_of_pools_against_the_closed_form_and_the_table(delay_s):
+    outcome = race(POOLS, delay_s, 8000)
+    for pool, published in zip((0, 2, 5, 7), POINSOT[delay_s], strict=True):
+        rivals = [1 - POOLS[pool], *POOLS[:pool], *POOLS[pool + 1 :]]
+        closed_form = sum(share * -math.expm1(-share * delay_s / 600) for share in rivals)
+        assert outcome.expected_stale_rate_of(pool) == pytest.approx(closed_form, rel=0.05)
+        assert outcome.expected_stale_rate_of(pool) == pytest.approx(published / 100, rel=0.05)
+
+
+@pytest.mark.parametrize("delay_s", [60, 600])
+def test_the_expected_stale_rate_is_the_counted_one(delay_s):
+    outcome = race(POOLS, delay_s, 20_000)
+    assert outcome.expected_stale_rate == pytest.approx(outcome.counted_stale_rate, rel=0.07)
+
+
+def test_equal_miners_win_equal_shares():
+    winners = [block.miner for block in race([1] * 4, 120, 20_000).best.lineage()]
+    assert np.bincount(winners) / len(winners) == pytest.approx([0.25] * 4, abs=0.01)

@@ -1,0 +1,142 @@
+"""Every key of the mainnet scenarios moves the output that it should."""
+
+import json
+from functools import cache
+
+import pytest
+
+from pqcinblock.simulator import models
+from pqcinblock.study import scenarios
+from support import profile, setting, simulate
+
+UP, DOWN = 1, -1
+STORED, SLOTS = {"signature.key": "stored"}, {"signature.key": "stored", "signature.store": "slots"}
+LONG, LATE = {"blocks": 100}, {"blocks": 100, "slot.release_s": 3.2}
+NETWORK_AND_NODE = [
+    ("adoption", 0.5, "capacity_tx_per_s", UP),
+    ("network.nodes", 3000, "propagation_p50_s", UP, {"node.lag_s": 0}),
+    ("network.peers", 1, "propagation_p50_s", UP),
+    ("network.latency_factor", 5, "propagation_p50_s", UP),
+    ("network.bandwidth_factor", 0.1, "propagation_p50_s", UP),
+    ("network.region_shares", [1, 1, 99, 1, 1, 1], "propagation_p50_s", UP, {"node.lag_s": 0}),
+    ("network.download_mbit_s", [1] * 6, "propagation_p50_s", UP),
+    ("network.upload_mbit_s", [1] * 6, "propagation_p50_s", UP),
+    ("network.latency_ms", [[900] * 6] * 6, "propagation_p50_s", UP),
+    ("node.threads", 1, "validation_ms", UP),
+    ("node.thread_efficiency", 0.1, "validation_ms", UP),
+    ("node.measured_scaling", True, "validation_ms", UP),
+    ("node.speed", 0.1, "validation_ms", UP),
+]
+BITCOIN = [
+    ("hybrid", True, "cost_per_tx", UP),
+    ("block.weight_limit", 8_000_000, "tx_per_s", UP),
+    ("block.reserved_weight", 2_000_000, "tx_per_s", DOWN),
+    ("block.witness_discount", 4, "block_bytes", UP),
+    ("spend.type", "key", "cost_per_tx", DOWN),
+    ("spend.depth", 8, "cost_per_tx", UP),
+    ("workload.table", "2016", "cost_per_tx", UP),
+    ("demand.tx_per_s", 0.2, "load", DOWN),
+    ("demand.mempool_mb", 10, "backlog_txs", DOWN),
+    ("demand.fee_median_sat_vb", 9, "fee_per_tx_sat", UP),
+    ("demand.fee_spread", 2, "fee_per_tx_sat", UP),
+    ("demand.relay_s", 60, "confirmation_s", UP, {"demand.tx_per_s": 0.2}),
+    ("mining.interval_s", 60, "stale_rate", UP),
+    ("mining.shares", [99, 1], "stale_rate", DOWN),
+    ("mining.fixed_delay_s", 20, "stale_rate", UP),
+    ("node.speed_spread", 4, "propagation_p90_s", UP),
+    ("node.signature_cache", False, "validation_warm_ms", UP),
+    ("node.tx_us", 100, "admission_ms_per_tx", UP),
+    ("node.ns_per_byte", 100, "validation_cold_ms", UP),
+    ("node.lag_s", 2, "propagation_p50_s", UP),
+    ("node.lag_spread", 0, "propagation_p90_s", DOWN),
+    ("relay.mode", "legacy", "stale_rate", UP),
+    ("relay.high_bandwidth_peers", 0, "propagation_p50_s", UP),
+    ("relay.miss_rate", 1, "propagation_p50_s", UP),
+    ("relay.miss_correlation", 1, "stale_rate", UP, {"blocks": 200, "relay.missing_share": 1}),
+    ("relay.missing_share", 1, "propagation_p50_s", UP),
+    ("relay.tcp_window_bytes", 14_480, "propagation_p50_s", UP),
+    ("sync.history_gb", 5000, "sync_assumevalid_h", UP),
+    ("sync.history_txs", 10**10, "sync_full_h", UP),
+    ("sync.years", 20, "sync_full_h", UP),
+    ("sync.checked_days", 1000, "sync_assumevalid_h", UP, {"sync.download_mbit_s": 1e4}),
+    ("sync.download_mbit_s", 10, "sync_assumevalid_h", UP),
+]
+ETHEREUM = [
+    ("hybrid", True, "sign_ms_per_tx", UP),
+    ("block.gas_limit", 200_000_000, "tx_per_s", UP),
+    ("block.max_bytes", 100_000, "tx_per_s", DOWN),
+    ("block.max_tx_gas", 100_000, "tx_per_s", DOWN),
+    ("block.consensus_bytes", 10**6, "storage_gb_per_year", UP),
+    ("block.access_list_bytes", 10**6, "propagation_p50_s", UP),
+    ("gas.base", 50_000, "gas_base", UP),
+    ("gas.value_transfer", 6000, "gas_base", UP),
+    ("gas.floor_zero_byte", 64, "cost_per_tx", UP),
+    ("gas.floor_nonzero_byte", 64, "gas_bytes", UP),
+    ("gas.code_byte", 1530, "cost_per_tx", UP, STORED),
+    ("gas.cold_account", 90_000, "cost_per_tx", UP, STORED),
+    ("gas.meters_state", True, "capacity_tx_per_s", UP, STORED),
+    ("gas.new_slot", 100, "cost_per_tx", DOWN, SLOTS),
+    ("gas.new_slot_state", 97_920, "cost_per_tx", UP, SLOTS),
+    ("gas.cold_slot", 9000, "cost_per_tx", UP, SLOTS),
+    ("signature.key", "stored", "key_state_gb_per_year", UP),
+    ("signature.store", "slots", "cost_per_tx", UP, STORED),
+    ("signature.first_use", "every-sender", "key_state_gb_per_year", UP, STORED),
+    ("signature.bytes", "eip-8141", "gas_bytes", UP),
+    ("signature.bytes", "free", "block_bytes", UP),
+    ("signature.verify_gas", "evm", "gas_verification", UP),
+    ("signature.mgas_per_s", 1000, "gas_verification", UP, {"signature.verify_gas": "rate"}),
+    ("demand.tx_per_s", 100, "priced_out_rate", UP),
+    ("demand.base_fee_wei", 10**9, "base_fee_gwei", UP),
+    ("demand.elasticity", 0.5, "base_fee_gwei", UP),
+    ("slot.seconds", 6, "tx_per_s", UP),
+    ("slot.deadline_s", 2, "late_rate", UP),
+    ("slot.validation_before_deadline", False, "late_rate", DOWN, LATE),
+    ("slot.release_s", 4, "orphaned_rate", UP, LONG),
+    ("slot.release_spread", 1, "late_rate", UP, LONG),
+    ("slot.offline_rate", 0.5, "missed_rate", UP),
+    ("slot.reorg_below_votes", 0, "missed_rate", DOWN, LATE),
+    ("node.speed_spread", 3, "late_rate", UP),
+    ("node.execution_mgas_per_s", 10, "validation_ms", UP),
+    ("gossip.compression", 1, "wire_bytes", UP),
+    ("gossip.measured_up_to_bytes", 10**8, "extrapolated_rate", DOWN),
+    ("validators.votes_per_slot", 1000, "verify_core_s_per_slot", DOWN),
+    ("validators.subnets", 8, "subnet_bytes_per_slot", UP),
+    ("validators.proof_bytes", 500_000, "aggregated_bytes_per_slot", UP),
+    ("validators.proofs_per_block", 1, "aggregated_bytes_per_block", DOWN),
+]
+CASES = {"bitcoin": NETWORK_AND_NODE + BITCOIN, "ethereum": NETWORK_AND_NODE + ETHEREUM}
+# These set how much is sampled, not what is true; workload.blocks has a test of its own.
+SAMPLING = {"replications", "blocks", "workload.blocks", "gossip.proposers"}
+SAMPLING |= {f"demand.{name}_blocks" for name in ("warm_up", "settle", "overload")}
+SCHEME = profile(verify_ms=0.5, speedup_by_threads={1: 1.0, 2: 1.1})
+
+
+@cache
+def outputs(chain, changes):
+    changes = {
+        k: v for k, v in json.loads(changes).items() if chain == "bitcoin" or k != "node.lag_s"
+    }
+    votes = models.details(setting(chain, changes), SCHEME).get("ethereum-validators", {})
+    return simulate(chain, SCHEME, changes) | votes
+
+
+@pytest.mark.parametrize(
+    ("chain", "case"),
+    [
+        pytest.param(chain, case, id=f"{chain}-{case[0]}")
+        for chain in CASES
+        for case in CASES[chain]
+    ],
+)
+def test_a_key_moves_its_output(chain, case):
+    key, value, metric, direction, given = (*case, {})[:5]
+    before, after = (
+        outputs(chain, json.dumps(changes))[metric] for changes in (given, given | {key: value})
+    )
+    assert direction * (after - before) > 0
+
+
+@pytest.mark.parametrize("chain", CASES)
+def test_no_key_is_left_out(chain):
+    keys = set(scenarios.values_of(setting(chain).scenario))
+    assert keys - SAMPLING == {case[0] for case in CASES[chain]}

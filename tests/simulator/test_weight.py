@@ -1,0 +1,114 @@
+import pytest
+from btclib.script.witness import Witness
+from btclib.tx import OutPoint, Tx, TxIn, TxOut
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pqcinblock.simulator import models
+from pqcinblock.simulator.bitcoin.figures import migration_days
+from pqcinblock.simulator.bitcoin.weight import ONE_INPUT_TWO_OUTPUTS, Signing, push_bytes, resigned
+from pqcinblock.transactions import BitcoinTx, Spend, compact_size_bytes
+from support import profile, setting
+
+
+def plain(inputs, outputs, spend=None):
+    return BitcoinTx(0, 0, inputs, outputs, 0, 0, 0, 0, 0, (spend or Spend(),) * inputs)
+
+
+@pytest.mark.parametrize(
+    ("key", "signature", "size", "weight", "per_block", "per_s"),
+    [
+        (32, 64, 274, 685, 5827, 9.71),
+        (897, 666, 1747, 2158, 1849, 3.08),
+        (1420, 454, 2058, 2469, 1616, 2.69),
+        (4912, 186, 5280, 5691, 701, 1.17),
+        (1312, 2420, 3916, 4327, 922, 1.54),
+        (1952, 3309, 5445, 5856, 681, 1.14),
+        (2592, 4627, 7403, 7814, 510, 0.85),
+        (32, 7856, 8068, 8479, 470, 0.78),
+        (54, 8960, 9194, 9605, 415, 0.69),
+        (32, 17088, 17300, 17711, 225, 0.38),
+    ],
+)
+def test_one_input_and_two_p2mr_outputs(key, signature, size, weight, per_block, per_s):
+    row = models.details(setting("bitcoin"), profile("S", 1, key, signature))["bitcoin-limits"]
+    assert [row[f"simple_tx_{name}"] for name in ("bytes", "weight", "per_block")] == [
+        size,
+        weight,
+        per_block,
+    ]
+    assert row["simple_tx_per_block"] / 600 == pytest.approx(per_s, abs=0.00501)
+
+
+@pytest.mark.parametrize(
+    ("size", "per_s"), [(64, 6.55), (324, 4.13), (2564, 1.00), (4036, 0.66), (7872, 0.36)]
+)
+def test_jonas_nicks_table(size, per_s):
+    one, more_in, more_out = (
+        resigned(plain(*n), Signing(32, size, None)).weight for n in ((1, 1), (2, 1), (1, 2))
+    )
+    weight = one + 1.27 * (more_in - one) + 1.64 * (more_out - one)
+    assert round(4e6 / weight / 600, 2) == per_s
+
+
+@pytest.mark.parametrize(("depth", "weight"), [(1, 513), (2, 545)])
+def test_p2mr_as_measured_on_regtest(depth, weight):
+    assert resigned(plain(1, 1), Signing(32, 64, depth)).weight == weight
+
+
+def test_the_edges_of_both_length_encodings():
+    assert [compact_size_bytes(n) for n in (252, 253, 65_535, 65_536, 2**32)] == [1, 3, 3, 5, 9]
+    assert [push_bytes(n) - n for n in (75, 76, 255, 256, 65_535, 65_536)] == [1, 2, 2, 3, 3, 5]
+
+
+@given(
+    st.integers(1, 300),
+    st.integers(1, 300),
+    st.integers(1, 3),
+    st.integers(1, 70_000),
+    st.integers(1, 9),
+)
+def test_weight_is_that_of_the_serialised_transaction(inputs, outputs, keys, size, depth):
+    inputs = 1 + inputs * 300 // max(size, 300) // 2
+    stack = [bytes(size), bytes(keys * push_bytes(size) + 1), bytes(1 + 32 * depth)]
+    tx_in = TxIn(OutPoint(b"\1" * 32, 0), b"", 0, Witness(stack), check_validity=False)
+    tx = Tx(2, 0, [tx_in] * inputs, [TxOut(0, bytes(34))] * outputs, check_validity=False)
+    total, stripped = (
+        len(tx.serialize(witness, check_validity=False)) for witness in (True, False)
+    )
+    assert resigned(plain(inputs, outputs, Spend(1, keys)), Signing(size, size, depth)) == (
+        total,
+        3 * stripped + total,
+    )
+
+
+def test_a_discount_spares_only_the_schemes_bytes_and_a_hybrid_adds_schnorr():
+    assert (
+        resigned(ONE_INPUT_TWO_OUTPUTS, Signing(1312, 2420, discount=4)).weight == 4327 - 3732 + 933
+    )
+    assert (
+        resigned(ONE_INPUT_TWO_OUTPUTS, Signing(1312, 2420, hybrid=True)).weight == 4327 + 65 + 34
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "broken"),
+    [
+        ("secp256k1-Schnorr", {}, "none"),
+        ("Falcon-512", {}, "520-byte element"),
+        ("Falcon-512", {"block.witness_discount": 2}, "520-byte element; message size"),
+        ("OV-Is", {}, "520-byte element; standard weight"),
+    ],
+)
+def test_broken_limits(name, changes, broken):
+    assert (
+        models.details(setting("bitcoin", changes), profile(name))["bitcoin-limits"][
+            "limits_broken"
+        ]
+        == broken
+    )
+
+
+def test_the_published_migration():
+    assert round(migration_days(186_676_874, 17_020, 1, 600), 1) == 76.2
+    assert round(migration_days(186_676_874, 17_020, 0.25, 600)) == 305

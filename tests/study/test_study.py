@@ -1,0 +1,208 @@
+"""The main job, as a user runs it."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import pqcinblock
+from support import QUICK_BENCHMARK, SMALL_FLAGS, refusal, run, tables_of
+
+
+def moments(*names):
+    return ",".join(["variant", *(f"mean_{name},std_{name}" for name in names)]) + "\n"
+
+
+HEADERS = {
+    "benchmark/summary.csv": "provider,family,variant,level,operation,message_bytes,n,mean_ms,"
+    "std_ms,median_ms,p95_ms,p99_ms,min_ms,ci_low_ms,ci_high_ms,"
+    "public_key_bytes,secret_key_bytes,signature_bytes,",
+    "benchmark/time-evaluation-40x.csv": "variant,keypair,sign,verify,algorithm,level\n",
+    "benchmark/time-evaluation-mean-std.csv": moments(
+        "keypair", "sign", "verify", "sigSize", "privateKeySize", "publicKeySize"
+    ),
+    "simulator/summary.csv": "chain,scenario,variant,metric,mean,ci_low,ci_high,n\n",
+    "simulator/blocksim-model-1-3x.csv": "variant,verify\n",
+    "simulator/blocksim-model-2-mean-std.csv": moments("verify", "artifacts_size"),
+    "failures.csv": "stage,provider,variant,reason\n",
+}
+SMALL_RUN = (*SMALL_FLAGS, "--runs-simulator", 2, "--no-charts")
+
+
+@pytest.mark.parametrize("name", HEADERS)
+def test_the_promised_columns(study, name):
+    assert (study[0] / name).read_text().startswith(HEADERS[name])
+
+
+def test_it_measures_simulates_and_says_so(study):
+    folder, outcome = study
+    summary = (
+        pd.read_csv(folder / "benchmark/summary.csv")
+        .query("operation == 'verify'")
+        .set_index("variant")
+    )
+    assert set(summary["n"]) == {40}
+    assert summary.loc["Falcon-512", "signature_bytes"] == pytest.approx(655, abs=3)
+    means = pd.read_csv(folder / "simulator/summary.csv").set_index(
+        ["chain", "scenario", "variant", "metric"]
+    )["mean"]
+    per_signature_ms = (
+        means["bitcoin", "paper", "ML-DSA-44", "verify_ms"]
+        / means["bitcoin", "paper", "ML-DSA-44", "tx_per_block"]
+    )
+    assert per_signature_ms == pytest.approx(summary.loc["ML-DSA-44", "mean_ms"], rel=0.2)
+    assert (
+        means["bitcoin", "mainnet", "ML-DSA-44", "tx_per_s"]
+        < means["bitcoin", "mainnet", "today", "tx_per_s"] / 5
+    )
+    assert "signing stop after 0.3 s" in outcome.stderr
+    assert "On Bitcoin, Falcon-512" in outcome.stdout
+    assert (
+        json.loads((folder / "manifest.json").read_text())["providers"]["liboqs"]["environment"][
+            "version"
+        ]
+        == "0.13.0"
+    )
+
+
+def test_the_cap_gives_the_true_n_and_zero_takes_all():
+    capped, whole = (
+        pqcinblock.measure("Falcon-512", runs=30, rounds=2, max_time=cap).set_index("operation")
+        for cap in (1e-6, 0)
+    )
+    assert capped["n"].to_dict() == {"keypair": 10, "sign": 10, "verify": 30}
+    assert capped["capped"].tolist() == [True, True, False]
+    assert set(whole["n"]) == {30}
+
+
+def test_rounds_interleave_the_variants():
+    log = run("--sign", "P-256", "ML-DSA-44", *QUICK_BENCHMARK, "-v", 2).stderr
+    assert [line[-2] for line in log.splitlines() if ", round " in line] == list("111222")
+
+
+def test_the_same_seed_gives_the_same_bytes_whatever_the_jobs(times):
+    for name, flags in {"a": ("--jobs", 1), "b": ("--jobs", 3), "c": ("--seed", 2)}.items():
+        run(
+            "-i",
+            times,
+            *SMALL_FLAGS,
+            "--set",
+            "paper.replications=260",
+            "--set",
+            "mainnet.replications=2",
+            "--no-charts",
+            *flags,
+            "-o",
+            name,
+        )
+    assert tables_of("a") == tables_of("b") != tables_of("c")
+
+
+def test_a_folder_and_its_raw_csv_give_the_studys_own_simulation(study):
+    flags = ("--quick", "--scenario", "paper", "--runs-simulator", 3, "--no-charts")
+    run("-i", study[0], *flags, "-o", "folder")
+    run("-i", study[0] / "benchmark/time-evaluation-40x.csv", *flags, "-o", "raw")
+    pattern = "simulator/*-3x.csv"
+    assert tables_of("folder", pattern) == tables_of("raw", pattern) == tables_of(study[0], pattern)
+
+
+def test_the_recorded_command_repeats_the_run_and_takes_the_2026_flags(times):
+    run(
+        "--input-file",
+        times,
+        "--algorithm",
+        "MLDSA",
+        "--blockchain-model",
+        2,
+        "--simulation",
+        2,
+        *SMALL_FLAGS,
+        "--no-charts",
+        "-o",
+        "a",
+    )
+    run(
+        *shlex.split(json.loads(Path("a/manifest.json").read_text())["command"])[1:],
+        "--no-charts",
+        "-o",
+        "b",
+    )
+    assert tables_of("a") == tables_of("b")
+    assert set(pd.read_csv("a/simulator/summary.csv")["variant"]) == {"today", "ML-DSA-44"}
+
+
+def test_an_input_without_sizes_says_what_stands_in():
+    Path("times.csv").write_text("variant,mean_verify\nML-DSA-44,0.03\n=Mine,0.1\n")
+    said = run("-i", "times.csv", "--scheme", "shrincs", *SMALL_RUN, "-o", "out").stderr
+    for words in (
+        "catalogue's",
+        "=Mine, so it runs in the paper scenario only",
+        "reference times",
+        "Unmeasured",
+    ):
+        assert words in said
+    summary = pd.read_csv("out/simulator/summary.csv")
+    assert set(summary["scenario"][summary["variant"] == "'=Mine"]) == {"paper"}
+    assert "SHRINCS-stateless" in set(summary.query("scenario == 'mainnet'")["variant"])
+
+
+def test_own_blocks_replace_the_workload(data, times):
+    path = data / "bitcoin" / "block_866342.bin"
+    table = pqcinblock.simulate(
+        times,
+        model=1,
+        scenario="mainnet",
+        runs_simulator=1,
+        set=[*SMALL_FLAGS[1::2], f"workload.blocks={path}"],
+    )
+    assert table.query("variant == 'today' and metric == 'cost_per_tx'")[
+        "mean"
+    ].item() == pytest.approx(821, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--rusn 5", "unknown option --rusn (did you mean '--runs'?)"),
+        ("--runs many", "'many'"),
+        ("--runs 0", "--runs should be greater than or equal to 1, not 0"),
+        ("--runs 10000000000", "less than or equal to 10000000"),
+        ("--levels 1 7", "not 7"),
+        ("--levels --quick", "--levels needs a value"),
+        ("--model 3", "1 or bitcoin"),
+        ("--sign dilitium", "did you mean 'dilithium'"),
+        ("--sign falcon --provider openssl", "lacks Falcon-512"),
+        ("--scenario mainet", "did you mean 'mainnet'"),
+        ("--set nodes=5", "did you mean 'network.nodes'"),
+        ("--set network.nodes=1e9", "less than or equal to 200000"),
+        ("-i missing.csv", "missing.csv: No such file"),
+        ("--plugin missing.py", "no such file"),
+        ("--runs 5 paper", "options go after the command"),
+        ("swep", "did you mean 'sweep'"),
+        ("sweep --vary adoption=0:1:1e-9", "limit of 10000 points"),
+        ("sweep --vary adoption=0,2", "not 2"),
+        ("report .", "not a results folder"),
+        ("-o /proc/none", "cannot write to /proc/none"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(arguments, words):
+    assert words in refusal(*arguments.split())
+    assert not list(Path().iterdir())
+
+
+def test_a_used_folder_is_never_overwritten(times):
+    assert "never overwritten" in refusal("-i", times, "-o", ".")
+    assert [path.name for path in Path().iterdir()] == ["times.csv"]
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "pqcinblock", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "typer" in imported
+    assert not [
+        name for name in ("numpy", "pandas", "pydantic", "oqs", "matplotlib") if name in imported
+    ]

@@ -1,0 +1,70 @@
+"""Runs every `sh` and `python` block of the README and the docs, a page at a time, in order.
+
+A page may rely on what the one folder below holds. Blocks marked `text` need minutes, other
+software or the user's own files; `pqcinblock` lines in them are only checked for valid options.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from pqcinblock.cli.app import app
+from support import COMMAND, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)(?: (\S+))?\n(.*?)^```", page.read_text(), re.M | re.S)
+    return [block for block in found if block[0] in languages]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "sh", "python")], ids=lambda p: p.name
+)
+def test_the_examples_run(page, study):
+    shutil.copytree(study[0], "results/first")
+    environment = os.environ | {"PATH": f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"}
+    for language, file_name, code in blocks(page, "sh", "python", "toml", "csv"):
+        if file_name:
+            Path(file_name).write_text(code)
+        elif language in ("sh", "python"):
+            command = ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
+            outcome = subprocess.run(command, capture_output=True, text=True, env=environment)
+            assert outcome.returncode == 0, code + outcome.stderr
+
+
+def test_every_option_in_the_docs_exists_and_every_option_is_in_the_docs():
+    root = typer.main.get_command(app)
+    commands = [root, *root.commands.values()]
+    commands += [
+        sub for command in commands[1:] for sub in getattr(command, "commands", {}).values()
+    ]
+    options = {name for command in commands for param in command.params for name in param.opts}
+    lines = [
+        line for page in PAGES for _, _, code in blocks(page, "text") for line in code.splitlines()
+    ]
+    used = {
+        word
+        for line in lines
+        if "pqcinblock -" in line or line.startswith("pqcinblock ")
+        for word in shlex.split(line, comments=True)
+    }
+    assert {word for word in used if word.startswith("--")} <= options
+    manual = (ROOT / "docs" / "commands.md").read_text()
+    assert [
+        name for name in options if name.startswith("--") and not re.search(rf"{name}\b", manual)
+    ] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,126 @@
+import itertools
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.text import Text
+
+import pqcinblock
+from pqcinblock.datasets import catalogue
+from pqcinblock.visualizer import gallery, shaping
+from pqcinblock.visualizer.chart import Chart
+from pqcinblock.visualizer.pareto import draw_pareto, on_front
+from pqcinblock.visualizer.theme import WIDTHS_IN, Theme
+
+
+def assert_legible(figure):
+    """No text leaves the figure or touches another."""
+    figure.canvas.draw()
+    texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
+    boxes = {text: Text.get_window_extent(text) for text in texts}
+    for text, box in boxes.items():
+        assert figure.bbox.padded(1).count_contains(box.corners()) == 4, text
+    for first, second in itertools.combinations(texts, 2):
+        assert not boxes[first].padded(-0.5).overlaps(boxes[second]), (first, second)
+
+
+def charts_of(count):
+    variants = [entry.variant for entry in catalogue.entries()][-count:]
+    random = np.random.default_rng(count)
+    table = pd.DataFrame(
+        {"label": [f"{v.name} (level 2)" for v in variants], "family": [v.family for v in variants]}
+    )
+    values = [10 ** random.uniform(-2, 3, count) for _ in range(3)]
+    panels = pd.concat(
+        table.assign(panel=f"Key generation {n} (ms)", value=v, low=0.9 * v, high=1.2 * v)
+        for n, v in enumerate(values)
+    )
+    yield shaping.bar_chart(
+        "bars", "Time for each operation, level 1 (mean and 95 % interval)", panels
+    )
+    lines = pd.concat(
+        table.assign(panel="Throughput (tx/s)", x=10**n, value=v) for n, v in enumerate(values)
+    )
+    yield next(shaping.curve_charts("curves", "Curves", lines, "block.weight_limit"))
+    points = table.assign(size_bytes=100 * values[0], verify_ms=values[1])
+    yield Chart(
+        "front",
+        "Front",
+        points.assign(on_front=on_front(points["size_bytes"], points["verify_ms"])),
+        draw_pareto,
+    )
+
+
+@pytest.mark.parametrize("size", ["acm-1", "ieee-2"])
+@pytest.mark.parametrize("count", [1, 20, 70])
+def test_no_label_is_clipped_or_overlaps(count, size):
+    for chart in charts_of(count):
+        figure = chart.draw(Theme(size))
+        assert figure.get_figwidth() == WIDTHS_IN[size]
+        assert_legible(figure)
+
+
+def test_a_real_studys_charts_are_legible_in_one_column_beside_another_machine(study):
+    results = pqcinblock.load(study[0])
+    other = type(results)("other", results.manifest, results.tables, results.measurements)
+    charts = [
+        c for c in gallery.machine_charts([results, other]) if not c.name.startswith("other/")
+    ]
+    assert len(charts) > 20
+    for chart in charts:
+        assert_legible(chart.draw(Theme("ieee-1")))
+
+
+def test_each_figure_has_three_formats_its_numbers_and_truetype_fonts(study):
+    figures = list(study[0].rglob("*.pdf"))
+    assert len(figures) > 20
+    for path in figures:
+        assert all(path.with_suffix(suffix).is_file() for suffix in (".png", ".svg", ".csv"))
+        assert b"/FontFile2" in path.read_bytes()
+        assert b"/Type3" not in path.read_bytes()
+
+
+def test_bars_show_the_tables_numbers_and_mark_level_2(study):
+    axes = pqcinblock.plot(study[0], "operations-level-1").axes
+    summary = pd.read_csv(study[0] / "benchmark/summary.csv").query("operation == 'verify'")
+    assert [bar.get_width() for bar in axes[2].patches] == pytest.approx(
+        summary["mean_ms"].tolist()
+    )
+    assert "ML-DSA-44 (level 2)" in [label.get_text() for label in axes[0].get_yticklabels()]
+
+
+def test_the_front_is_what_nothing_beats_in_both():
+    assert on_front(pd.Series([1, 2, 3, 3]), pd.Series([3, 1, 1, 0.5])) == [True, True, False, True]
+
+
+def test_names_stay_text_in_charts_and_spreadsheets(hostile):
+    folder, names = hostile
+    labels = pqcinblock.plot(folder).axes[0].get_yticklabels()
+    assert {label.get_text() for label in labels} == {"today", *names}
+    assert not any(label.get_parse_math() for label in labels)
+    for path in folder.rglob("*.csv"):
+        assert not [
+            c for c in pd.read_csv(path, dtype=str).to_numpy().ravel() if str(c).startswith("=")
+        ]
+    assert [path.name for path in folder.parent.iterdir()] == ["out"]
+
+
+def test_latex_tables_compile_and_keep_names(study, hostile):
+    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
+        pytest.skip("needs pdflatex and pdftotext")
+    tables = [
+        path.read_text() for folder in (study[0], hostile[0]) for path in folder.rglob("*.tex")
+    ]
+    preamble = r"\documentclass{article}\usepackage[paperwidth=60cm]{geometry}"
+    preamble += r"\usepackage{booktabs}\begin{document}"
+    Path("all.tex").write_text("\n\n".join([preamble, *tables, r"\end{document}"]))
+    outcome = subprocess.run(
+        ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex"], capture_output=True
+    )
+    assert outcome.returncode == 0, outcome.stdout[-900:]
+    text = subprocess.run(["pdftotext", "all.pdf", "-"], capture_output=True, text=True).stdout
+    assert "<script>window.hacked=1</script>" in text
+    assert "b%$x$" in text
