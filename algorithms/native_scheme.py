@@ -116,7 +116,10 @@ class NativeScheme:
         """The caller must hold on to `rows` while the calls run."""
         table = (ct.c_size_t * (ARGUMENT_SLOTS * len(rows)))()
         for index, row in enumerate(rows):
-            slots = [self.context, *(v if isinstance(v, int) else address_of(v) for v in row)]
+            slots: list[Any] = [
+                self.context,
+                *(v if isinstance(v, int) else address_of(v) for v in row),
+            ]
             table[index * ARGUMENT_SLOTS : index * ARGUMENT_SLOTS + len(slots)] = slots
         pointer = ct.cast(table, ct.c_void_p)
         return Calls(self.functions[operation], len(rows[0]) + 1, pointer, len(rows))

@@ -15,8 +15,8 @@ class InputError(ValueError):
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing when no name is close."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    close = difflib.get_close_matches(name.casefold(), by_folded, n=1)
-    close = close or [folded for folded in by_folded if folded.endswith(f".{name.casefold()}")]
+    close = sorted(folded for folded in by_folded if folded.endswith(f".{name.casefold()}"))
+    close = close or difflib.get_close_matches(name.casefold(), by_folded, n=1)
     return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""
 
 
@@ -27,7 +27,9 @@ def first_problem(error: "ValidationError") -> tuple[str, str]:
     cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
     if problem["type"] == "missing":
         return field, "is missing"
-    return field, f"{cause}, not {shorten(problem['input'])}" if field else cause
+    if isinstance(problem["input"], dict):  # A rule over several fields, which names them itself.
+        return field, cause
+    return field, f"{cause.partition(', unable')[0]}, not {shorten(problem['input'])}"
 
 
 def shorten(value: object) -> str:

@@ -110,7 +110,7 @@ def _draw_panel(
         totals[places] += values
         low, high = (bars[end].fillna(bars["value"]).to_numpy() for end in ("low", "high"))
         if stacked:
-            ends |= {float(place): (totals[place], totals[place]) for place in places}
+            ends |= {place: (float(totals[place]),) * 2 for place in places.tolist()}
             continue
         if (high > low).any():
             errors = np.clip([values - low, high - values], 0, None)

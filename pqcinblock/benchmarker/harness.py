@@ -156,7 +156,8 @@ class Round:
                 check(arguments, _values(results))
                 samples_ns += [int(ns) for ns, _ in results]
                 spent_ns += sum(ns for ns, _ in results)
-                batch = max(1, min(MAX_BATCH, int(BATCH_NS * len(samples_ns) / max(spent_ns, 1))))
+                room_ns = min(BATCH_NS, cap_s * 1e9 - spent_ns) if cap_s else BATCH_NS
+                batch = max(1, min(MAX_BATCH, int(room_ns * len(samples_ns) / max(spent_ns, 1))))
             return samples_ns
 
         warm_up = 0 if operation in plan.warmed_out else plan.warm_up

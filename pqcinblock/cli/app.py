@@ -11,7 +11,7 @@ import typer
 import pqcinblock
 from pqcinblock.cli import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED
 from pqcinblock.cli import options as shared
-from pqcinblock.cli.parsing import ListCommand, StudyGroup, option, with_options
+from pqcinblock.cli.parsing import ListCommand, StudyGroup, option, usage_message, with_options
 from pqcinblock.errors import InputError, did_you_mean
 
 PLAIN: dict[str, Any] = {
@@ -24,10 +24,8 @@ SIMULATING = (shared.replicating, shared.simulating)
 Folders = Annotated[list[Path], typer.Argument(metavar="DIR...", help="Results folders.")]
 
 app = typer.Typer(cls=StudyGroup, **PLAIN)
-plugin_app = typer.Typer(help="Write and check plugins.", no_args_is_help=True, **PLAIN)
-runner_app = typer.Typer(
-    help="Build the providers in other languages.", no_args_is_help=True, **PLAIN
-)
+plugin_app = typer.Typer(help="Write and check plugins.", **PLAIN)
+runner_app = typer.Typer(help="Build the providers in other languages.", **PLAIN)
 
 
 @app.callback(invoke_without_command=True, subcommand_metavar="| COMMAND [ARGS]...")
@@ -270,7 +268,7 @@ def run(args: list[str]) -> int:
     except InputError as error:
         return _fail(EXIT_BAD_INPUT, f"error: {error}", error)
     except typer.TyperException as error:
-        return _fail(EXIT_BAD_INPUT, f"error: {error.format_message()}", error)
+        return _fail(EXIT_BAD_INPUT, f"error: {usage_message(error)}", error)
     except KeyboardInterrupt as error:
         return _fail(EXIT_INTERRUPTED, "\nInterrupted", error)
     except BrokenPipeError:  # As after `| head`.

@@ -9,7 +9,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from pqcinblock.errors import InputError, did_you_mean
+from pqcinblock.errors import InputError, did_you_mean, first_problem
 
 Command = Callable[..., None]
 # These take one value each time, so that a block file may follow them.
@@ -100,3 +100,11 @@ def with_options(*groups: Command) -> Callable[[Command], Command]:
 
 def option(names: str, metavar: str | None, text: str) -> Any:
     return typer.Option(*names.split(), metavar=metavar, help=text, show_default=False)
+
+
+def usage_message(error: typer.TyperException) -> str:
+    """Typer's message for a value of the wrong type leaves the value out."""
+    cause: Any = error.__cause__ or error.__context__
+    if isinstance(error, typer.BadParameter) and error.param and hasattr(cause, "errors"):
+        return f"{error.param.opts[0]} {first_problem(cause)[1]}"
+    return error.format_message()

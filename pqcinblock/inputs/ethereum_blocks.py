@@ -101,7 +101,7 @@ class Collector:
         return [self._join(pending) for pending in self._blocks]
 
     def _join(self, pending: _Pending) -> EthereumBlock:
-        senders: set[str] = set()
+        senders: set[bytes] = set()
         txs, allowances, body_bytes = [], [], 0
         for place, fields in pending.txs:
             with _located(place):
@@ -127,7 +127,7 @@ class Collector:
             )
 
     def _reduce(
-        self, fields: Fields, tx_type: int, senders: set[str]
+        self, fields: Fields, tx_type: int, senders: set[bytes]
     ) -> tuple[EthereumTx, int | None]:
         """Without a receipt: the intrinsic gas, and how much more the transaction may have used."""
         calldata = rlp.data(fields["input"])
@@ -142,7 +142,7 @@ class Collector:
             gas_used = BASE_GAS + GAS_PER_TOKEN * tokens
             is_transfer = not calldata and not authorisations
             allowance = 0 if is_transfer else max(0, _gas(fields, "gas") - gas_used)
-        sender = fields["from"].casefold()
+        sender = rlp.data(fields["from"])
         tx = EthereumTx(
             gas_used=gas_used,
             size_bytes=rlp.tx_bytes(fields, tx_type),

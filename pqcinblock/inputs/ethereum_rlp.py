@@ -1,5 +1,6 @@
 """Lengths of RLP encodings (Yellow Paper, appendix B), from a node's JSON fields."""
 
+import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -8,6 +9,7 @@ from pqcinblock.errors import shorten
 
 USUAL_SIGNATURE_BYTES = 67
 MAX_QUANTITY = 1 << 256
+GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,\s]\d{3})+")
 _DYNAMIC_FEE = ("chainId", "nonce", "maxPriorityFeePerGas", "maxFeePerGas", "gas", "value")
 # Each transaction type's integer fields: EIP-155, 2930, 1559, 4844 and 7702.
 QUANTITIES = {
@@ -34,6 +36,8 @@ def quantity(fields: Fields, name: str) -> int:
     value = fields[name]
     try:
         text = str(value).strip().casefold()
+        if GROUPED.fullmatch(text):  # A whole number has no decimals, so these are thousands.
+            text = re.sub(r"\D", "", text)
         number = Decimal(int(text, 16) if text.startswith("0x") else text.replace(",", "."))
         if 0 <= number < MAX_QUANTITY and number == int(number):
             return int(number)

@@ -16,8 +16,8 @@ from pqcinblock.plugin import check_name
 from pqcinblock.records import SignatureProfile, Timing
 
 EXAMPLES = FOLDER / "schemes"
-Milliseconds = Annotated[float, Field(ge=0, le=MAX_TIME_MS, strict=True)]
-Bytes = Annotated[float, Field(ge=0, le=MAX_SIZE_BYTES, strict=True)]
+Milliseconds = Annotated[float, Field(ge=0, le=MAX_TIME_MS)]
+Bytes = Annotated[float, Field(ge=0, le=MAX_SIZE_BYTES)]
 
 
 class SchemeEntry(BaseModel):
@@ -74,7 +74,7 @@ def _validated(file: TomlFile, entry: Any, line: int) -> SchemeEntry:
     for key, value in entry.items():
         name = "name" if key == "variant" else key
         timed = re.fullmatch(rf"(verify|verify_std|sign)_({'|'.join(MS_PER_UNIT)})", key)
-        if timed and type(value) in (int, float):
+        if timed and timed[2] != "ms" and type(value) in (int, float):
             name, value = f"{timed[1]}_ms", value * MS_PER_UNIT[timed[2]]
         if name not in SchemeEntry.model_fields or name in values:
             hint = did_you_mean(key, SchemeEntry.model_fields)

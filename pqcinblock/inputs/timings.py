@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from pqcinblock.datasets.profiles import canonical_name, complete
-from pqcinblock.inputs.table import Table, parse_table
+from pqcinblock.inputs.table import Table, column_key, parse_table
 from pqcinblock.limits import MAX_SIZE_BYTES, MAX_TIME_MS
 from pqcinblock.plugin import check_name
 from pqcinblock.records import Floats, Origin, SignatureProfile, Timing
@@ -18,6 +18,7 @@ MS_PER_UNIT = {"ns": 1e-6, "us": 1e-3, "ms": 1.0, "s": 1e3, "sec": 1e3, "seconds
 MS_PER_UNIT |= {"nanoseconds": 1e-6, "microseconds": 1e-3, "milliseconds": 1.0}
 BYTES_PER_UNIT = {"b": 1.0, "bytes": 1.0, "bits": 0.125, "kb": 1e3, "kib": 1024.0}
 NAME_COLUMNS = ("variant", "name", "scheme")
+FOOTERS = ("total", "totals", "grand_total", "sum", "soma", "average", "mean", "média")
 SIZE_STEMS = {
     "public_key": "(?:mean_?)?public_?key(?:_?size)?",
     "signature": "(?:mean_?)?(?:sig_?size|signature(?:_?size)?)",
@@ -108,6 +109,10 @@ class _Reader:
                 check_name(cell)
             except ValueError as error:
                 raise table.error(cells.index(cell), str(error)) from error
+            if column_key(cell) in FOOTERS:
+                raise table.error(
+                    cells.index(cell), f"{cell!r} is a summary of the rows; remove it"
+                )
             name = canonical_name(cell)
             names[cell] = spellings.setdefault(name.casefold(), name)
         rows = defaultdict(list)

@@ -71,7 +71,7 @@ def _on_cluster(
     futures = {
         client.submit(function, piece, pure=False): index for index, piece in enumerate(work)
     }
-    for future in distributed.as_completed(list(futures)):  # type: ignore[no-untyped-call]
+    for future in distributed.as_completed(list(futures), loop=client.loop):  # type: ignore[no-untyped-call]
         try:
             result = future.result()
         except Exception as error:

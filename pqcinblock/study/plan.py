@@ -81,7 +81,7 @@ def _swept(chosen: Sequence[Scenario], settings: Settings) -> list[Scenario]:
 
 def _input_files(settings: Settings, chosen: Sequence[Scenario]) -> Iterator[Path]:
     yield from (path for path in settings.input_file if path.is_file())
-    yield from map(schemes.locate, settings.scheme)
+    yield from (p for p in map(schemes.locate, settings.scheme) if p.parent != schemes.EXAMPLES)
     yield from filter(None, map(scenarios.scenario_file, settings.scenario))
     for path in (
         *settings.blocks,

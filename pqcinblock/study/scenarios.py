@@ -38,6 +38,8 @@ def build(values: Values) -> Scenario:
     nested: dict[str, Any] = {}
     for key, value in values.items():
         section, _, name = key.rpartition(".")
+        if section and isinstance(value, str):  # One of a key's named choices.
+            value = value.strip().casefold()
         (nested.setdefault(section, {}) if section else nested)[name] = value
     return SCENARIO_TYPES[values["model"], values["chain"]](**nested)
 

@@ -44,7 +44,7 @@ ETHEREUM_TX = {
     "gas": "0x5208",
     "value": "0x1",
     "input": "0x",
-    "from": "0xa",
+    "from": "0xaa",
     "to": "0x" + "11" * 20,
 }
 ETHEREUM = {

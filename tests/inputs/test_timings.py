@@ -88,6 +88,7 @@ def test_the_originals_2026_sizes_win_over_the_catalogues(data):
         ("variant,mean_verify\nML-DSA-44,1\nml_dsa_44,2", "line 3: ML-DSA-44 is also on line 2"),
         ("variant,mean_verify\nA,0,5", "line 2: 3 cells under 2 headings"),
         ("variant;mean_verify\nA;1.234", "line 2: mean_verify 1.234 is ambiguous"),
+        ("variant,mean_verify\nA,1\nTotal,1", "line 3: 'Total' is a summary"),
         ("variant,mean_verify\ntoday,1", "line 2: the name 'today'"),
         ("variant,mean_verify,mean_artifacts_size\nA,1,2", "line 1: this is a simulator's output"),
         ("variant,mean_verify_us,std_verify\nA,1,2", "line 1: mean_verify_us has a unit"),

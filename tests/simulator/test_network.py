@@ -82,7 +82,7 @@ def race(shares, delay_s, blocks):
 
 @pytest.mark.parametrize("delay_s", POINSOT)
 def test_stale_rates_of_pools_against_the_closed_form_and_the_table(delay_s):
-    outcome = race(POOLS, delay_s, 8000)
+    outcome = race(POOLS, delay_s, 30_000)
     for pool, published in zip((0, 2, 5, 7), POINSOT[delay_s], strict=True):
         rivals = [1 - POOLS[pool], *POOLS[:pool], *POOLS[pool + 1 :]]
         closed_form = sum(share * -math.expm1(-share * delay_s / 600) for share in rivals)
