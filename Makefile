@@ -12,7 +12,7 @@ run: .venv/installed
 	$(BIN)/pqcinblock --quick
 
 test: .venv/installed-test
-	$(BIN)/pytest $(PYTEST_FLAGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_FLAGS)
 
 # mypy and import-linter must see the folders as they are installed, under one package.
 lint: .venv/installed-lint

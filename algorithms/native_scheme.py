@@ -42,15 +42,17 @@ def bundled() -> ct.CDLL:
 
 
 def address_of(pointer: Any) -> int:
-    # cast() would tie an array into a reference cycle, and large keys would pile up.
-    if isinstance(pointer, ct.Array):
-        return ct.addressof(pointer)
     return ct.cast(pointer, ct.c_void_p).value or 0
+
+
+@cache
+def _filler(length: int) -> bytes:
+    return b"\1" * length
 
 
 def _output(length: int) -> "ct.Array[ct.c_char]":
     """A buffer whose pages are already touched, so that no page fault is timed."""
-    return ct.create_string_buffer(b"\1" * length, length)
+    return (ct.c_char * length).from_buffer_copy(_filler(length))
 
 
 def _key(data: bytes, length: int) -> bytes:
@@ -114,13 +116,14 @@ class NativeScheme:
 
     def _calls(self, operation: str, rows: Sequence[tuple[Any, ...]]) -> Calls:
         """The caller must hold on to `rows` while the calls run."""
-        table = (ct.c_size_t * (ARGUMENT_SLOTS * len(rows)))()
-        for index, row in enumerate(rows):
-            slots: list[Any] = [
-                self.context,
-                *(v if isinstance(v, int) else address_of(v) for v in row),
-            ]
-            table[index * ARGUMENT_SLOTS : index * ARGUMENT_SLOTS + len(slots)] = slots
+        padding = (0,) * (ARGUMENT_SLOTS - 1 - len(rows[0]))
+        slots = [
+            ct.addressof(value) if isinstance(value, ct.Array) else value
+            for row in rows
+            for value in (self.context, *row, *padding)
+        ]
+        table = (ct.c_char_p * len(slots))()  # A slot takes bytes by address, or a number.
+        table[:] = slots
         pointer = ct.cast(table, ct.c_void_p)
         return Calls(self.functions[operation], len(rows[0]) + 1, pointer, len(rows))
 

@@ -11,7 +11,7 @@ from pqcinblock.datasets.profiles import complete
 from pqcinblock.records import Baselines, SignatureProfile, Timing
 from pqcinblock.simulator import models
 from pqcinblock.simulator.task import Setting
-from pqcinblock.study import scenarios
+from pqcinblock.study import overrides, scenarios
 from pqcinblock.study.workloads import Workloads
 
 ROOT = Path(__file__).parents[1]
@@ -100,8 +100,8 @@ def profile(name="ML-DSA-44", verify_ms=0.03, key=None, signature=None, **more):
 def setting(chain, changes=None, name="mainnet", small=True):
     scenario = scenarios.load([name], [chain])[0]
     for key in changes or {}:
-        assert scenarios.own_key(scenario, key), key
-    scenario = scenarios.with_values(scenario, (SMALL if small else {}) | (changes or {}), "")
+        assert overrides.own_key(scenario, key), key
+    scenario = overrides.with_values(scenario, (SMALL if small else {}) | (changes or {}), "")
     today = Baselines(*(profile(f"today-{index}", 0.05, 33, 64) for index in range(3)))
     return Setting(scenario, Workloads().of(scenario), today, seed=1)
 

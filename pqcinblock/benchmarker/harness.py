@@ -15,6 +15,8 @@ CASES_KEPT = 256
 ALTERED_CHECKS = 3
 MAX_BATCH = 256
 BATCH_NS = 50_000_000
+WARM_UP_SHARE = 0.25
+"""Of the cap. An operation that takes this long has warmed every cache."""
 
 Heartbeat = Callable[[], None]
 Check = Callable[[Sequence[Arguments], list[Any]], None]
@@ -161,7 +163,7 @@ class Round:
             return samples_ns
 
         warm_up = 0 if operation in plan.warmed_out else plan.warm_up
-        self._result.warm_up_s[operation] = sum(take(warm_up, 0, plan.cap_s)) / 1e9
+        self._result.warm_up_s[operation] = sum(take(warm_up, 0, WARM_UP_SHARE * plan.cap_s)) / 1e9
         cap_s = plan.cap_s if capped else 0
         self._result.samples_ns[operation] = take(plan.runs, plan.minimum_runs, cap_s)
 

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from pqcinblock.benchmarker.harness import RoundPlan
+from pqcinblock.benchmarker.harness import WARM_UP_SHARE, RoundPlan
 from pqcinblock.benchmarker.machine import others_cpu_s, usable_cores
 from pqcinblock.benchmarker.supervisor import Supervisor
 from pqcinblock.plugin import SchemeError
@@ -132,7 +132,9 @@ class BenchmarkStage:
             warm_up=math.ceil(settings.warm_up / self._rounds),
             cap_s=settings.max_time / self._rounds,
             message_bytes=target.message_bytes,
-            warmed_out=[op for op in spent_s if 0 < settings.max_time <= spent_s[op]],
+            warmed_out=[
+                op for op in spent_s if 0 < WARM_UP_SHARE * settings.max_time <= spent_s[op]
+            ],
             is_first=unit.round == 0,
         )
         return request | {"plan": asdict(plan)}

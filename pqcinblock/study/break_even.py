@@ -12,7 +12,7 @@ from pqcinblock.plugin import TODAY
 from pqcinblock.records import SignatureProfile
 from pqcinblock.simulator import models
 from pqcinblock.simulator.parameters import Scenario
-from pqcinblock.study import scenarios
+from pqcinblock.study import overrides, scenarios
 from pqcinblock.study.cases import Case
 
 USUAL_KEYS = ("block.witness_discount", "block.weight_limit", "block.gas_limit")
@@ -26,12 +26,12 @@ COSTS = (
 
 def searches(chosen: Sequence[Scenario], keys: Sequence[str]) -> list[tuple[Scenario, str]]:
     for key in keys:
-        scenarios.require_key(chosen, key.casefold(), "--key")
+        overrides.require_key(chosen, key.casefold(), "--key")
     pairs = [
         (s, own)
         for s in chosen
         for key in keys or USUAL_KEYS
-        if (own := scenarios.own_key(s, key.casefold()))
+        if (own := overrides.own_key(s, key.casefold()))
     ]
     for scenario, key in pairs:
         value = scenarios.values_of(scenario)[key]
@@ -64,7 +64,7 @@ def search(
     base, goal = setting.scenario, models.capacity_tx_per_s(setting, None)
 
     def changed(value: float) -> Scenario:
-        return scenarios.with_values(base, {key: value}, "--key")
+        return overrides.with_values(base, {key: value}, "--key")
 
     def suffices(value: float) -> bool | None:
         try:

@@ -9,7 +9,7 @@ from typing import Any
 from pqcinblock.errors import InputError
 from pqcinblock.limits import MAX_GRID_POINTS
 from pqcinblock.simulator.parameters import Scenario
-from pqcinblock.study import scenarios
+from pqcinblock.study import overrides
 
 TOO_LARGE = f"more than the limit of {MAX_GRID_POINTS} points; take larger steps"
 
@@ -46,15 +46,15 @@ def _range(key: str, text: str) -> list[float] | None:
 def parse_grid(assignments: Sequence[str]) -> dict[str, list[Any]]:
     grid: dict[str, list[Any]] = {}
     for assignment in assignments:
-        key, text = scenarios.split_assignment(assignment, "--vary")
+        key, text = overrides.split_assignment(assignment, "--vary")
         if key in grid:
             raise InputError(f"--vary {key} is given twice; list all its values in one")
         if text.lstrip().startswith("["):  # One list, or several as the values of a list key.
-            parsed = scenarios.parse_value(f"[{text}]")
+            parsed = overrides.parse_value(f"[{text}]")
             values = parsed[0] if isinstance(parsed, list) and len(parsed) == 1 else list(parsed)
         else:
             pieces = [piece for piece in text.split(",") if piece.strip()]
-            values = [v for p in pieces for v in _range(key, p) or [scenarios.parse_value(p)]]
+            values = [v for p in pieces for v in _range(key, p) or [overrides.parse_value(p)]]
         if not values:
             raise InputError(f"--vary {key}: give its values, as in {key}=A,B,C")
         grid[key] = list({repr(value): value for value in values}.values())
@@ -67,8 +67,8 @@ def grid_cases(bases: Sequence[Scenario], grid: Mapping[str, Sequence[Any]]) -> 
     """With no grid, one case for each scenario."""
     cases = []
     for base in bases:
-        keys = [key for key in grid if scenarios.own_key(base, key)]
+        keys = [key for key in grid if overrides.own_key(base, key)]
         for values in itertools.product(*(grid[key] for key in keys)):
             point = dict(zip(keys, values, strict=True))
-            cases.append(Case(scenarios.with_values(base, point, "--vary"), point))
+            cases.append(Case(overrides.with_values(base, point, "--vary"), point))
     return cases

@@ -40,6 +40,7 @@ def _here(function: Callable[[Work], Result], work: Sequence[Work]) -> Finished[
 
 def _prepare_worker(parent_pid: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     die_with_parent(parent_pid)
 
 

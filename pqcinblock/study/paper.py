@@ -15,7 +15,7 @@ from pqcinblock.results.measurements import labelled
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.results.simulator_tables import gather
 from pqcinblock.simulator.paper.model import PUBLISHED_VERIFY
-from pqcinblock.study import scenarios
+from pqcinblock.study import overrides, scenarios
 from pqcinblock.study.cases import Case
 from pqcinblock.study.executors import run_all
 from pqcinblock.study.simulation_stage import cut_into_units, run_unit
@@ -87,7 +87,7 @@ def _simulate(
     changes = {"replications": replications} if replications else {}
     chosen = scenarios.load(["paper"], ["bitcoin", "ethereum"])
     cases = [
-        Case(scenarios.with_values(scenario, changes, "--runs-simulator")) for scenario in chosen
+        Case(overrides.with_values(scenario, changes, "--runs-simulator")) for scenario in chosen
     ]
     units = []
     for _, unit in sorted(

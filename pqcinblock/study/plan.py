@@ -14,7 +14,7 @@ from pqcinblock.inputs import schemes
 from pqcinblock.records import Reporter
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.simulator.parameters import Scenario
-from pqcinblock.study import break_even, cases, scenarios
+from pqcinblock.study import break_even, cases, overrides, scenarios
 from pqcinblock.study.command import repeating_command
 from pqcinblock.study.importing import import_profiles
 from pqcinblock.study.settings import Settings
@@ -45,15 +45,15 @@ def _choose_scenarios(kind: str, settings: Settings, workloads: Workloads) -> li
         raise InputError(f"{kind} needs a mainnet scenario: in the paper's, size changes nothing")
     changes = {}
     for assignment in settings.set:
-        key, text = scenarios.split_assignment(assignment, "--set")
-        scenarios.require_key(chosen, key, "--set")
-        changes[key] = scenarios.parse_value(text)
+        key, text = overrides.split_assignment(assignment, "--set")
+        overrides.require_key(chosen, key, "--set")
+        changes[key] = overrides.parse_value(text)
     flags = {
         "replications": settings.runs_simulator,
         "simulation_scenario": settings.simulation_scenario,
     }
     changes |= {key: value for key, value in flags.items() if value}
-    chosen = [scenarios.with_values(scenario, changes, "--set") for scenario in chosen]
+    chosen = [overrides.with_values(scenario, changes, "--set") for scenario in chosen]
     if kind == "sweep":
         chosen = _swept(chosen, settings)
     if kind == "break-even":
@@ -68,14 +68,14 @@ def _swept(chosen: Sequence[Scenario], settings: Settings) -> list[Scenario]:
     if not (grid := cases.parse_grid(settings.vary)):
         raise InputError("sweep needs --vary KEY=A,B,C; `pqcinblock scenarios` lists the keys")
     for key in grid:
-        scenarios.require_key(chosen, key, "--vary")
+        overrides.require_key(chosen, key, "--vary")
     mainnet = [scenario for scenario in chosen if scenario.model == "mainnet"]
     if not settings.scenario and all(
-        any(scenarios.own_key(s, key) for s in mainnet) for key in grid
+        any(overrides.own_key(s, key) for s in mainnet) for key in grid
     ):
         chosen = mainnet
     return [
-        scenario for scenario in chosen if any(scenarios.own_key(scenario, key) for key in grid)
+        scenario for scenario in chosen if any(overrides.own_key(scenario, key) for key in grid)
     ]
 
 

@@ -1,4 +1,4 @@
-"""Loads scenarios, built in or the user's, and applies KEY=VALUE overrides."""
+"""Loads scenarios, built in or the user's."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -63,7 +63,7 @@ def _base(name: str, chain: str, quick: bool) -> Values | None:
     return values | (smaller if quick else {}) | {"name": name}
 
 
-def _block_paths(value: Any, folder: Path) -> Any:
+def absolute_paths(value: Any, folder: Path) -> Any:
     paths = [value] if isinstance(value, str) else value
     if not isinstance(paths, list) or not all(isinstance(path, str) for path in paths):
         return value  # Validation will name the mistake.
@@ -90,7 +90,7 @@ def _from_file(path: Path, chains: Sequence[str], quick: bool) -> list[Scenario]
             )
         chains = [chain] if chain in chains else []
     if BLOCKS_KEY in own:
-        own[BLOCKS_KEY] = _block_paths(own[BLOCKS_KEY], path.parent)
+        own[BLOCKS_KEY] = absolute_paths(own[BLOCKS_KEY], path.parent)
     name = path.name.removesuffix(".gz").rsplit(".", 1)[0]
     bases = [
         b | {"name": name, "caveat": b.get("caveat", "")}
@@ -135,48 +135,3 @@ def load(names: Sequence[str], chains: Sequence[str], quick: bool = False) -> li
     for chain, name in (label for label in labels if labels.count(label) > 1):
         raise InputError(f"two {chain} scenarios are named {name!r}; set another name in the file")
     return sorted(scenarios, key=lambda scenario: scenario.chain)
-
-
-def parse_value(text: str) -> Any:
-    """A TOML value, or else the text itself, so that words and paths need no quotes."""
-    try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
-        return text.strip()
-
-
-def split_assignment(text: str, option: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not equals or not key.strip():
-        raise InputError(f"{option} {text}: write it as KEY=VALUE")
-    return key.strip().casefold(), value
-
-
-def own_key(scenario: Scenario, key: str) -> str | None:
-    """The scenario's key for this one, which may begin with a chain's or a scenario's name."""
-    for prefix in (scenario.chain, scenario.name.casefold(), scenario.chain):
-        key = key.removeprefix(f"{prefix}.")
-    return key if key in values_of(scenario) else None
-
-
-def require_key(scenarios: Sequence[Scenario], key: str, option: str) -> None:
-    if not any(own_key(scenario, key) for scenario in scenarios):
-        hint = did_you_mean(key, {name for scenario in scenarios for name in values_of(scenario)})
-        raise InputError(
-            f"{option} {key}: no chosen scenario has this key{hint}; see `pqcinblock scenarios`"
-        )
-
-
-def with_values(scenario: Scenario, changes: Mapping[str, Any], option: str) -> Scenario:
-    """Keys that this scenario lacks are another scenario's, and are passed over."""
-    values = flatten(scenario.model_dump(mode="json"))
-    for key, value in changes.items():
-        if name := own_key(scenario, key):
-            is_text = isinstance(values[name], str)
-            values[name] = _block_paths(value, Path.cwd()) if name == BLOCKS_KEY else value
-            values[name] = str(value) if is_text else values[name]
-    try:
-        return build(values)
-    except ValidationError as error:
-        key, cause = first_problem(error)
-        raise InputError(f"{option} {key} {cause}".replace("  ", " ")) from error
