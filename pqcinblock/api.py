@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from pqcinblock.errors import InputError, did_you_mean
-from pqcinblock.plugin import Variant
-from pqcinblock.records import Results
+from pqcinblock.errors import InputError as InputError
+from pqcinblock.errors import did_you_mean
+from pqcinblock.plugin import Variant as Variant
+from pqcinblock.records import Results as Results
 from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.loading import load_results
@@ -22,17 +23,6 @@ from pqcinblock.study.settings import Execution, validated
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = [
-    "InputError",
-    "Results",
-    "Variant",
-    "load",
-    "measure",
-    "plot",
-    "run",
-    "simulate",
-    "sweep",
-]
 
 FilePath = str | os.PathLike[str]
 Times = FilePath | pd.DataFrame
@@ -88,8 +78,8 @@ def simulate(times: Times, **options: Any) -> pd.DataFrame:
 def sweep(times: Times, vary: Mapping[str, Iterable[Any]], **options: Any) -> pd.DataFrame:
     """Simulates each point of the grid. Returns the rows of sweep.csv."""
     grid = {
-        key: [getattr(v, "item", lambda v=v: v)() for v in values] for key, values in vary.items()
-    }
+        key: pd.Series(list(values)).tolist() for key, values in vary.items()
+    }  # No NumPy types.
     return _study("sweep", {**options, "vary": grid}, times).table("sweep")
 
 

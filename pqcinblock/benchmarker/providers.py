@@ -33,6 +33,13 @@ class Provider:
     def is_plugin(self) -> bool:
         return self.name not in BUILT_IN
 
+    def mentions(self, name: str) -> bool:
+        """Whether the source has this name: all that a plugin that does not load can tell."""
+        source = Path(self.location)
+        return (
+            source.is_file() and name.casefold() in source.read_text("utf-8", "replace").casefold()
+        )
+
     @property
     def title(self) -> str:
         return f"{self.name} ({self.environment.get('version', self.location)})"

@@ -66,7 +66,7 @@ class Selection:
             chosen = [[variant] for variant in self._default_set(levels, quick)]
         if kem:
             chosen += [parts for name in ("kem", KEM_HYBRID) for parts in self._resolve(name, ())]
-        if not chosen:
+        if not chosen and not self.failures:
             wanted = ", ".join(names) or "the default set"
             asked = " or ".join(map(str, levels))
             raise InputError(f"{wanted} has no variant at level {asked}; see --list-sign")
@@ -98,6 +98,8 @@ class Selection:
             if len({part.kind for part in parts}) > 1:
                 raise InputError(f"the hybrid {name!r} mixes signatures with a KEM; use one kind")
             return [parts]
+        if any(plugin.problem and plugin.mentions(name) for plugin in self.plugins):
+            return []  # That plugin's failure is reported, and the rest goes on.
         raise InputError(self._unknown(name))
 
     def _unknown(self, name: str) -> str:
@@ -106,8 +108,7 @@ class Selection:
         pieces = name.replace("SPHINCS+", "SPHINCS\0").split("+")
         wrong = [p for p in (p.replace("\0", "+") for p in pieces) if _key(p) not in self._known]
         hint = did_you_mean(wrong[0] if wrong else name, names)
-        broken = "".join(f"; plugin {failure.reason}" for failure in self.failures)
-        return f"unknown algorithm {name!r}{hint}; --list-sign shows the names{broken}"
+        return f"unknown algorithm {name!r}{hint}; --list-sign shows the names"
 
     def assign(self, parts: Sequence[Variant]) -> list[Parts]:
         """Who measures a variant: each chosen provider that has it, or else its usual one."""

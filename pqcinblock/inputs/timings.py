@@ -56,7 +56,8 @@ def parse_timings(
 
 class _Reader:
     def __init__(self, table: Table, origin: Origin, notice: Notice) -> None:
-        self.table, self.origin, self.notice = table, origin, notice
+        self.table, self.notice = table, notice
+        self.origin: Origin = origin
         self.texts = {
             name: table.texts(name) for name in ("family", "algorithm", "note", "operation")
         }
@@ -67,6 +68,8 @@ class _Reader:
         }
         self.is_long = "operation" in table.columns
         self.is_summary = self.is_long or self._column(_stem("mean", "verify")) is not None
+        if not self.is_summary and "signature_bytes" in table.columns:  # A list of schemes.
+            self.origin = "unmeasured"
         self.times = {operation: self._times(operation) for operation in ("sign", "verify")}
         if self.times["verify"][0] is None:
             units = ", ".join(list(MS_PER_UNIT)[:4])

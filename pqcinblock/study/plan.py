@@ -87,7 +87,7 @@ def _input_files(settings: Settings, chosen: Sequence[Scenario]) -> Iterator[Pat
         *settings.blocks,
         *(path for scenario in chosen for path in block_paths(scenario)),
     ):
-        yield from filter(Path.is_file, sorted(path.iterdir())) if path.is_dir() else [path]
+        yield from filter(Path.is_file, sorted(path.iterdir()) if path.is_dir() else [path])
 
 
 def _refuse_repeats(names: Sequence[str]) -> None:

@@ -90,12 +90,13 @@ def test_each_misbehaving_plugin_costs_its_own_row():
     for name, (statement, _) in MISBEHAVIOURS.items():
         write_plugin(f"plugins/{name}.py", name, f"def sign(self, key, message): {statement}")
     write_plugin("plugins/good.py", "good")
-    Path("plugins/broken.py").write_text("VARIANTS = [(")
+    Path("plugins/broken.py").write_text("VARIANTS = [('Unborn'")
     run(
         "--plugin",
         "plugins",
         "--sign",
         "toy",
+        "unborn",
         *QUICK_BENCHMARK,
         "--timeout",
         3,

@@ -5,6 +5,7 @@ import pytest
 from pqcinblock.errors import InputError
 from pqcinblock.inputs.schemes import locate, read_schemes
 from pqcinblock.study import scenarios
+from pqcinblock.study.importing import read_input
 
 SCHEME = '[[scheme]]\nname = "Né"\npublic_key_bytes = 32\nsignature_bytes = 500\nverify_ms = 0.25\n'
 SCENARIO = "# Né\nadoption = 0.5\n[block]\nwitness_discount = 4\n"
@@ -40,6 +41,7 @@ def test_a_scheme_in_csv_is_unmeasured_too():
     path = saved("name;public_key_bytes;signature_bytes;verify_us\nMine;32;500;2,5", "mine.csv")
     (scheme,) = read_schemes(path, print)
     assert (scheme.origin, scheme.verify.mean_ms) == ("unmeasured", 0.0025)
+    assert read_input(path, print).schemes[0].origin == "unmeasured"
 
 
 @pytest.mark.parametrize("name", ["shrincs", "reduced-sphincs"])
