@@ -39,7 +39,8 @@ def cost_of(*command: object, cwd: Path | None = None) -> Cost:
     process = psutil.Popen([*map(str, command)], cwd=cwd, stdout=subprocess.DEVNULL)
 
     def watch() -> None:
-        while not finished.wait(POLL_S):
+        # Less often as time goes on: looking costs CPU, and long runs are steady.
+        while not finished.wait(max(POLL_S, (time.perf_counter() - start) / 200)):
             peaks.append(_tree_mb(process))
 
     threading.Thread(target=watch, daemon=True).start()

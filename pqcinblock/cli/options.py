@@ -58,11 +58,11 @@ def measuring(
         option(
             "--max-time",
             "S",
-            "Cap on key generation, signing and each warm-up; 0 is none. Default: 2.",
+            "Cap on key generation, signing and each warm-up; 0 is none. Default: 1.",
         ),
     ] = None,
     rounds: Annotated[
-        Whole, option("--rounds", "N", "Fresh processes that share the samples. Default: 10.")
+        Whole, option("--rounds", "N", "Fresh processes that share the samples. Default: 8.")
     ] = None,
     provider: Annotated[
         Texts,
