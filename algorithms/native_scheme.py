@@ -117,7 +117,7 @@ class NativeScheme:
     def _calls(self, operation: str, rows: Sequence[tuple[Any, ...]]) -> Calls:
         """The caller must hold on to `rows` while the calls run."""
         padding = (0,) * (ARGUMENT_SLOTS - 1 - len(rows[0]))
-        slots = [
+        slots: list[Any] = [
             ct.addressof(value) if isinstance(value, ct.Array) else value
             for row in rows
             for value in (self.context, *row, *padding)

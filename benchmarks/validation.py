@@ -1,5 +1,6 @@
 """The simulated figures of docs/validation.md. The exact checks are in the tests."""
 
+import logging
 from collections.abc import Iterator
 
 import numpy as np
@@ -86,5 +87,6 @@ def ethereum() -> Iterator[str]:
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)  # Notes on the stand-in times, which `today` hardly feels.
     for part in (paper, pools, bitcoin, ethereum):
         print(*part(), sep="\n", flush=True)

@@ -79,7 +79,8 @@ class RelayNetwork:
             request_s = self._transfer_s(missing_bytes, self._round_trip_s, network.s_per_byte)
             request_s *= missing.astype(float).take(network.receivers)
             delay_s += request_s
-        return network.arrival_s(origin, delay_s) + validation_s
+        validated_s: Floats = network.arrival_s(origin, delay_s) + validation_s
+        return validated_s
 
     @cached_property
     def _queued_s_per_byte(self) -> Floats:
