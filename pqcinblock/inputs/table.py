@@ -45,7 +45,7 @@ class Table:
     delimiter: str
     header_line: int
     titles: int
-    rows: list[list[str]] = field(default_factory=list)
+    rows: list[tuple[str, ...]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
 
     def error(self, row: int, cause: str) -> InputError:
@@ -171,7 +171,8 @@ def _fill(table: Table, rows: Iterator[Row], is_header: IsHeader) -> None:
                 cause = f"{len(cells)} cells under {width} headings; is a delimiter not quoted?"
                 raise InputError(f"{table.path}, line {line}: {cause}")
             cells = [*cells, *[""] * width][:width]
-        table.rows.append([cells[index] for index in order] if order else cells)
+        # Tuples of text are no work for the garbage collector; lists are.
+        table.rows.append(tuple([cells[index] for index in order] if order else cells))
         table.lines.append(line)
     if not table.rows:
         raise table.header_error("no rows follow the header")
