@@ -15,12 +15,20 @@ import (
 	"time"
 )
 
-const maxLineBytes = 64 << 20
+const (
+	maxLineBytes = 64 << 20
+	warmUpTime   = 300 * time.Millisecond
+)
+
+// A node's heap is large, so it collects garbage seldom. With this process's tiny heap, Go's
+// default would collect every few dozen calls.
+func init() { debug.SetGCPercent(800) }
 
 type runner struct {
 	input   *bufio.Scanner
 	schemes map[string]scheme
 	chosen  scheme
+	warmed  string
 }
 
 func main() {
@@ -44,11 +52,17 @@ func (r *runner) answer(words []string) (string, error) {
 	case words[0] == "use" && len(words) == 2 && r.schemes[words[1]] != nil:
 		r.chosen = r.schemes[words[1]]
 		return "", nil
-	// Go is compiled ahead of time, so "time" has no compiler to wait for.
 	case (words[0] == "time" || words[0] == "run") && len(words) == 3 && r.chosen[words[1]] != nil:
 		inputs, err := r.readInputs(words[2])
 		if err != nil {
 			return "", err
+		}
+		if words[0] == "time" && r.warmed != words[1] && len(inputs) > 0 {
+			r.warmed = words[1]
+			// There is no JIT, but the heap's pages fault until it has grown to its steady size.
+			for start := time.Now(); err == nil && time.Since(start) < warmUpTime; {
+				_, err = r.chosen[words[1]](inputs[0])
+			}
 		}
 		return timeCalls(r.chosen[words[1]], inputs)
 	}
