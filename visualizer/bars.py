@@ -44,6 +44,7 @@ def draw_bars(
     theme: Theme,
     stacked: bool = False,
     line: tuple[str, float] | None = None,
+    linear: bool = False,
 ) -> Figure:
     """`line` is a labelled value to mark in every panel; by default it is today's."""
     labels, panels, series = (
@@ -63,7 +64,7 @@ def draw_bars(
         spare.remove()
     for index, (axes, panel) in enumerate(zip(grid, panels, strict=False)):
         rows = data[data["panel"] == panel]
-        _draw_panel(axes, rows, labels, series, stacked, line, panel_in)
+        _draw_panel(axes, rows, labels, series, stacked, line, panel_in, linear or stacked)
         label_rows(axes, wrapped)
         if index % across:
             axes.set_yticks([])
@@ -93,6 +94,7 @@ def _draw_panel(
     stacked: bool,
     line: tuple[str, float] | None,
     width_in: float,
+    linear: bool,
 ) -> None:
     rows = rows[np.isfinite(rows["value"])]
     thickness = 0.8 if stacked else 0.8 / len(series)
@@ -144,15 +146,15 @@ def _draw_panel(
         axes,
         [value for value, _ in ends.values()],
         max([mark, *(r for _, r in ends.values())]),
-        stacked,
+        linear,
         width_in,
     )
 
 
-def _scale(axes: Axes, values: list[float], reach: float, stacked: bool, width_in: float) -> None:
+def _scale(axes: Axes, values: list[float], reach: float, linear: bool, width_in: float) -> None:
     """Leaves room at the right for the longest bar's number."""
     stretch = 1 / (1 - min(0.6, VALUE_ROOM_IN / width_in))
-    if look.spans_decades(values) and not stacked:
+    if look.spans_decades(values) and not linear:
         left = 10.0 ** math.floor(math.log10(min(v for v in values if v > 0) / 1.5))
         axes.set_xscale("log")
         axes.set_xlim(left, left * (reach / left) ** stretch)

@@ -108,4 +108,6 @@ def _headline(results: Results, outcomes: Sequence[views.Outcome]) -> Iterator[C
     title = "Capacity against today's" + (
         ": the best set of each leading family" if shown != ranked else ""
     )
-    yield bar_chart(HEADLINE, title, shaping.with_schemes(pd.DataFrame(records), schemes))
+    # Shares of one whole: a log axis would make a small one look large.
+    data = shaping.with_schemes(pd.DataFrame(records), schemes)
+    yield bar_chart(HEADLINE, title, data, linear=True)
