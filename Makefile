@@ -1,21 +1,25 @@
 # Every target sets up what it needs in .venv. The first build compiles liboqs: about five minutes.
 PYTHON ?= python3
 BIN := .venv/bin
-NATIVE := setup.py pyproject.toml algorithms/native/Cargo.toml $(wildcard algorithms/native/src/*.rs)
-# Without isolation the build tools stay in one place, so cargo can reuse what it compiled.
-INSTALL := $(BIN)/pip install --quiet --no-build-isolation --editable
+NATIVE := setup.py algorithms/native/Cargo.toml $(wildcard algorithms/native/src/*.rs)
+# The native library has a target of its own, so that test-fast never waits for cargo.
+INSTALL := PQCINBLOCK_SKIP_NATIVE=1 $(BIN)/pip install --quiet --no-build-isolation --editable
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup $(PYTEST_FLAGS)
 LAYOUT := build/layout
 
-.PHONY: run test lint
+.PHONY: run test test-fast lint
 
-run: .venv/installed
+run: .venv/native
 	$(BIN)/pqcinblock --quick
 
-test: .venv/installed-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_FLAGS)
+test: .venv/installed-test .venv/native
+	$(PYTEST)
+
+test-fast: .venv/installed-test
+	$(PYTEST) -m 'not toolchain'
 
 # mypy and import-linter must see the folders as they are installed, under one package.
-lint: .venv/installed-lint
+lint: .venv/installed-lint .venv/native
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf $(LAYOUT) && mkdir -p $(LAYOUT) && cp -R pqcinblock $(LAYOUT)/
@@ -31,15 +35,17 @@ $(BIN)/pip:
 		{ echo 'pqcinblock needs Python 3.11 or later; try make PYTHON=python3.11'; exit 1; }
 	$(PYTHON) -m venv .venv
 
-.venv/installed: $(NATIVE) | $(BIN)/pip
-	@command -v cargo >/dev/null || { echo 'Install Rust 1.89 or later: https://rustup.rs'; exit 1; }
-	@command -v $(firstword $(CC)) >/dev/null || \
-		{ echo "Install a C compiler: build-essential (Debian) or Xcode's command line tools"; exit 1; }
-	@echo 'Installing into .venv. The first build compiles liboqs and takes about five minutes.'
-	$(BIN)/pip install --quiet --upgrade 'setuptools>=77' 'cmake>=3.25' 'libclang>=18'
+.venv/installed: setup.py pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --upgrade 'setuptools>=77'
 	$(INSTALL) .
 	@touch $@
 
 .venv/installed-%: .venv/installed
 	$(INSTALL) '.[$*]'
+	@touch $@
+
+.venv/native: $(NATIVE) | .venv/installed
+	@echo 'Building the native library. The first time, liboqs takes about five minutes.'
+	$(BIN)/pip install --quiet 'cmake>=3.25' 'libclang>=18'
+	$(BIN)/python setup.py --quiet native
 	@touch $@

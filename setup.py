@@ -1,5 +1,6 @@
-"""Builds the native library into the package. Everything else is in pyproject.toml."""
+"""Lists the packages, and builds the native library. Everything else is in pyproject.toml."""
 
+import fcntl
 import hashlib
 import importlib.util
 import json
@@ -7,10 +8,11 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import ClassVar
 
-from setuptools import Command, Distribution, setup
+from setuptools import Command, Distribution, find_packages, setup
 from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
 
@@ -20,6 +22,16 @@ ARCHIVE = "libpqcinblock_native.a"
 LIBRARY = "liboqs.dylib" if sys.platform == "darwin" else "liboqs.so"
 COMPILER = os.environ.get("CC", "cc").split()
 EXPORTED_PREFIXES = ("OQS_", "pqb_")
+FOLDERS = ("algorithms", "datasets", "simulator", "visualizer")
+SKIP_VARIABLE = "PQCINBLOCK_SKIP_NATIVE"
+# These change the code that the compilers write, so they are part of the cache's key.
+FLAG_VARIABLES = (
+    "CC",
+    "CFLAGS",
+    "RUSTFLAGS",
+    "CARGO_ENCODED_RUSTFLAGS",
+    "MACOSX_DEPLOYMENT_TARGET",
+)
 TOOLS = {
     "cargo": "Rust 1.89 or later: install it with rustup (https://rustup.rs)",
     COMPILER[0]: "a C compiler: install build-essential (Debian) or Xcode's command line tools",
@@ -37,6 +49,16 @@ def package_folder(name: str) -> Path:
     return Path(spec.origin).parent
 
 
+def cache_folder() -> Path:
+    """Outside the checkout, so that every clone and every pip install shares it."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pqcinblock"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return ROOT / "build"
+    return folder if os.access(folder, os.W_OK) else ROOT / "build"
+
+
 def cargo_environment() -> dict[str, str]:
     """Points oqs-sys at the CMake and libclang that came from PyPI."""
     headers = output_of(*COMPILER, "-print-file-name=include")
@@ -45,8 +67,8 @@ def cargo_environment() -> dict[str, str]:
         "LIBCLANG_PATH": str(package_folder("clang") / "native"),
         # That libclang has no compiler headers of its own.
         "BINDGEN_EXTRA_CLANG_ARGS": f"-isystem '{headers}'",
-        "CARGO_TARGET_DIR": str(CRATE / "target"),
         **os.environ,
+        "CARGO_TARGET_DIR": str(cache_folder() / f"cargo-{toolchain_digest()}"),
         "PATH": f"{cmake_folder}{os.pathsep}{os.environ['PATH']}",
     }
 
@@ -68,32 +90,28 @@ def link(archive: Path, library: Path) -> None:
     subprocess.run([*COMPILER, "-shared", "-o", str(library), *flags], check=True)
 
 
-def compile_crate() -> Path:
-    """Returns cargo's release folder.
+def digest_of(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
 
-    pip's isolated builds move CMake and libclang each time, which would make cargo compile
-    liboqs again. A digest of the sources and compilers says when that is needless.
-    """
-    environment = cargo_environment()
-    release = Path(environment["CARGO_TARGET_DIR"]) / "release"
-    sources = [CRATE / "Cargo.toml", *sorted((CRATE / "src").glob("*.rs"))]
-    digest = hashlib.sha256(b"".join([compilers().encode(), *map(Path.read_bytes, sources)]))
-    stamp = release / "pqcinblock.sha256"
-    if not (stamp.is_file() and stamp.read_text() == digest.hexdigest()):
-        stamp.unlink(missing_ok=True)
-        if subprocess.run(["cargo", "build", "--release"], cwd=CRATE, env=environment).returncode:
-            sys.exit("error: cargo could not build the native library; its message is above")
-        stamp.write_text(digest.hexdigest())
-    return release
+
+def toolchain_digest() -> str:
+    flags = [os.environ.get(name, "") for name in FLAG_VARIABLES]
+    host = output_of("rustc", "--print", "host-tuple")
+    return digest_of(*(text.encode() for text in (compilers(), host, *flags)))
+
+
+def sources_digest() -> str:
+    sources = [Path(__file__), CRATE / "Cargo.toml", *sorted((CRATE / "src").glob("*.rs"))]
+    return digest_of(toolchain_digest().encode(), *map(Path.read_bytes, sources))
 
 
 def compilers() -> str:
     return f"{output_of('rustc', '--version')}; {output_of(*COMPILER, '--version').splitlines()[0]}"
 
 
-def licence_texts() -> str:
+def licence_texts(crate: Path) -> str:
     """The licences of all that is linked in, from the sources that cargo compiled."""
-    manifest = ("--manifest-path", CRATE / "Cargo.toml")
+    manifest = ("--manifest-path", crate / "Cargo.toml")
     tree = output_of("cargo", "tree", *manifest, "--edges=normal,no-proc-macro", "--prefix=none")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     host = output_of("rustc", "--print", "host-tuple")
@@ -103,7 +121,7 @@ def licence_texts() -> str:
     holders: dict[str, list[str]] = {}
     for package in json.loads(metadata)["packages"]:
         folder = Path(package["manifest_path"]).parent
-        if (package["name"], f"v{package['version']}") in linked and folder != CRATE:
+        if (package["name"], f"v{package['version']}") in linked and folder != crate:
             for path in filter(Path.is_file, sorted(folder.rglob("LICEN[CS]E*"))):
                 holders.setdefault(path.read_text(errors="replace"), []).append(
                     str(path.relative_to(folder.parent))
@@ -111,39 +129,85 @@ def licence_texts() -> str:
     return "\n\n".join("\n".join(["=" * 80, *paths, "", text]) for text, paths in holders.items())
 
 
+def compile_into(folder: Path) -> None:
+    environment = cargo_environment()
+    target = Path(environment["CARGO_TARGET_DIR"])
+    # Cargo goes by dates, and another clone's sources may be older than the last build.
+    crate = (target / "crate").resolve()
+    shutil.rmtree(crate / "src", ignore_errors=True)
+    shutil.copytree(CRATE / "src", crate / "src", copy_function=shutil.copyfile)
+    shutil.copyfile(CRATE / "Cargo.toml", crate / "Cargo.toml")
+    if subprocess.run(["cargo", "build", "--release"], cwd=crate, env=environment).returncode:
+        sys.exit("error: cargo could not build the native library; its message is above")
+    link(target / "release" / ARCHIVE, folder / LIBRARY)
+    # Results record how the library was built: see algorithms/build_info.py.
+    configurations = target.glob("release/build/oqs-sys-*/out/include/oqs/oqsconfig.h")
+    newest = max(configurations, key=lambda path: path.stat().st_mtime)
+    shutil.copyfile(newest, folder / "oqsconfig.h")
+    (folder / "compilers.txt").write_text(compilers())
+    (folder / "LICENSES.txt").write_text(licence_texts(crate), encoding="utf-8")
+    shutil.copyfile(CRATE / "Cargo.toml", folder / "crate.toml")
+
+
+def cached_build() -> Path:
+    """The folder of the finished library for these sources, compiled if there is none."""
+    cache = cache_folder()
+    cache.mkdir(exist_ok=True)
+    built = cache / f"native-{sources_digest()}"
+    with (cache / "native.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not built.is_dir():
+            with tempfile.TemporaryDirectory(dir=cache) as scratch:
+                unfinished = Path(scratch, "lib")
+                unfinished.mkdir()
+                compile_into(unfinished)
+                unfinished.rename(built)
+    return built
+
+
 def build_native(folder: Path) -> None:
     for tool, remedy in TOOLS.items():
         if shutil.which(tool) is None:
             sys.exit(f"error: building pqcinblock needs {remedy}")
-    release = compile_crate()
+    built = cached_build()
     folder.mkdir(parents=True, exist_ok=True)
-    # Renamed into place, since a running study may have the old one loaded.
-    link(release / ARCHIVE, folder / f"{LIBRARY}.new")
-    (folder / f"{LIBRARY}.new").replace(folder / LIBRARY)
-    # Results record how the library was built: see algorithms/build_info.py.
-    configurations = release.glob("build/oqs-sys-*/out/include/oqs/oqsconfig.h")
-    newest = max(configurations, key=lambda path: path.stat().st_mtime)
-    shutil.copyfile(newest, folder / "oqsconfig.h")
-    (folder / "compilers.txt").write_text(compilers())
-    (folder / "LICENSES.txt").write_text(licence_texts(), encoding="utf-8")
-    shutil.copyfile(CRATE / "Cargo.toml", folder / "crate.toml")
+    for path in built.iterdir():
+        # Renamed into place, since a running study may have the old library loaded.
+        Path(shutil.copy(path, folder / f"{path.name}.new")).replace(folder / path.name)
+
+
+def packages() -> list[str]:
+    """The top-level folders install inside `pqcinblock`, since users keep their own algorithms/."""
+    own = find_packages(include=["pqcinblock", "pqcinblock.*"])
+    folders = find_packages(include=[*FOLDERS, *(f"{folder}.*" for folder in FOLDERS)])
+    return [*own, *(f"pqcinblock.{name}" for name in folders)]
 
 
 class BuildWithNative(build_py):
     def run(self) -> None:
         super().run()
-        package = ROOT if self.editable_mode else Path(self.build_lib) / "pqcinblock"
-        build_native(package / "algorithms" / "lib")
+        if not os.environ.get(SKIP_VARIABLE):
+            package = ROOT if self.editable_mode else Path(self.build_lib) / "pqcinblock"
+            build_native(package / "algorithms" / "lib")
 
 
-class Clippy(Command):
-    """Lints the crate in the environment that builds it."""
-
+class PlainCommand(Command):
     user_options: ClassVar[list[tuple[str, str | None, str]]] = []
 
     def initialize_options(self) -> None: ...
 
     def finalize_options(self) -> None: ...
+
+
+class Native(PlainCommand):
+    """Puts the library into the checkout, for an editable install that was made without it."""
+
+    def run(self) -> None:
+        build_native(ROOT / "algorithms" / "lib")
+
+
+class Clippy(PlainCommand):
+    """Lints the crate in the environment that builds it."""
 
     def run(self) -> None:
         command = ["cargo", "clippy", "--release", "--", "--deny", "warnings"]
@@ -163,6 +227,12 @@ class BinaryDistribution(Distribution):
 
 
 setup(
+    packages=packages(),
     distclass=BinaryDistribution,
-    cmdclass={"build_py": BuildWithNative, "bdist_wheel": PlatformWheel, "clippy": Clippy},
+    cmdclass={
+        "build_py": BuildWithNative,
+        "bdist_wheel": PlatformWheel,
+        "native": Native,
+        "clippy": Clippy,
+    },
 )
