@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 import pqcinblock
-from pqcinblock.simulator.mining import Race
-from pqcinblock.study.paper import paper_tables
+from pqcinblock.analysis.paper import paper_tables
+from pqcinblock.simulator.shared.mining import Race
 
 TIMES = pd.DataFrame({"variant": ["secp256k1-ECDSA"], "mean_verify": [0.05]})
 POOLS = [0.30, 0.29, 0.12, 0.11, 0.08, 0.05, 0.03, 0.01, 0.01]
@@ -39,7 +39,7 @@ def today(
 
 
 def paper() -> Iterator[str]:
-    for chain, rows in paper_tables([], 1, None, None)[1].groupby("chain"):
+    for chain, rows in paper_tables([], 1, None, None)["table-vi"].groupby("chain"):
         deviations = rows["std_ms"] / rows["published_std_ms"] - 1
         means = rows["difference"]
         yield f"Table VI, {chain}: means {means.min():+.2%} to {means.max():+.2%}"

@@ -1,5 +1,18 @@
 """Scenarios, workloads and published figures. SOURCES.md says where each comes from."""
 
+from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+SCENARIOS = FOLDER / "scenarios"
+PAPER_CREDIT = "Schemitt, Silva, Lunardi, Kreutz, Mansilha and Zorzo, arXiv:2510.09271"
+
+
+@cache
+def scenario_files() -> dict[tuple[str, str], Path]:
+    """The built-in scenarios, by name and chain."""
+    files = {}
+    for path in sorted(SCENARIOS.glob("*.toml")):
+        name, _, chain = path.stem.rpartition("-")
+        files[name, chain] = path
+    return files

@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import replace
+from functools import cache
 
 from pqcinblock.datasets import FOLDER, catalogue
 from pqcinblock.records import SignatureProfile, Timing
@@ -50,6 +51,7 @@ def complete(profile: SignatureProfile) -> SignatureProfile:
     )
 
 
+@cache
 def reference_baselines() -> dict[str, SignatureProfile]:
     """Our own libsecp256k1 times, for an input that has none."""
     with (FOLDER / "reference-baselines.csv").open(newline="", encoding="utf-8") as file:

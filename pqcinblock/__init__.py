@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         sweep,
     )
 
-__version__ = "1.0.0"
+__version__ = "1.1.0.dev0"
 __all__ = [
     "InputError",
     "Results",

@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from pqcinblock.analysis.sources import load_folder
+from pqcinblock.config.request import parse_request, validated
+from pqcinblock.config.settings import Execution
 from pqcinblock.errors import InputError as InputError
 from pqcinblock.errors import did_you_mean
+from pqcinblock.loaded import Results as Results
+from pqcinblock.pipeline.running import run_question
 from pqcinblock.plugin import Variant as Variant
-from pqcinblock.records import Results as Results
+from pqcinblock.questions import questions
 from pqcinblock.results.files import as_csv
-from pqcinblock.results.folder import ResultsFolder
-from pqcinblock.results.loading import load_results
-from pqcinblock.study.pipeline import run_study
-from pqcinblock.study.settings import Execution, validated
+from pqcinblock.visualizer.report.contents import charts_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,7 +51,8 @@ def _study(kind: str, options: dict[str, Any], times: Times | None = None) -> Re
             options["input_file"] = times
         if not keeps_files:
             options["output_dir"] = Path(scratch, "study")
-        results, _ = run_study(kind, options, _LogReporter(), writes_files=keeps_files)
+        request = parse_request(questions()[kind], options)
+        results, _ = run_question(request, _LogReporter(), writes_files=keeps_files)
     for note in results.table("notes").get("note", []):
         logger.warning(note)
     for failure in results.failures.to_dict("records"):
@@ -85,20 +88,21 @@ def sweep(times: Times, vary: Mapping[str, Iterable[Any]], **options: Any) -> pd
 
 def load(folder: FilePath) -> Results:
     """A saved study, finished or not. It needs no cryptographic library."""
-    return load_results(ResultsFolder.open(Path(folder)))
+    return load_folder(Path(folder))
 
 
-def plot(results: Results | FilePath, chart: str | None = None, size: str = "ieee-2") -> "Figure":
+def plot(
+    results: Results | FilePath, chart: str | None = None, size: str = Execution.figure_size
+) -> "Figure":
     """The chart with this file name, such as `operations-level-1`; by default the first."""
-    from pqcinblock.visualizer.gallery import study_charts
-    from pqcinblock.visualizer.theme import Theme
+    from pqcinblock.visualizer.plots.rendering import draw
 
-    theme = Theme(validated(Execution, {"figure_size": size}).figure_size)
+    size = validated(Execution, {"figure_size": size}).figure_size
     study = results if isinstance(results, Results) else load(results)
-    charts = {each.name.rpartition("/")[2]: each for each in study_charts(study)}
+    charts = {each.name.rpartition("/")[2]: each for each in charts_of([study])}
     name = chart or next(iter(charts), "")
     if name not in charts:
         raise InputError(
             f"no chart {name!r}{did_you_mean(name, charts)}; this study has {', '.join(charts)}"
         )
-    return charts[name].draw(theme)
+    return draw(charts[name], size)

@@ -12,6 +12,14 @@ class InputError(ValueError):
     """A flag, name or file that the user must correct. The message is one line."""
 
 
+class BadValueError(ValueError):
+    """A scenario's value is wrong. Whoever knows where it came from makes it an InputError."""
+
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(f"{key} {cause}".strip())
+        self.key = key
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing when no name is close."""
     by_folded = {candidate.casefold(): candidate for candidate in known}

@@ -19,3 +19,5 @@ MAX_BLOCKS = 1_000_000
 MAX_TX_PER_BLOCK = 2_000_000
 MAX_GRID_POINTS = 10_000
 MAX_JOBS = 256
+
+FIGURE_WIDTHS_IN = {"ieee-1": 3.5, "ieee-2": 7.16, "acm-1": 3.33, "acm-2": 7.0}

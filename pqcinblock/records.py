@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pqcinblock.plugin import Variant
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -94,13 +91,10 @@ class SignatureProfile:
         return self.sign.mean_ms if self.sign else 0.0
 
 
-@dataclass(frozen=True)
-class Baselines:
-    """The signatures that the chains use today."""
-
-    ecdsa: SignatureProfile
-    schnorr: SignatureProfile
-    recover: SignatureProfile
+Scheme = SignatureProfile | None
+"""None is the chain as it is today."""
+Baselines = Mapping[str, SignatureProfile]
+"""The signatures that the chains use today, by variant."""
 
 
 @dataclass(frozen=True)
@@ -109,34 +103,6 @@ class Failure:
     provider: str
     variant: str
     reason: str
-
-
-@dataclass(frozen=True, eq=False)
-class Results:
-    """A results folder in memory. `tables` is keyed by path without `.csv`."""
-
-    name: str
-    manifest: Mapping[str, Any]
-    tables: Mapping[str, "pd.DataFrame"]
-    measurements: tuple[Measurement, ...] = ()
-
-    def table(self, name: str) -> "pd.DataFrame":
-        """The table of that name; empty if the study did not make it."""
-        import pandas as pd
-
-        return self.tables.get(name, pd.DataFrame())
-
-    @property
-    def benchmark(self) -> "pd.DataFrame":
-        return self.table("benchmark/summary")
-
-    @property
-    def simulation(self) -> "pd.DataFrame":
-        return self.table("simulator/summary")
-
-    @property
-    def failures(self) -> "pd.DataFrame":
-        return self.table("failures")
 
 
 class Reporter(Protocol):

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
+
+WITNESS_SCALE = 4  # BIP 141
+Tx = TypeVar("Tx")
 
 
 class Spend(NamedTuple):
@@ -18,45 +21,40 @@ class Spend(NamedTuple):
 
 
 class BitcoinTx(NamedTuple):
-    weight: int
-    size_bytes: int
-    inputs: int
-    outputs: int
-    data_outputs: int
-    ecdsa_signatures: int
-    schnorr_signatures: int
-    kept_bytes: int
+    weight: int = 0
+    size_bytes: int = 0
+    inputs: int = 0
+    outputs: int = 0
+    data_outputs: int = 0
+    ecdsa_signatures: int = 0
+    schnorr_signatures: int = 0
+    kept_bytes: int = 0
     """Non-witness bytes that no scheme changes: data outputs and inputs without a signature."""
-    kept_witness_bytes: int
-    spends: tuple[Spend, ...]
+    kept_witness_bytes: int = 0
+    spends: tuple[Spend, ...] = ()
 
 
 class EthereumTx(NamedTuple):
     gas_used: int
     size_bytes: int
     signature_bytes: int
-    zero_bytes: int
-    nonzero_bytes: int
-    authorisations: int
-    moves_value: int
-    is_new_account: int
-    is_first_of_sender: int
+    zero_bytes: int = 0
+    nonzero_bytes: int = 0
+    authorisations: int = 0
+    moves_value: int = 0
+    is_new_account: int = 0
+    is_first_of_sender: int = 0
     """Within its block."""
 
 
 @dataclass(frozen=True)
-class BitcoinBlock:
+class Block(Generic[Tx]):
+    """A real block, from a user's file."""
+
+    chain: str
     label: str
     size_bytes: int
-    weight: int
-    txs: Sequence[BitcoinTx]
-
-
-@dataclass(frozen=True)
-class EthereumBlock:
-    label: str
-    size_bytes: int
-    txs: Sequence[EthereumTx]
+    txs: Sequence[Tx]
     assumed: str = ""
     """What the file did not say, and what stands in for it."""
 
@@ -67,4 +65,6 @@ def compact_size_bytes(value: int) -> int:
         return 1
     if value < 1 << 16:
         return 3
-    return 5 if value < 1 << 32 else 9
+    if value < 1 << 32:
+        return 5
+    return 9

@@ -1,4 +1,6 @@
+import fcntl
 import os
+import pickle
 import shutil
 from pathlib import Path
 
@@ -21,6 +23,13 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"study", "runners", "browser"} & set(item.fixturenames):
+            item.add_marker("toolchain")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -52,15 +61,34 @@ def times(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def study(tmp_path_factory):
-    """A whole small study on real cryptography, with charts: its folder and its process."""
-    home = tmp_path_factory.mktemp("study")
-    outcome = run(
+def once(tmp_path_factory, worker_id):
+    """Gives a folder and the outcome of the command that made it. All workers share one run."""
+    base = tmp_path_factory.getbasetemp()
+    base = base if worker_id == "master" else base.parent
+
+    def run_once(name, *arguments, files=None):
+        home = base / f"shared-{name}"
+        with (base / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (home / "outcome").exists():
+                home.mkdir()
+                for file_name, text in (files or {}).items():
+                    (home / file_name).write_text(text)
+                outcome = run(*arguments, "-o", "out", cwd=home)
+                (home / "outcome").write_bytes(pickle.dumps(outcome))
+        return home / "out", pickle.loads((home / "outcome").read_bytes())
+
+    return run_once
+
+
+@pytest.fixture(scope="session")
+def study(once):
+    """A whole small study on real cryptography, with charts: its folder and its outcome."""
+    return once(
+        "study",
         *("--quick", "--sign", "secp256k1", "mldsa", "falcon", "--levels", 1, "--runs", 40),
-        *("--rounds", 4, "--runs-simulator", 3, "--set", "network.nodes=200", "-o", "out"),
-        cwd=home,
+        *("--rounds", 4, "--runs-simulator", 3, "--set", "network.nodes=200"),
     )
-    return home / "out", outcome
 
 
 @pytest.fixture(scope="session")

@@ -1,18 +1,25 @@
 """What several test files need."""
 
+import contextlib
+import io
+import os
+import signal
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
+from pqcinblock.cli import exits
+from pqcinblock.config import overrides, scenarios
+from pqcinblock.config.workloads import Workloads
 from pqcinblock.datasets.profiles import complete
-from pqcinblock.records import Baselines, SignatureProfile, Timing
-from pqcinblock.simulator import models
-from pqcinblock.simulator.task import Setting
-from pqcinblock.study import overrides, scenarios
-from pqcinblock.study.workloads import Workloads
+from pqcinblock.records import SignatureProfile, Timing
+from pqcinblock.simulator import registry
+from pqcinblock.simulator.conditions import Conditions
+from pqcinblock.text import name_of
 
 ROOT = Path(__file__).parents[1]
 COMMAND = Path(sys.executable).with_name("pqcinblock")
@@ -43,14 +50,31 @@ QUICK_BENCHMARK = (
 )
 
 
-def run(*arguments, status=0, **options):
-    """Runs the installed command and checks its exit status."""
-    outcome = subprocess.run(
-        [COMMAND, *map(str, arguments)], capture_output=True, text=True, **options
-    )
+def _checked(outcome, status):
     assert outcome.returncode == status, outcome.stderr
     assert "Traceback" not in outcome.stderr
     return outcome
+
+
+def run(*arguments, status=0, cwd=".", env=None):
+    """Runs the command in this process, which saves importing it, and checks its exit status."""
+    out, err, handler = io.StringIO(), io.StringIO(), signal.getsignal(signal.SIGTERM)
+    with (
+        contextlib.chdir(cwd),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        mock.patch.dict(os.environ, env or {}, clear=bool(env)),
+    ):
+        returned = exits.run(list(map(str, arguments)))
+    signal.signal(signal.SIGTERM, handler)
+    outcome = subprocess.CompletedProcess(arguments, returned, out.getvalue(), err.getvalue())
+    return _checked(outcome, status)
+
+
+def spawn(*arguments, status=0, **options):
+    """Runs the installed command in a process of its own."""
+    command = [COMMAND, *map(str, arguments)]
+    return _checked(subprocess.run(command, capture_output=True, text=True, **options), status)
 
 
 def refusal(*arguments, **options):
@@ -97,21 +121,20 @@ def profile(name="ML-DSA-44", verify_ms=0.03, key=None, signature=None, **more):
     )
 
 
-def setting(chain, changes=None, name="mainnet", small=True):
+def chain_of(chain, changes=None, name="mainnet", small=True):
     scenario = scenarios.load([name], [chain])[0]
     for key in changes or {}:
         assert overrides.own_key(scenario, key), key
     scenario = overrides.with_values(scenario, (SMALL if small else {}) | (changes or {}), "")
-    today = Baselines(*(profile(f"today-{index}", 0.05, 33, 64) for index in range(3)))
-    return Setting(scenario, Workloads().of(scenario), today, seed=1)
+    baselines = registry.declaration_of(scenario).baselines
+    today = {baseline: profile("Today's", 0.05, 33, 64) for baseline in baselines}
+    return registry.type_of(scenario)(Conditions(scenario, Workloads().of(scenario), today, seed=1))
 
 
 def simulate(chain, scheme=None, changes=None, replications=1, **options):
     """The mean of each metric."""
-    samples = models.simulate(setting(chain, changes, **options), [scheme], range(replications))
-    return {
-        name: float(np.mean(values)) for name, values in samples[models.name_of(scheme)].items()
-    }
+    samples = chain_of(chain, changes, **options).simulate([scheme], range(replications))
+    return {name: float(np.mean(values)) for name, values in samples[name_of(scheme)].items()}
 
 
 def tables_of(folder, pattern="simulator/*.csv"):

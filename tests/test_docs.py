@@ -4,19 +4,16 @@ A page may rely on what the one folder below holds. Blocks marked `text` need mi
 software or the user's own files; `pqcinblock` lines in them are only checked for valid options.
 """
 
-import os
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import typer
 
 from pqcinblock.cli.app import app
-from support import COMMAND, ROOT
+from support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -31,14 +28,16 @@ def blocks(page, *languages):
 )
 def test_the_examples_run(page, study):
     shutil.copytree(study[0], "results/first")
-    environment = os.environ | {"PATH": f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"}
     for language, file_name, code in blocks(page, "sh", "python", "toml", "csv"):
         if file_name:
             Path(file_name).write_text(code)
-        elif language in ("sh", "python"):
-            command = ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
-            outcome = subprocess.run(command, capture_output=True, text=True, env=environment)
-            assert outcome.returncode == 0, code + outcome.stderr
+        elif language == "python":
+            exec(code, {})
+        elif language == "sh":
+            for line in code.replace("\\\n", "").splitlines():
+                program, *arguments = shlex.split(line, comments=True)
+                assert program == "pqcinblock"
+                run(*arguments)
 
 
 def test_every_option_in_the_docs_exists_and_every_option_is_in_the_docs():

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats as reference
 
 from pqcinblock import significance, stats
-from pqcinblock.visualizer.views import rank_intervals
+from pqcinblock.visualizer.ranking import rank_intervals
 
 
 def rounds(random, scale=1.0, count=10):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pqcinblock.algorithms import BUILT_IN
 from pqcinblock.benchmarker.supervisor import Supervisor
+from pqcinblock.clutter import is_clutter
 from pqcinblock.errors import InputError
 from pqcinblock.plugin import SchemeError, Variant
 
@@ -78,7 +79,9 @@ def declares_plugin(path: Path) -> bool:
 
 
 def _plugins_in(folder: Path) -> list[Path]:
-    files = [path for path in sorted(folder.glob("*.py")) if path.is_file()]
+    files = [
+        path for path in sorted(folder.glob("*.py")) if path.is_file() and not is_clutter(path)
+    ]
     if (folder / "native_scheme.py").is_file():  # Our own checkout: its providers are built in.
         files = [path for path in files if path.stem not in BUILT_IN.values()]
     return [path for path in files if declares_plugin(path)]

@@ -1,4 +1,4 @@
-"""Gives every scheme one face: `time_calls`, with each result's type checked."""
+"""Times any scheme through one method, `time_calls`, and checks the type of each result."""
 
 import gc
 import time

@@ -1,4 +1,4 @@
-"""What each command does once its options are parsed. Importing this is the slow part."""
+"""What each command does once its options are checked. Importing this is the slow part."""
 
 import sys
 from collections.abc import Sequence
@@ -7,112 +7,85 @@ from typing import Any
 
 import typer
 
+from pqcinblock.analysis import select as selecting
+from pqcinblock.analysis.commands import ANALYSES, Analysis
+from pqcinblock.analysis.running import resume_analysis, run_analysis
+from pqcinblock.analysis.sources import load_studies
+from pqcinblock.benchmarker import authoring, listing
 from pqcinblock.cli import EXIT_FAILED
 from pqcinblock.cli.console import TerminalReporter, print_paragraphs, print_sheets, printable
-from pqcinblock.records import Results
+from pqcinblock.config.request import Request
+from pqcinblock.loaded import Results
+from pqcinblock.pipeline.opening import open_folder
+from pqcinblock.pipeline.publishing import REPORT
+from pqcinblock.pipeline.running import run_question
+from pqcinblock.pipeline.targets import open_selection
 from pqcinblock.results.files import as_csv
-from pqcinblock.study import constraints, derived, plugins
-from pqcinblock.study.pipeline import run_study
-from pqcinblock.study.publishing import study_page
-from pqcinblock.study.settings import Settings, split_options, validated
-from pqcinblock.study.targets import open_selection
-from pqcinblock.visualizer.sheets import plain_sheet
+from pqcinblock.results.folder import read_manifest
+from pqcinblock.visualizer.report.contents import FAILURE_PREFIX, page_of
+from pqcinblock.visualizer.report.page import Page
+from pqcinblock.visualizer.tables.sheet import plain_sheet
 
-Options = dict[str, Any]
-
-
-def _reporter(options: Options) -> TerminalReporter:
-    """Takes the options that only the command line has."""
-    options["charts"] = not options.pop("no_charts", False)
-    return TerminalReporter(options.pop("verbosity", None))
+LISTED_COLUMNS = [
+    *("variant", "family", "level", "status", "providers", "default"),
+    *("public_key_bytes", "secret_key_bytes", "signature_bytes"),
+]
 
 
-def _say_where(folder: Path) -> None:
-    print_paragraphs([f"The files are in {folder}; open {folder / 'report.html'}"])
-
-
-def _conclude(studies: Sequence[Results], folder: Path, reporter: TerminalReporter) -> None:
-    page = study_page(studies)
+def _conclude(page: Page, folder: Path | None, reporter: TerminalReporter) -> None:
     print_sheets(page.sheets)
     print_paragraphs(page.findings)
-    for note in (note for note in page.notes if not note.startswith("Failed")):
+    for note in (note for note in page.notes if not note.startswith(FAILURE_PREFIX)):
         reporter.notice(f"Note: {note}")
-    _say_where(folder)
+    if folder:
+        print_paragraphs([f"The files are in {folder}; open {folder / REPORT}"])
 
 
-def study(kind: str, options: Options) -> None:
-    with _reporter(options) as reporter:
-        results, folder = run_study(kind, options, reporter)
-    _conclude([results], folder, reporter)
+def _exit_if_failed(results: Results, folder: Path) -> None:
     for failure in results.failures.to_dict("records"):
-        print(
-            printable(f"failed: {failure['variant'] or failure['provider']}: {failure['reason']}"),
-            file=sys.stderr,
-        )
+        line = f"failed: {failure['variant'] or failure['provider']}: {failure['reason']}"
+        print(printable(line), file=sys.stderr)
     if not results.failures.empty:
         print(f"{len(results.failures)} failed; see {folder / 'failures.csv'}", file=sys.stderr)
         raise typer.Exit(EXIT_FAILED)
 
 
-def list_variants(options: Options) -> None:
-    reporter = _reporter(options)
-    given, execution = split_options(options)
-    settings = validated(Settings, given)
-    selection = open_selection(settings, execution.timeout, reporter)
-    table = plugins.list_variants(settings, selection)
-    columns = [
-        "variant",
-        "family",
-        "level",
-        "status",
-        "providers",
-        "default",
-        "public_key_bytes",
-        "secret_key_bytes",
-        "signature_bytes",
-    ]
+def perform(request: Request[Any], verbosity: int) -> None:
+    reporter, resumed = TerminalReporter(verbosity), request.execution.resume
+    if resumed and read_manifest(resumed).get("kind") in ANALYSES:
+        with reporter:
+            analysed = resume_analysis(open_folder(resumed), request, reporter)
+        _conclude(analysed.page, analysed.folder, reporter)
+    elif isinstance(request.command, Analysis):
+        with reporter:
+            analysed = run_analysis(request, reporter)
+        _conclude(analysed.page, analysed.folder, reporter)
+    else:
+        with reporter:
+            results, folder = run_question(request, reporter)
+        _conclude(page_of([results]), folder, reporter)
+        _exit_if_failed(results, folder)
+
+
+def list_variants(request: Request[Any], verbosity: int) -> None:
+    reporter, settings = TerminalReporter(verbosity), request.settings
+    selection = open_selection(settings, request.execution.timeout, reporter)
+    table = listing.list_variants(selection, settings.sign, settings.levels)
     table = table.rename(columns={"name": "variant"})
     for kind, title, output in (
         ("signature", "Signatures", "signature_bytes"),
         ("kem", "KEMs (--kem)", "ciphertext_bytes"),
     ):
         if not table.empty:
-            rows = table[table["kind"] == kind][columns].rename(columns={"signature_bytes": output})
+            rows = table[table["kind"] == kind][LISTED_COLUMNS]
+            rows = rows.rename(columns={"signature_bytes": output})
             print_sheets([plain_sheet(kind, f"{title}; sizes are the declared maxima", rows)])
     for failure in selection.failures:
         reporter.notice(f"The {failure.stage} {failure.provider} does not load: {failure.reason}")
 
 
-def report(folders: Sequence[Path], options: Options) -> None:
-    with _reporter(options) as reporter:
-        studies, folder = derived.redraw(folders, split_options(options)[1], reporter)
-    _conclude(studies, folder, reporter)
-
-
-def compare(folders: Sequence[Path], options: Options) -> None:
-    with _reporter(options) as reporter:
-        execution = split_options(options)[1]
-        page = derived.compare(folders, execution, reporter)
-    print_sheets(page.sheets)
-    print_paragraphs(page.findings)
-    for warning in page.notes:
-        reporter.notice(f"Warning: {warning}")
-    if execution.output_dir:
-        _say_where(execution.output_dir)
-
-
-def paper(folders: Sequence[Path], options: Options) -> None:
-    with _reporter(options) as reporter:
-        given, execution = split_options(options)
-        page, folder = derived.rebuild_paper(
-            folders, validated(Settings, given), execution, reporter
-        )
-    print_paragraphs([*page.findings, " ".join(page.notes)])
-    _say_where(folder)
-
-
 def select(folder: Path, requirements: Sequence[str], as_text: bool) -> None:
-    table = constraints.select(derived.load_studies([folder])[0], requirements)
+    table = selecting.select(load_studies([folder]), requirements)
     if as_text:
         print(as_csv(table), end="")
         return
@@ -123,9 +96,9 @@ def select(folder: Path, requirements: Sequence[str], as_text: bool) -> None:
 
 
 def check_plugin(path: Path, timeout_s: float) -> None:
-    outcomes = list(plugins.check_plugin(path, timeout_s))
-    for subject, problems in outcomes:
+    checks = list(authoring.check_plugin(path, timeout_s))
+    for subject, problems in checks:
         for line in [f"FAILED {subject}: {problem}" for problem in problems] or [f"ok {subject}"]:
             print(printable(line))
-    if any(problems for _, problems in outcomes):
+    if any(problems for _, problems in checks):
         raise typer.Exit(EXIT_FAILED)

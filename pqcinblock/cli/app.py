@@ -1,32 +1,59 @@
-"""The commands and their own options."""
+"""The commands. Those that write results are made from their declarations."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import pqcinblock
-from pqcinblock.cli import options as shared
+from pqcinblock.analysis.commands import ANALYSES
 from pqcinblock.cli.parsing import ListCommand, StudyGroup, option, with_options
+from pqcinblock.config.options import options_of
+from pqcinblock.config.request import Command, Request, parse_request, validated
+from pqcinblock.config.settings import Execution, Terminal
+from pqcinblock.datasets import scenario_files
 from pqcinblock.errors import InputError, did_you_mean
+from pqcinblock.questions import questions
+from pqcinblock.questions.study import Study
 
 PLAIN: dict[str, Any] = {
     "rich_markup_mode": None,
     "add_completion": False,
     "context_settings": {"help_option_names": ["--help", "-h"], "max_content_width": 110},
 }
-STUDY = (shared.choosing, shared.measuring, shared.modelling)
-SIMULATING = (shared.replicating, shared.simulating)
-Folders = Annotated[list[Path], typer.Argument(metavar="DIR...", help="Results folders.")]
 
 app = typer.Typer(cls=StudyGroup, **PLAIN)
 plugin_app = typer.Typer(help="Write and check plugins.", **PLAIN)
 runner_app = typer.Typer(help="Build the providers in other languages.", **PLAIN)
 
 
-@app.callback(invoke_without_command=True, subcommand_metavar="| COMMAND [ARGS]...")
-@with_options(*STUDY, shared.measuring_more, *SIMULATING, shared.writing)
-def study(
+def _request(command: type[Command], options: dict[str, Any]) -> tuple[Request[Command], int]:
+    """The checked request, and the verbosity."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if given.pop("charts", False):  # The flag is --no-charts.
+        given["charts"] = False
+    verbosity = validated(Terminal, given).verbosity
+    given.pop("verbosity", None)
+    return parse_request(command, given), verbosity
+
+
+def _with_options_of(command: type[Command], function: Callable[..., None]) -> Callable[..., None]:
+    return with_options(function, (command.options() | options_of(Terminal)).values())
+
+
+def _add_command(command: type[Command]) -> None:
+    def perform(**options: Any) -> None:
+        request = _request(command, options)
+        from pqcinblock.cli import actions
+
+        actions.perform(*request)
+
+    register = app.command(command.name, cls=ListCommand, help=command.__doc__)
+    register(_with_options_of(command, perform))
+
+
+def _study(
     context: typer.Context,
     list_sign: Annotated[
         bool, option("--list-sign --list-algorithm", None, "List the variants.")
@@ -34,129 +61,26 @@ def study(
     version: Annotated[bool, option("--version", None, "Show the version.")] = False,
     **options: Any,
 ) -> None:
-    """What post-quantum signatures would do to Bitcoin and Ethereum: measures the schemes,
-    simulates the chains, and draws the results.
-
-    \b
-    pqcinblock --quick
-    pqcinblock --runs 10000 --levels 1 3 5 --model 1
-    """
     if context.invoked_subcommand:
         return
     if version:
         print(f"pqcinblock {pqcinblock.__version__}")
         return
+    request = _request(Study, options)
     from pqcinblock.cli import actions
 
-    actions.list_variants(options) if list_sign else actions.study("study", options)
+    if list_sign:
+        actions.list_variants(*request)
+    else:
+        actions.perform(*request)
 
 
-@app.command(cls=ListCommand)
-@with_options(*STUDY, *SIMULATING, shared.writing)
-def sweep(
-    vary: Annotated[
-        shared.Texts,
-        option(
-            "--vary",
-            "KEY=A,B,C",
-            "Values, or START:STOP:STEP (x2 doubles). Several keys make a grid.",
-        ),
-    ] = None,
-    **options: Any,
-) -> None:
-    """Run the study over a grid of scenario values."""
-    from pqcinblock.cli import actions
-
-    actions.study("sweep", {"vary": vary, **options})
-
-
-@app.command(cls=ListCommand)
-@with_options(*STUDY, *SIMULATING, shared.writing)
-def break_even(
-    key: Annotated[
-        shared.Texts,
-        option(
-            "--key",
-            "KEY...",
-            "Default: block.witness_discount, block.weight_limit and block.gas_limit.",
-        ),
-    ] = None,
-    **options: Any,
-) -> None:
-    """Find what would restore today's capacity, and its cost."""
-    from pqcinblock.cli import actions
-
-    actions.study("break-even", {"key": key, **options})
-
-
-@app.command(cls=ListCommand)
-@with_options(*STUDY, shared.writing)
-def migration(
-    share: Annotated[
-        list[float] | None, option("--share", "FRACTION...", "Of block space. Default: 1 and 0.25.")
-    ] = None,
-    utxos: Annotated[shared.Whole, option("--utxos", "N", "Default: 186,676,874.")] = None,
-    utxos_per_block: Annotated[
-        shared.Whole, option("--utxos-per-block", "N", "Default: 17,020.")
-    ] = None,
-    **options: Any,
-) -> None:
-    """Days to move Bitcoin's UTXO set, and capacity as adoption grows."""
-    from pqcinblock.cli import actions
-
-    actions.study(
-        "migration", {"share": share, "utxos": utxos, "utxos_per_block": utxos_per_block, **options}
-    )
-
-
-@app.command(cls=ListCommand)
-@with_options(*STUDY, shared.writing)
-def replay(
-    blocks: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="BLOCKFILE...", help="Blocks and receipts of either chain, or folders of them."
-        ),
-    ] = None,
-    **options: Any,
-) -> None:
-    """Show real blocks re-signed under each scheme."""
-    from pqcinblock.cli import actions
-
-    actions.study("replay", {"blocks": blocks, **options})
-
-
-@app.command(cls=ListCommand)
-@with_options(shared.replicating, shared.writing)
-def paper(
-    folders: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[DIR]...", help="Results folders to add as machines."),
-    ] = None,
-    **options: Any,
-) -> None:
-    """Rebuild the PQCinBlock paper's tables and figures."""
-    from pqcinblock.cli import actions
-
-    actions.paper(folders or [], options)
-
-
-@app.command(cls=ListCommand)
-@with_options(shared.writing)
-def report(folders: Folders, **options: Any) -> None:
-    """Redraw one saved study in place, or merge several."""
-    from pqcinblock.cli import actions
-
-    actions.report(folders, options)
-
-
-@app.command(cls=ListCommand)
-@with_options(shared.writing)
-def compare(folders: Folders, **options: Any) -> None:
-    """Test for differences between machines, libraries or versions. Writes files only with -o."""
-    from pqcinblock.cli import actions
-
-    actions.compare(folders, options)
+app.callback(
+    invoke_without_command=True, subcommand_metavar="| COMMAND [ARGS]...", help=Study.__doc__
+)(_with_options_of(Study, _study))
+for declared in (*questions().values(), *ANALYSES.values()):
+    if declared is not Study:
+        _add_command(declared)
 
 
 @app.command(cls=ListCommand)
@@ -176,13 +100,11 @@ def select(
 
 @app.command()
 def scenarios(
-    name: Annotated[shared.Text, typer.Argument(help="Such as mainnet-bitcoin.")] = None,
+    name: Annotated[str | None, typer.Argument(help="Such as mainnet-bitcoin.")] = None,
 ) -> None:
     """List the built-in scenarios, or print one with its keys and sources."""
-    from pqcinblock.datasets import FOLDER
-
-    files = {path.stem: path for path in sorted((FOLDER / "scenarios").glob("*.toml"))}
-    chosen = [path for stem, path in files.items() if name in (stem, stem.rpartition("-")[0])]
+    files = {path.stem: path for path in scenario_files().values()}
+    chosen = [path for stem, path in files.items() if name in (stem, *stem.rsplit("-", 1))]
     if name and not chosen:
         raise InputError(
             f"unknown scenario {name!r}{did_you_mean(name, files)}; choose from {', '.join(files)}"
@@ -204,7 +126,7 @@ def new(
     ] = Path("algorithms"),
 ) -> None:
     """Write a plugin that works as it is."""
-    from pqcinblock.study.plugins import new_plugin
+    from pqcinblock.benchmarker.authoring import new_plugin
 
     path = new_plugin(name, folder)
     print(f"Wrote {path}. Edit it, then run: pqcinblock plugin check {path}")
@@ -213,7 +135,9 @@ def new(
 @plugin_app.command()
 def check(
     path: Annotated[Path, typer.Argument(help="A plugin file or folder.")],
-    timeout: Annotated[float, option("--timeout", "S", "Without progress. Default: 60.")] = 60,
+    timeout: Annotated[
+        float, option("--timeout", "S", options_of(Execution)["timeout"].full_help)
+    ] = Execution.timeout,
 ) -> None:
     """Try forged and altered signatures on a plugin, and check its sizes."""
     from pqcinblock.cli import actions
@@ -230,8 +154,8 @@ def build(
     from pqcinblock.algorithms import runner_build
     from pqcinblock.plugin import SchemeError
 
-    for language in (language for language in languages if language not in runner_build.TOOLCHAINS):
-        raise InputError(f"unknown runner {language!r}; choose java or go")
+    if unknown := [language for language in languages if language not in runner_build.TOOLCHAINS]:
+        raise InputError(f"unknown runner {unknown[0]!r}; choose java or go")
     for language in languages:
         try:
             print(f"Built the {language} runner in {runner_build.build(language, jdk)}")

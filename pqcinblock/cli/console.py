@@ -1,5 +1,6 @@
 """Printing: tables go to standard output; progress and notices to standard error."""
 
+import logging
 import sys
 import textwrap
 import time
@@ -13,10 +14,8 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn
 from rich.table import Table
 from rich.text import Text
 
-from pqcinblock.errors import InputError
-
 if TYPE_CHECKING:
-    from pqcinblock.visualizer.sheets import Sheet
+    from pqcinblock.visualizer.tables.sheet import Sheet
 
 LOG_EVERY_S = 15
 PIPE_WIDTH = 10_000
@@ -27,15 +26,22 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
+def _level_of(verbosity: int) -> int:
+    """The original's -v takes Python's logging levels."""
+    if verbosity < logging.DEBUG:
+        return verbosity
+    if verbosity < logging.INFO:
+        return 2
+    if verbosity < logging.ERROR:
+        return 1
+    return 0
+
+
 class TerminalReporter:
     """A live bar on a terminal; otherwise a line now and then."""
 
-    def __init__(self, verbosity: int | None) -> None:
-        level = 1 if verbosity is None else verbosity
-        if level < 0:
-            raise InputError(f"--verbosity should be 0 or more, not {level}")
-        # The original's -v takes Python's logging levels.
-        self._level = level if level < 10 else 2 if level < 20 else 1 if level < 40 else 0
+    def __init__(self, verbosity: int) -> None:
+        self._level = _level_of(verbosity)
         self._console = Console(
             stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True
         )

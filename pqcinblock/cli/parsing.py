@@ -1,23 +1,24 @@
-"""What Typer lacks: `--levels 1 3 5`, options shared between commands, and one-line errors."""
+"""What Typer lacks: `--levels 1 3 5`, options from their declarations, and one-line errors."""
 
-import functools
 import inspect
 import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
+from pqcinblock.config.options import Option
 from pqcinblock.errors import InputError, did_you_mean, first_problem
-
-Command = Callable[..., None]
-# These take one value each time, so that a block file may follow them.
-ONE_AT_A_TIME = ("--set", "--vary", "--input-file", "--plugin", "--scheme")
 
 
 def _is_flag(word: str) -> bool:
     return word.startswith("-") and not re.fullmatch(r"-[\d.]+", word)
+
+
+def _takes_more(option: TyperOption, takes_files: bool) -> bool:
+    """Where a file may come next, only an option shown as `VALUE...` takes several values."""
+    return option.multiple and (not takes_files or (option.metavar or "").endswith("..."))
 
 
 def spread_values(params: Sequence[Any], args: Sequence[str], takes_files: bool) -> list[str]:
@@ -37,12 +38,7 @@ def spread_values(params: Sequence[Any], args: Sequence[str], takes_files: bool)
             option = options.get(name)
             if option is None and word.startswith("--") and name != "--help":
                 raise InputError(f"unknown option {name}{did_you_mean(name, options)}; see --help")
-            is_list = option is not None and option.multiple
-            repeated = (
-                name
-                if is_list and not (takes_files and option and option.opts[0] in ONE_AT_A_TIME)
-                else None
-            )
+            repeated = name if option and _takes_more(option, takes_files) else None
             awaits_value = option is not None and not option.is_flag and "=" not in word
         elif repeated:
             spread.append(repeated)
@@ -67,35 +63,36 @@ class StudyGroup(TyperGroup):
                 f"unknown command {args[0]!r}{did_you_mean(args[0], self.commands)}; see --help"
             )
         rest = super().parse_args(ctx, spread_values(self.params, args, takes_files=False))
-        for word in [*ctx._protected_args, *rest][:1]:
-            if word in self.commands:
-                raise InputError(f"options go after the command: pqcinblock {word} [OPTIONS]")
-            raise InputError(f"unexpected {word!r}; see --help")
-        return rest
+        if not (extra := [*ctx._protected_args, *rest]):
+            return rest
+        if extra[0] in self.commands:
+            raise InputError(f"options go after the command: pqcinblock {extra[0]} [OPTIONS]")
+        raise InputError(f"unexpected {extra[0]!r}; see --help")
 
 
-def with_options(*groups: Command) -> Callable[[Command], Command]:
-    """Gives a command the parameters of these functions too. It receives them as **options."""
+def _parameter(declared: Option) -> inspect.Parameter:
+    """Its default is None, which stands for an option that is not given."""
+    kind: Any = declared.value_type
+    if declared.is_argument:
+        info = typer.Argument(metavar=declared.metavar, help=declared.help, show_default=False)
+    else:
+        info = option(f"{declared.flag} {declared.aliases}", declared.metavar, declared.full_help)
+    if declared.is_list:
+        kind = list[kind]
+    annotation: Any = Annotated[kind | None, info]
+    return inspect.Parameter(
+        declared.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
 
-    def decorate(command: Command) -> Command:
-        parameters = {
-            name: parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-            for function in (command, *groups)
-            for name, parameter in inspect.signature(function).parameters.items()
-            if parameter.kind is not inspect.Parameter.VAR_KEYWORD
-        }
 
-        @functools.wraps(command)
-        def wrapper(**options: Any) -> None:
-            command(**options)
-
-        vars(wrapper)["__signature__"] = inspect.Signature(list(parameters.values()))
-        wrapper.__annotations__ = {
-            name: parameter.annotation for name, parameter in parameters.items()
-        }
-        return wrapper
-
-    return decorate
+def with_options(function: Callable[..., None], options: Iterable[Option]) -> Callable[..., None]:
+    """Gives the function these options beside its own parameters. It receives them as **options."""
+    own = inspect.signature(function).parameters.values()
+    parameters = [p for p in own if p.kind is not inspect.Parameter.VAR_KEYWORD]
+    parameters += map(_parameter, options)
+    vars(function)["__signature__"] = inspect.Signature(parameters)
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return function
 
 
 def option(names: str, metavar: str | None, text: str) -> Any:

@@ -10,14 +10,13 @@ from btclib.tx import Tx
 
 from pqcinblock.errors import InputError
 from pqcinblock.inputs.bitcoin_spends import classify, pushes
-from pqcinblock.transactions import BitcoinBlock, BitcoinTx, compact_size_bytes
+from pqcinblock.transactions import WITNESS_SCALE, BitcoinTx, Block, compact_size_bytes
 
 HEADER_BYTES = 80
 MIN_TX_BYTES = 60
 MAINNET_MAGIC = bytes.fromhex("f9beb4d9")
 FRAME_BYTES = 8  # The magic and a length, as in Bitcoin Core's blk files.
 OP_RETURN = b"\x6a"
-WITNESS_SCALE = 4
 
 
 class _StrictStream(io.BytesIO):
@@ -77,11 +76,9 @@ def _read_tx(stream: _StrictStream) -> tuple[Tx, BitcoinTx]:
     return tx, _reduce(tx, stream.tell() - start)
 
 
-def _block(label: str, txs: Sequence[BitcoinTx]) -> BitcoinBlock:
-    overhead_bytes = HEADER_BYTES + compact_size_bytes(len(txs))
-    size_bytes = overhead_bytes + sum(tx.size_bytes for tx in txs)
-    weight = WITNESS_SCALE * overhead_bytes + sum(tx.weight for tx in txs)
-    return BitcoinBlock(label, size_bytes, weight, txs)
+def _block(label: str, txs: Sequence[BitcoinTx]) -> Block[BitcoinTx]:
+    size_bytes = HEADER_BYTES + compact_size_bytes(len(txs)) + sum(tx.size_bytes for tx in txs)
+    return Block("bitcoin", label, size_bytes, txs)
 
 
 def _label(header: bytes, coinbase: Tx) -> str:
@@ -92,7 +89,7 @@ def _label(header: bytes, coinbase: Tx) -> str:
     return sha256(sha256(header).digest()).digest()[::-1].hex()
 
 
-def parse_raw(data: bytes, source: str) -> list[BitcoinBlock]:
+def parse_raw(data: bytes, source: str) -> list[Block[BitcoinTx]]:
     """One block, or several end to end."""
     stream, blocks = _StrictStream(data), []
     while (offset := stream.tell()) < len(data):
@@ -121,7 +118,7 @@ def parse_raw(data: bytes, source: str) -> list[BitcoinBlock]:
     return blocks
 
 
-def parse_getblock(block: Mapping[str, Any], source: str) -> BitcoinBlock:
+def parse_getblock(block: Mapping[str, Any], source: str) -> Block[BitcoinTx]:
     txs = []
     for index, entry in enumerate(block["tx"] if isinstance(block["tx"], list) else []):
         if not isinstance(entry, dict) or not isinstance(entry.get("hex"), str):

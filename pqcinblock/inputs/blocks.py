@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pqcinblock.clutter import entries_of
 from pqcinblock.errors import InputError, shorten
 from pqcinblock.inputs import bitcoin_blocks
 from pqcinblock.inputs.ethereum_blocks import Collector
 from pqcinblock.inputs.table import ZIP_MAGIC, parse_table
 from pqcinblock.inputs.text import as_text, json_values, read_bytes
-from pqcinblock.transactions import BitcoinBlock, EthereumBlock
+from pqcinblock.transactions import BitcoinTx, Block
 
-Block = BitcoinBlock | EthereumBlock
 FOLDER_SUFFIXES = (".bin", ".raw", ".hex", ".json", ".jsonl")
 ETL_TRANSACTION = {"block_number", "from_address", "input"}
 ETL_RECEIPT = {"transaction_hash", "gas_used"}
@@ -29,7 +29,7 @@ def block_files(paths: Iterable[Path]) -> list[Path]:
         if not path.is_dir():
             files.append(path)
             continue
-        names = sorted(path.iterdir())
+        names = entries_of(path)
         found = [
             p for p in names if p.name.casefold().removesuffix(".gz").endswith(FOLDER_SUFFIXES)
         ]
@@ -41,7 +41,7 @@ def block_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def read_blocks(paths: Iterable[Path]) -> list[Block]:
+def read_blocks(paths: Iterable[Path]) -> list[Block[Any]]:
     reader, files = BlockReader(), block_files(paths)
     for path in files:
         reader.add(read_bytes(path), path)
@@ -52,10 +52,10 @@ def read_blocks(paths: Iterable[Path]) -> list[Block]:
 
 @dataclass
 class BlockReader:
-    _bitcoin: list[BitcoinBlock] = field(default_factory=list)
+    _bitcoin: list[Block[BitcoinTx]] = field(default_factory=list)
     _ethereum: Collector = field(default_factory=Collector)
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block[Any]]:
         return [*self._bitcoin, *self._ethereum.blocks()]
 
     def add(self, data: bytes, path: Path) -> None:

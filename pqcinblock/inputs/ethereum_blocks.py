@@ -8,7 +8,7 @@ from typing import Any
 from pqcinblock.errors import InputError
 from pqcinblock.inputs import ethereum_rlp as rlp
 from pqcinblock.inputs.ethereum_rlp import Fields, quantity
-from pqcinblock.transactions import EthereumBlock, EthereumTx
+from pqcinblock.transactions import Block, EthereumTx
 
 BASE_GAS, GAS_PER_TOKEN, TOKENS_PER_NONZERO_BYTE = 21_000, 4, 4
 MAX_GAS = 1 << 40
@@ -97,10 +97,10 @@ class Collector:
             self._blocks.append(self._etl_blocks[number])
         self._etl_blocks[number].txs.append((place, tx))
 
-    def blocks(self) -> list[EthereumBlock]:
+    def blocks(self) -> list[Block[EthereumTx]]:
         return [self._join(pending) for pending in self._blocks]
 
-    def _join(self, pending: _Pending) -> EthereumBlock:
+    def _join(self, pending: _Pending) -> Block[EthereumTx]:
         senders: set[bytes] = set()
         txs, allowances, body_bytes = [], [], 0
         for place, fields in pending.txs:
@@ -122,9 +122,8 @@ class Collector:
                 assumed.append(
                     "sizes leave out the header and access lists, and take 67 B a signature"
                 )
-            return EthereumBlock(
-                str(quantity(header, "number")), size_bytes, txs, "; ".join(assumed)
-            )
+            label = str(quantity(header, "number"))
+            return Block("ethereum", label, size_bytes, txs, "; ".join(assumed))
 
     def _reduce(
         self, fields: Fields, tx_type: int, senders: set[bytes]

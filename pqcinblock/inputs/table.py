@@ -73,7 +73,8 @@ class Table:
         values = self._plain_numbers(cells)
         if values is None:
             values = np.array([self._number(row, column, cell) for row, cell in enumerate(cells)])
-        for row in np.flatnonzero((values < 0) | (values > maximum))[:1]:
+        if (is_outside := (values < 0) | (values > maximum)).any():
+            row = int(is_outside.argmax())
             cause = "negative" if values[row] < 0 else f"above the limit of {maximum:g}"
             raise self.error(row, f"{column} is {cause}: {cells[row].strip()}")
         return values

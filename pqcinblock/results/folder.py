@@ -4,50 +4,75 @@ import fcntl
 import itertools
 import json
 import os
-from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import pandas as pd
+from pydantic import ValidationError
 
-from pqcinblock.errors import InputError
+from pqcinblock.clutter import entries_of
+from pqcinblock.errors import InputError, first_problem
+from pqcinblock.manifest import FORMAT_VERSION, Manifest, PlannedUnits, Record
 from pqcinblock.results.files import PARTIAL_SUFFIX, as_csv, write_file
 
-FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 DEFAULT_PARENT = Path("results")
+AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
-def _visible(path: Path) -> list[Path]:
-    return [entry for entry in path.iterdir() if not entry.name.endswith(PARTIAL_SUFFIX)]
+def _has_content(path: Path) -> bool:
+    return any(not entry.name.endswith(PARTIAL_SUFFIX) for entry in entries_of(path))
+
+
+def _is_resumable(path: Path) -> bool:
+    try:
+        return bool(read_manifest(path)["format_version"] == FORMAT_VERSION)
+    except InputError:
+        return False
 
 
 def refuse_if_used(path: Path | None) -> None:
     """The quick check, before any planning. `create` repeats it under the lock."""
     if path and path.is_file():
         raise InputError(f"{path} is a file; choose a new folder")
-    if path and path.is_dir() and os.access(path, os.R_OK) and _visible(path):
-        remedy = f", or continue with --resume {path}" if (path / MANIFEST).exists() else ""
+    if path and path.is_dir() and os.access(path, os.R_OK) and _has_content(path):
+        remedy = f", or continue with pqcinblock --resume {path}" if _is_resumable(path) else ""
         raise InputError(f"{path} is not empty and is never overwritten; choose another{remedy}")
 
 
+def read_manifest(path: Path) -> dict[str, Any]:
+    """As it is stored, in any format that this release reads."""
+    if not (path / MANIFEST).is_file():
+        raise InputError(f"{path} is not a results folder: it has no {MANIFEST}")
+    manifest = read_json(path / MANIFEST)
+    version = manifest.get("format_version") if isinstance(manifest, dict) else None
+    if not isinstance(version, int):
+        raise InputError(f"{path / MANIFEST} has no format_version; it is not pqcinblock's")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has results format {version}, newer than this pqcinblock reads "
+            f"({FORMAT_VERSION}); upgrade pqcinblock"
+        )
+    return dict(manifest)
+
+
 class ResultsFolder:
-    def __init__(self, path: Path, manifest: Mapping[str, Any]) -> None:
+    def __init__(self, path: Path, manifest: Manifest) -> None:
         self.path, self.manifest = path, manifest
         self._lock: int | None = None
 
     @classmethod
-    def create(cls, path: Path | None, manifest: Mapping[str, Any]) -> Self:
+    def create(cls, path: Path | None, manifest: Manifest) -> Self:
         """A new folder, locked. Without a path it is `results/<time>`."""
         try:
             if path:
                 path.mkdir(parents=True, exist_ok=True)
-            folder = cls(path or _new_default(), {"format_version": FORMAT_VERSION, **manifest})
+            folder = cls(path or _new_default(), manifest)
             folder.lock()
             try:
                 refuse_if_used(folder.path)
-                folder.write(MANIFEST, json.dumps(folder.manifest, indent=1) + "\n")
+                folder._write_manifest()
             except BaseException:
                 folder.unlock()
                 raise
@@ -58,20 +83,13 @@ class ResultsFolder:
             ) from error
         return folder
 
-    @classmethod
-    def open(cls, path: Path) -> Self:
-        if not (path / MANIFEST).is_file():
-            raise InputError(f"{path} is not a results folder: it has no {MANIFEST}")
-        manifest = _read_json(path / MANIFEST)
-        version = manifest.get("format_version") if isinstance(manifest, dict) else None
-        if not isinstance(version, int):
-            raise InputError(f"{path / MANIFEST} has no format_version; it is not pqcinblock's")
-        if version > FORMAT_VERSION:
-            raise InputError(
-                f"{path} has results format {version}, newer than this pqcinblock reads "
-                f"({FORMAT_VERSION}); upgrade pqcinblock"
-            )
-        return cls(path, manifest)
+    def _write_manifest(self) -> None:
+        self.write(MANIFEST, json.dumps(self.manifest.as_dict(), indent=1) + "\n")
+
+    def plan(self, units: PlannedUnits) -> None:
+        if units != self.manifest.units:
+            self.manifest = self.manifest.model_copy(update={"units": units})
+            self._write_manifest()
 
     def lock(self) -> None:
         """Held until `unlock`, or until the process ends in any way."""
@@ -96,23 +114,32 @@ class ResultsFolder:
     def __exit__(self, *_: object) -> None:
         self.unlock()
 
-    def _unit_path(self, name: str) -> Path:
-        return self.path / "units" / f"{name}.json"
+    def _inside(self, name: str) -> Path:
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise InputError(f"{name!r} would lie outside {self.path}")
+        return self.path / name
+
+    def unit_path(self, name: str) -> Path:
+        return self._inside(f"units/{name}.json")
 
     def has_unit(self, name: str) -> bool:
-        return self._unit_path(name).is_file()
+        return self.unit_path(name).is_file()
 
-    def read_unit(self, name: str) -> Any:
-        return _read_json(self._unit_path(name))
+    def _unit_content(self, name: str) -> Any:
+        content = read_json(self.unit_path(name))
+        if not isinstance(content, dict) or content.get("unit") != name:
+            raise damaged(self.unit_path(name), "it holds another unit than its name says")
+        return content
 
-    def write_unit(self, name: str, unit: object) -> None:
-        write_file(self._unit_path(name), json.dumps(unit, separators=(",", ":")))
+    def read_unit(self, name: str, record: type[AnyRecord]) -> AnyRecord:
+        return as_record(record, self._unit_content(name), self.unit_path(name))
 
-    def units(self, stage: str) -> Iterator[Any]:
-        return map(_read_json, sorted((self.path / "units" / stage).glob("*.json")))
+    def write_unit(self, name: str, unit: Record) -> None:
+        content = {"unit": name} | unit.model_dump()
+        write_file(self.unit_path(name), json.dumps(content, separators=(",", ":")))
 
     def write(self, name: str, content: str | bytes) -> None:
-        if not (self.path / name).resolve().is_relative_to(self.path.resolve()):
+        if not self._inside(name).resolve().is_relative_to(self.path.resolve()):
             raise InputError(f"{name!r} would lie outside {self.path}")
         write_file(self.path / name, content)
 
@@ -133,11 +160,22 @@ def _new_default() -> Path:
     return path
 
 
-def _read_json(path: Path) -> Any:
+def damaged(path: Path, cause: object) -> InputError:
+    remedy = "" if path.name == MANIFEST else "; delete it, and --resume will redo it"
+    return InputError(f"{path} is damaged ({cause}){remedy}")
+
+
+def as_record(record: type[AnyRecord], content: Any, path: Path) -> AnyRecord:
+    try:
+        return record.model_validate(content)
+    except ValidationError as error:
+        raise damaged(path, " ".join(first_problem(error)).strip()) from error
+
+
+def read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:
-        remedy = "" if path.name == MANIFEST else "; delete it, and --resume will redo it"
-        raise InputError(f"{path} is damaged ({error}){remedy}") from error
+        raise damaged(path, error) from error

@@ -1,27 +1,18 @@
 """Gathers the benchmark's units into measurements."""
 
+import itertools
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from pqcinblock.plugin import OPERATIONS, Variant
+from pqcinblock.manifest import PlannedMeasurement
+from pqcinblock.plugin import OPERATIONS
 from pqcinblock.records import Failure, Measurement, Target
 from pqcinblock.results.folder import ResultsFolder
-
-
-def read_targets(manifest: Mapping[str, Any]) -> list[Target]:
-    return [
-        Target(
-            Variant(**target["variant"]),
-            tuple((provider, Variant(**variant)) for provider, variant in target["parts"]),
-            target["message_bytes"],
-            target["baseline_only"],
-        )
-        for target in manifest.get("targets", [])
-    ]
+from pqcinblock.results.units import BENCHMARK_UNITS, BenchmarkUnit, Samples
 
 
 @dataclass
@@ -33,52 +24,64 @@ class Benchmark:
     memory: dict[Target, dict[str, int | None]] = field(default_factory=dict)
     others_cores: float = 0.0
     """How many cores other programs kept busy meanwhile."""
+    missing: list[PlannedMeasurement] = field(default_factory=list)
+
+
+def finished_units(
+    folder: ResultsFolder,
+) -> Iterator[tuple[PlannedMeasurement, BenchmarkUnit[Any]]]:
+    for planned in sorted(folder.manifest.units.benchmark, key=lambda unit: unit.round):
+        if folder.has_unit(planned.name):
+            yield planned, folder.read_unit(planned.name, BENCHMARK_UNITS[planned.task])
 
 
 def read_benchmark(folder: ResultsFolder) -> Benchmark:
-    units = defaultdict(list)
-    for unit in folder.units("benchmark"):
-        units[unit["target"]].append(unit)
-    benchmark = Benchmark()
-    for index, target in enumerate(read_targets(folder.manifest)):
-        errors = {unit["task"]: unit["error"] for unit in units[index] if "error" in unit}
-        for task, error in errors.items():
+    finished, benchmark = list(finished_units(folder)), Benchmark()
+    results: dict[tuple[int, str], list[Any]] = defaultdict(list)
+    errors: dict[int, dict[str, str]] = defaultdict(dict)
+    for planned, unit in finished:
+        if unit.error is None:
+            results[planned.target, planned.task].append(unit.result)
+        else:
+            errors[planned.target][planned.task] = unit.error
+    for index, target in enumerate(folder.manifest.targets):
+        for task, error in errors[index].items():
             stage = "benchmark" if task == "round" else task
             benchmark.failures.append(Failure(stage, target.provider, target.variant.name, error))
-        results = defaultdict(list)
-        for unit in (unit for unit in units[index] if unit["task"] not in errors):
-            results[unit["task"]].append(unit["result"])
-        if not results["round"]:  # One wrong answer discredits all of a variant's samples.
+            results[index, task] = []  # One wrong answer discredits all of a variant's samples.
+        if not results[index, "round"]:
             continue
-        benchmark.measurements.append(_measurement(target, results["round"]))
-        for threads, batch_size, rate in (
-            point for points in results["scaling"] for point in points
-        ):
-            benchmark.scaling.setdefault(target, {}).setdefault((threads, batch_size), []).append(
-                rate
-            )
-        for figures in results["memory"]:
+        benchmark.measurements.append(_measurement(target, results[index, "round"]))
+        for threads, batch_size, rate in itertools.chain(*results[index, "scaling"]):
+            rates = benchmark.scaling.setdefault(target, {})
+            rates.setdefault((threads, batch_size), []).append(rate)
+        for figures in results[index, "memory"]:
             benchmark.memory[target] = figures
-    every_unit = [unit for group in units.values() for unit in group]
-    if wall_s := sum(unit["wall_s"] for unit in every_unit):
-        benchmark.others_cores = sum(unit["others_cpu_s"] for unit in every_unit) / wall_s
+    names = {planned.name for planned, _ in finished}
+    benchmark.missing = [
+        planned
+        for planned in folder.manifest.units.benchmark
+        if planned.name not in names and "round" not in errors[planned.target]
+    ]
+    if wall_s := sum(unit.wall_s for _, unit in finished):
+        benchmark.others_cores = sum(unit.others_cpu_s for _, unit in finished) / wall_s
     return benchmark
 
 
-def _measurement(target: Target, rounds: Sequence[Mapping[str, Any]]) -> Measurement:
+def _measurement(target: Target, rounds: Sequence[Samples]) -> Measurement:
     rounds_ms = {
-        operation: tuple(np.array(r["samples_ns"][operation]) / 1e6 for r in having)
+        operation: tuple(np.array(r.samples_ns[operation]) / 1e6 for r in having)
         for operation in OPERATIONS[target.variant.kind]
-        if (having := [r for r in rounds if operation in r["samples_ns"]])
+        if (having := [r for r in rounds if operation in r.samples_ns])
     }
     lengths: dict[str, Counter[int]] = defaultdict(Counter)
     for result in rounds:
-        for name, counts in result["sizes"].items():
-            lengths[name].update({int(length): count for length, count in counts.items()})
+        for name, counts in result.sizes.items():
+            lengths[name].update(counts)
     sizes = {
         name: np.array(sorted(counts.elements()), dtype=float) for name, counts in lengths.items()
     }
-    return Measurement(target, rounds_ms, sizes, rounds[0]["signing"])
+    return Measurement(target, rounds_ms, sizes, rounds[0].signing)
 
 
 def labelled(measurements: Sequence[Measurement]) -> dict[str, Measurement]:

@@ -1,27 +1,21 @@
 """What a reader must know before trusting a folder's numbers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from pqcinblock import stats
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
+from pqcinblock.declarations import EXTRAPOLATED_SHARE
+from pqcinblock.manifest import Manifest
 from pqcinblock.records import Measurement
 from pqcinblock.results.measurements import Benchmark
 from pqcinblock.results.profiles import BASELINE_NAMES, Profiles
+from pqcinblock.text import listed
 
 BUSY_CORES = 0.25
 UNSTABLE_HALF_WIDTH = 0.15
-EXTRAPOLATED_SHARE = 0.1
-NAMES_SHOWN = 4
-
-
-def listed(names: Iterable[str]) -> str:
-    unique = list(dict.fromkeys(names))
-    more = f" and {len(unique) - NAMES_SHOWN} more" if len(unique) > NAMES_SHOWN else ""
-    return ", ".join(unique[:NAMES_SHOWN]) + more
 
 
 def _instability(measurement: Measurement) -> str | None:
@@ -36,7 +30,7 @@ def _instability(measurement: Measurement) -> str | None:
     return "a few very slow samples, as from interrupts, move the mean; the median is steadier"
 
 
-def benchmark_notes(benchmark: Benchmark, manifest: Mapping[str, Any]) -> Iterator[str]:
+def benchmark_notes(benchmark: Benchmark, manifest: Manifest) -> Iterator[str]:
     if benchmark.others_cores > BUSY_CORES:
         yield (
             f"The machine was busy: other programs used {benchmark.others_cores:.1f} cores "
@@ -48,7 +42,7 @@ def benchmark_notes(benchmark: Benchmark, manifest: Mapping[str, Any]) -> Iterat
             causes.setdefault(cause, []).append(measurement.target.variant.name)
     for cause, names in causes.items():
         yield f"Unstable (±{UNSTABLE_HALF_WIDTH:.0%} or more): {listed(names)}. Cause: {cause}."
-    if manifest["settings"]["threads"] or manifest["settings"]["batch_size"]:
+    if any(unit.task == "scaling" for unit in manifest.units.benchmark):
         targets = [m.target for m in benchmark.measurements if m.target.variant.kind == "signature"]
         scaled = {(target.variant, target.provider) for target in benchmark.scaling}
         lacking = [
@@ -59,11 +53,13 @@ def benchmark_notes(benchmark: Benchmark, manifest: Mapping[str, Any]) -> Iterat
             yield f"No scaling for {listed(names)}: only schemes in our native loops have it."
 
 
-def profile_notes(profiles: Profiles, scenarios: Sequence[Mapping[str, Any]]) -> Iterator[str]:
-    schemes, mainnet = profiles.schemes, [s for s in scenarios if s["model"] == "mainnet"]
+def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
+    schemes, mainnet = profiles.schemes, manifest.capacity_scenarios
     if names := [s.name for s in schemes if s.origin == "unmeasured"]:
         yield f"Unmeasured, with sizes and times as given: {listed(names)}."
-    if scenarios and (names := [s.name for s in schemes if s.size_source == FROM_CATALOGUE]):
+    if manifest.scenarios and (
+        names := [s.name for s in schemes if s.size_source == FROM_CATALOGUE]
+    ):
         yield f"No sizes were given, so the catalogue's (liboqs 0.13) are used for {listed(names)}."
     if not mainnet or not schemes:
         return
@@ -72,14 +68,16 @@ def profile_notes(profiles: Profiles, scenarios: Sequence[Mapping[str, Any]]) ->
     if names := [s.name for s in schemes if s.has_sizes and s.sign is None]:
         yield f"No signing time is known for {listed(names)}; 0 is used."
     known = [profile.variant for profile in profiles.known_baselines]
-    if not known:
+    needed = BASELINE_NAMES
+    lacking = listed(name for name in needed if name not in known)
+    if lacking and profiles.stand_in:
+        yield f"In `today`, the time of {profiles.stand_in.variant} stands in for {lacking}."
+    elif lacking:
         yield (
             "The input has no secp256k1 times, so `today` uses our reference times, "
             "which are from another machine."
         )
-    elif missing := [name for name in BASELINE_NAMES if name not in known]:
-        yield f"In `today`, the time of {known[0]} stands in for {listed(missing)}."
-    if any(scenario["node"]["measured_scaling"] for scenario in mainnet) and (
+    if any(scenario.values["node.measured_scaling"] for scenario in mainnet) and (
         names := [s.name for s in schemes if not s.speedup_by_threads]
     ):
         yield f"No --threads figures for {listed(names)}; node.thread_efficiency is used."

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from pqcinblock.declarations import ORIGINAL_MODELS
 from pqcinblock.plugin import OPERATIONS
 from pqcinblock.records import Floats, Measurement
-from pqcinblock.results.simulator_tables import Outcome
+from pqcinblock.results.simulator_tables import Simulated
 
 SIZE_COLUMNS = {
     "sigSize": "signature",
@@ -16,7 +17,6 @@ SIZE_COLUMNS = {
     "publicKeySize": "public_key",
 }
 BLOCK_COLUMNS = {"verify": "published_verify_ms", "artifacts_size": "published_artifact_bytes"}
-MODEL_NUMBERS = {"bitcoin": 1, "ethereum": 2}
 
 
 def _mean_std(columns_by_variant: Mapping[str, Mapping[str, Floats]]) -> pd.DataFrame:
@@ -54,17 +54,17 @@ def time_evaluation(measurements: Mapping[str, Measurement], runs: int) -> dict[
     }
 
 
-def blocksim(outcomes: Iterable[Outcome]) -> dict[str, pd.DataFrame]:
+def blocksim(cases: Iterable[Simulated]) -> dict[str, pd.DataFrame]:
     """For each chain, the scenario named `paper`, or else the first that uses the paper's model."""
     tables: dict[str, pd.DataFrame] = {}
-    for outcome in sorted(outcomes, key=lambda outcome: outcome.scenario != "paper"):
-        stem = f"simulator/blocksim-model-{MODEL_NUMBERS[outcome.chain]}"
+    published = [case for case in cases if case.declaration.has(BLOCK_COLUMNS["verify"])]
+    for case in sorted(published, key=lambda case: case.scenario != "paper"):
+        stem = f"simulator/blocksim-model-{ORIGINAL_MODELS[case.declaration.chain]}"
         columns = {
             variant: {
                 name: np.array(metrics.get(metric, [])) for name, metric in BLOCK_COLUMNS.items()
             }
-            for variant, metrics in outcome.samples.items()
-            if BLOCK_COLUMNS["verify"] in metrics
+            for variant, metrics in case.samples.items()
         }
         if columns and f"{stem}-mean-std" not in tables:
             runs = [pd.DataFrame({"variant": v, "verify": c["verify"]}) for v, c in columns.items()]

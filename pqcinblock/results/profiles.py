@@ -1,8 +1,8 @@
 """The signature profiles that a folder's simulation uses: measured, imported or unmeasured."""
 
 import statistics
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,8 @@ from pqcinblock.datasets.profiles import complete, reference_baselines
 from pqcinblock.records import Baselines, Measurement, SignatureProfile, Timing
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import Benchmark, labelled
+from pqcinblock.results.units import IMPORTED, ImportedUnit, StoredProfile, StoredTiming
 
-IMPORTED_UNIT = "imported"
 BASELINE_NAMES = (catalogue.ECDSA, catalogue.SCHNORR, catalogue.RECOVER)
 
 
@@ -22,18 +22,26 @@ BASELINE_NAMES = (catalogue.ECDSA, catalogue.SCHNORR, catalogue.RECOVER)
 class Profiles:
     schemes: Sequence[SignatureProfile] = ()
     known_baselines: Sequence[SignatureProfile] = ()
-    """Those of today's signatures that were timed on the same machine as the schemes."""
+    """The classical signatures that were timed on the same machine as the schemes."""
 
-    def baselines(self) -> Baselines:
+    @property
+    def stand_in(self) -> SignatureProfile | None:
+        """Today's signatures all do about the same curve work as ECDSA verification."""
+        return next((p for p in self.known_baselines if p.variant in BASELINE_NAMES), None)
+
+    def baselines(self, names: Iterable[str]) -> Baselines:
         known = {profile.variant: profile for profile in reversed(self.known_baselines)}
-        # Recovery and BIP 340 do about the same curve work as ECDSA verification.
-        stand_in = next(iter(self.known_baselines), None)
         reference = reference_baselines()
-        return Baselines(*(known.get(n) or stand_in or reference[n] for n in BASELINE_NAMES))
+        return {
+            name: known.get(name)
+            or self.stand_in
+            or reference.get(name, reference[catalogue.ECDSA])
+            for name in names
+        }
 
 
 def with_baselines(schemes: Sequence[SignatureProfile]) -> Profiles:
-    return Profiles(schemes, [scheme for scheme in schemes if scheme.variant in BASELINE_NAMES])
+    return Profiles(schemes, [scheme for scheme in schemes if scheme.status == "classical"])
 
 
 def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> SignatureProfile:
@@ -65,47 +73,46 @@ def read_profiles(folder: ResultsFolder, benchmark: Benchmark) -> Profiles:
     baselines = [
         _measured(m.target.variant.name, m, benchmark)
         for m in benchmark.measurements
-        if m.target.variant.name in BASELINE_NAMES
+        if m.target.variant.status == "classical" and m.target.variant.kind == "signature"
     ]
-    if folder.has_unit(IMPORTED_UNIT):
-        unit = folder.read_unit(IMPORTED_UNIT)
-        schemes += map(_from_json, unit["schemes"])
-        baselines += map(_from_json, unit["baselines"])
+    if folder.has_unit(IMPORTED):
+        unit = folder.read_unit(IMPORTED, ImportedUnit)
+        schemes += map(_profile, unit.schemes)
+        baselines += map(_profile, unit.baselines)
     return Profiles(schemes, baselines)
 
 
 def write_imported(folder: ResultsFolder, profiles: Profiles) -> None:
-    groups = {"schemes": profiles.schemes, "baselines": profiles.known_baselines}
-    folder.write_unit(
-        IMPORTED_UNIT, {name: list(map(_to_json, group)) for name, group in groups.items()}
+    unit = ImportedUnit(
+        schemes=list(map(stored_profile, profiles.schemes)),
+        baselines=list(map(stored_profile, profiles.known_baselines)),
     )
+    folder.write_unit(IMPORTED, unit)
 
 
-def _to_json(profile: SignatureProfile) -> dict[str, Any]:
-    record = {field.name: getattr(profile, field.name) for field in fields(profile)}
-    for operation in ("verify", "sign"):
-        if timing := record[operation]:
-            has_samples = operation == "verify" and timing.samples_ms is not None
-            record[operation] = {
-                "mean_ms": timing.mean_ms,
-                "std_ms": timing.std_ms,
-                "samples_ms": timing.samples_ms.tolist() if has_samples else None,
-            }
-    return record
+def _stored_timing(timing: Timing) -> StoredTiming:
+    samples_ms = None if timing.samples_ms is None else timing.samples_ms.tolist()
+    return StoredTiming(mean_ms=timing.mean_ms, std_ms=timing.std_ms, samples_ms=samples_ms)
 
 
-def _from_json(record: Mapping[str, Any]) -> SignatureProfile:
-    decoded: dict[str, Any] = {
-        operation: Timing(
-            timing["mean_ms"],
-            timing["std_ms"],
-            None if timing["samples_ms"] is None else np.array(timing["samples_ms"]),
-        )
-        for operation in ("verify", "sign")
-        if (timing := record[operation])
+def stored_profile(profile: SignatureProfile) -> StoredProfile:
+    """Only verification keeps its samples: no model draws signing times."""
+    sign = profile.sign and _stored_timing(replace(profile.sign, samples_ms=None))
+    timings = {"verify": _stored_timing(profile.verify), "sign": sign}
+    return StoredProfile.model_validate(vars(profile) | timings)
+
+
+def _timing(stored: StoredTiming) -> Timing:
+    samples_ms = None if stored.samples_ms is None else np.array(stored.samples_ms)
+    return Timing(stored.mean_ms, stored.std_ms, samples_ms)
+
+
+def _profile(stored: StoredProfile) -> SignatureProfile:
+    timings: dict[str, Any] = {
+        "verify": _timing(stored.verify),
+        "sign": stored.sign and _timing(stored.sign),
     }
-    decoded["speedup_by_threads"] = {int(t): s for t, s in record["speedup_by_threads"].items()}
-    return SignatureProfile(**{**record, **decoded})
+    return SignatureProfile(**dict(stored) | timings)
 
 
 def schemes_table(schemes: Sequence[SignatureProfile]) -> pd.DataFrame:

@@ -1,8 +1,9 @@
 """Our tables of the simulation, built from its units."""
 
 import json
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,76 +11,91 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock import stats
+from pqcinblock.declarations import ChainDeclaration
 from pqcinblock.plugin import TODAY
 from pqcinblock.records import Floats
-
-Row = dict[str, Any]
-PUBLISHED_PREFIX = "published_"
-"""Metrics averaged as the paper does. They go into the original's files only."""
+from pqcinblock.results.units import Row, SimulationUnit
 
 
 @dataclass
-class Outcome:
+class Simulated:
     """One scenario at one point of a grid."""
 
-    chain: str
+    declaration: ChainDeclaration
     scenario: str
     point: Mapping[str, Any]
+    replications: dict[str, list[int]] = field(default_factory=dict)
     samples: dict[str, dict[str, list[float]]] = field(default_factory=dict)
+    """Variant -> metric -> one value for each of the variant's `replications`."""
     details: dict[str, dict[str, Row]] = field(default_factory=dict)
+
+    def add(self, unit: SimulationUnit) -> None:
+        self.details |= unit.details
+        for variant, added in unit.samples.items():
+            known = self.samples.setdefault(variant, {})
+            numbers = self.replications.setdefault(variant, [])
+            for metric in known | added:  # A unit in which no block was made lacks some.
+                values = known.setdefault(metric, [math.nan] * len(numbers))
+                values += added.get(metric, [math.nan] * len(unit.replications))
+            numbers += unit.replications
 
     def row(self, variant: str, figures: Row) -> Row:
         point = {k: json.dumps(v) if isinstance(v, list) else v for k, v in self.point.items()}
-        return (
-            {"chain": self.chain, "scenario": self.scenario, "variant": variant} | figures | point
-        )
+        identity = {"chain": self.declaration.chain, "scenario": self.scenario, "variant": variant}
+        return identity | figures | point
 
-
-def gather(units: Iterable[Mapping[str, Any]]) -> list[Outcome]:
-    outcomes: dict[int, Outcome] = {}
-    for unit in units:
-        outcome = Outcome(unit["chain"], unit["scenario"], unit["point"])
-        outcome = outcomes.setdefault(unit["case"], outcome)
-        outcome.details |= unit["details"]
-        for variant, metrics in unit["samples"].items():
+    def metrics(self) -> Iterator[tuple[str, str, Floats]]:
+        """Each variant, each of its metrics that our tables hold, and that metric's values."""
+        for variant, metrics in self.samples.items():
             for metric, values in metrics.items():
-                outcome.samples.setdefault(variant, {}).setdefault(metric, []).extend(values)
-    return list(outcomes.values())
+                if self.declaration.metric(metric).shown_in != "original":
+                    yield variant, metric, np.array(values)
 
 
-def _metrics(outcome: Outcome) -> Iterator[tuple[str, str, Floats]]:
-    for variant, metrics in outcome.samples.items():
-        for metric, values in metrics.items():
-            if not metric.startswith(PUBLISHED_PREFIX):
-                yield variant, metric, np.array(values)
+def gather(
+    units: Iterable[SimulationUnit], declaration_of: Callable[[str, str], ChainDeclaration]
+) -> list[Simulated]:
+    """`declaration_of` takes a chain's and a scenario's name."""
+    cases: dict[tuple[str, str, str], Simulated] = {}
+    for unit in units:
+        key = unit.chain, unit.scenario, json.dumps(unit.point)
+        if key not in cases:
+            declaration = declaration_of(unit.chain, unit.scenario)
+            cases[key] = Simulated(declaration, unit.scenario, unit.point)
+        cases[key].add(unit)
+    return list(cases.values())
 
 
-def _summary_rows(outcome: Outcome) -> Iterator[Row]:
-    for variant, metric, values in _metrics(outcome):
+def _summary_rows(case: Simulated) -> Iterator[Row]:
+    for variant, metric, values in case.metrics():
         if (defined := values[~np.isnan(values)]).size:
             mean, low, high = stats.mean_interval(defined)
-            # No metric is negative, and no rate above 1.
-            low, high = np.clip([low, high], 0, 1 if "_rate" in metric else np.inf)
+            low, high = np.clip([low, high], *case.declaration.metric(metric).bounds)
             figures = {"metric": metric, "mean": mean, "ci_low": low, "ci_high": high}
-            yield outcome.row(variant, figures | {"n": defined.size})
+            yield case.row(variant, figures | {"n": defined.size})
 
 
-def _ratio_rows(outcome: Outcome) -> Iterator[Row]:
-    today = outcome.samples.get(TODAY, {})
-    for variant, metric, values in _metrics(outcome):
-        if variant != TODAY and len(today.get(metric, ())) == values.size:
-            ratio, low, high = stats.ratio_interval(values, np.array(today[metric]))
+def _ratio_rows(case: Simulated) -> Iterator[Row]:
+    today = case.samples.get(TODAY, {})
+    for variant, metric, values in case.metrics():
+        if variant == TODAY or metric not in today:
+            continue
+        _, own, theirs = np.intersect1d(
+            case.replications[variant], case.replications[TODAY], return_indices=True
+        )
+        if own.size:
+            ratio, low, high = stats.ratio_interval(values[own], np.array(today[metric])[theirs])
             if not np.isnan(ratio):
                 figures = {"metric": metric, "ratio": ratio, "ci_low": low, "ci_high": high}
-                yield outcome.row(variant, figures | {"n": values.size})
+                yield case.row(variant, figures | {"n": own.size})
 
 
-def simulator_tables(outcomes: Iterable[Outcome], is_sweep: bool) -> dict[str, pd.DataFrame]:
+def simulator_tables(cases: Iterable[Simulated], summary_name: str) -> dict[str, pd.DataFrame]:
     rows: dict[str, list[Row]] = defaultdict(list)
-    for outcome in outcomes:
-        rows["sweep" if is_sweep else "simulator/summary"] += _summary_rows(outcome)
-        rows["simulator/against-today"] += _ratio_rows(outcome)
-        for variant, tables in outcome.details.items():
+    for case in cases:
+        rows[summary_name] += _summary_rows(case)
+        rows["simulator/against-today"] += _ratio_rows(case)
+        for variant, tables in case.details.items():
             for name, figures in tables.items():
-                rows[f"simulator/{name}"].append(outcome.row(variant, figures))
-    return {name: pd.DataFrame(table) for name, table in rows.items()}
+                rows[name].append(case.row(variant, figures))
+    return {name: pd.DataFrame(table) for name, table in rows.items() if table}

@@ -4,55 +4,52 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pqcinblock.records import Floats
+from pqcinblock.simulator.bitcoin.costs import BitcoinCosts, BitcoinTraffic
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
-from pqcinblock.simulator.bitcoin.mix import BYTES, TXS, WEIGHT, BitcoinMix, BitcoinSetting
-from pqcinblock.simulator.bitcoin.weight import WITNESS_SCALE
+from pqcinblock.simulator.costs import CostTable, add
+from pqcinblock.transactions import WITNESS_SCALE
 
 
 @dataclass(frozen=True, eq=False)
 class Served:
-    blocks: Floats
-    """A row for each block: the sum of its transactions' amounts."""
+    blocks: BitcoinCosts
+    """Each field has a value for each block."""
     wait_s: float
     fee_sat: float
     backlog_txs: float
     evicted_rate: float
 
 
-def serve(setting: BitcoinSetting, mix: BitcoinMix, blocks: int, replication: int) -> Served:
-    scenario, demand = setting.scenario, setting.scenario.demand
-    random = setting.stream("demand", replication)
-    txs, weights, sizes = (mix.piece_amounts[:, column].copy() for column in (TXS, WEIGHT, BYTES))
-    mempool = Mempool(weights, sizes, demand.mempool_mb * 1e6)
-    contents = np.zeros((blocks, mix.piece_amounts.shape[1]))
+def serve(traffic: BitcoinTraffic, blocks: int, random: np.random.Generator) -> Served:
+    demand, piece = traffic.scenario.demand, traffic.piece_costs.columns
+    mempool = Mempool(piece.weight, piece.size_bytes, demand.mempool_mb * 1e6)
+    contents = []
     now_s = wait_s = fee_sat = backlog = evicted = arrived = 0.0
     for height in range(-demand.warm_up_blocks, blocks):
-        gap_s = random.exponential(scenario.mining.interval_s)
+        gap_s = random.exponential(traffic.scenario.mining.interval_s)
         count = random.poisson(demand.tx_per_s * gap_s)
         fee_rates = demand.fee_median_sat_vb * np.exp(
             demand.fee_spread * np.sort(random.standard_normal(count))
         )
-        arrivals = Entries(
-            fee_rates, mix.mix.draw(count, random), now_s + gap_s * random.random(count)
-        )
-        dropped = mempool.add(
-            arrivals.select(np.repeat(np.arange(count), mix.pieces[arrivals.rows]))
-        )
+        rows = traffic.mix.draw(count, random)
+        arrivals = Entries(fee_rates, rows, now_s + gap_s * random.random(count))
+        dropped = mempool.add(arrivals.select(np.repeat(np.arange(count), traffic.pieces[rows])))
         now_s += gap_s
-        block = mempool.take_block(scenario.block.usable_weight)
+        block = mempool.take_block(traffic.room_weight)
         if height < 0:
             continue
-        contents[height] = mix.piece_amounts.take(block.rows, axis=0).sum(axis=0)
-        wait_s += (txs[block.rows] * (now_s - block.arrived_s)).sum()
-        fee_sat += (weights[block.rows] * block.fee_rates).sum() / WITNESS_SCALE
-        backlog += txs[mempool.entries.rows].sum()
-        evicted, arrived = evicted + txs[dropped].sum(), arrived + count
-    confirmed = contents[:, TXS].sum() or np.nan
+        contents.append(add(traffic.piece_costs.take(block.rows).total(), traffic.per_block))
+        wait_s += (piece.txs[block.rows] * (now_s - block.arrived_s)).sum()
+        fee_sat += (piece.weight[block.rows] * block.fee_rates).sum() / WITNESS_SCALE
+        backlog += piece.txs[mempool.entries.rows].sum()
+        evicted += piece.txs[dropped].sum()
+        arrived += count
+    mined = CostTable.of(BitcoinCosts, contents).columns
+    confirmed = mined.txs.sum() or np.nan
     return Served(
-        contents,
-        wait_s / confirmed,
-        fee_sat / confirmed,
-        backlog / blocks,
-        evicted / (arrived or 1),
+        blocks=mined,
+        wait_s=wait_s / confirmed,
+        fee_sat=fee_sat / confirmed,
+        backlog_txs=backlog / blocks,
+        evicted_rate=evicted / (arrived or 1),
     )

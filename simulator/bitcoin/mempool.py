@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pqcinblock.records import Floats, Integers
-from pqcinblock.simulator.packing import pack
+from pqcinblock.simulator.shared.packing import pack
 
 # Bitcoin Core's block assembler gives up after this many transactions that do not fit.
 LOOK_AHEAD = 1000

@@ -5,125 +5,108 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pqcinblock.records import Floats, SignatureProfile
+from pqcinblock.records import Scheme
+from pqcinblock.simulator.bitcoin import costs
+from pqcinblock.simulator.bitcoin.costs import BitcoinConditions, BitcoinCosts
 from pqcinblock.simulator.bitcoin.demand import serve
-from pqcinblock.simulator.bitcoin.mix import BYTES, TXS, WEIGHT, BitcoinSetting, build_mix
-from pqcinblock.simulator.bitcoin.relay import COINBASE_BYTES, Announced, RelayNetwork
-from pqcinblock.simulator.bitcoin.validation import (
-    Validation,
-    Validator,
-    handling_ms,
-    signers,
-    sync_hours,
-)
-from pqcinblock.simulator.mining import Block, Race
-from pqcinblock.simulator.network import build_network
-from pqcinblock.simulator.node import slowness, speedup
-from pqcinblock.simulator.parameters import SECONDS_PER_YEAR
-from pqcinblock.simulator.task import Metrics
-
-HEADER_BYTES = 80
+from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork
+from pqcinblock.simulator.bitcoin.validation import Validation, handling_ms, sync_hours, validate
+from pqcinblock.simulator.chain import Figures
+from pqcinblock.simulator.scenario import SECONDS_PER_YEAR
+from pqcinblock.simulator.shared.mining import MinedBlock, Race
+from pqcinblock.simulator.shared.network import build_network
+from pqcinblock.simulator.shared.node import slowness
 
 
 class BitcoinModel:
-    """`profile` is None for the chain as it is today."""
+    def __init__(self, conditions: BitcoinConditions, scheme: Scheme) -> None:
+        self._conditions, self._scenario = conditions, conditions.scenario
+        self._traffic = costs.traffic_of(conditions, scheme)
+        self._signers = costs.signers(conditions, scheme)
+        has_cache = self._scenario.node.signature_cache
+        # Shares of a block's signatures: that every node checks, and that a miss adds.
+        self._always_checked = 0.0 if has_cache else 1.0
+        self._checked_on_miss = self._scenario.relay.missing_share if has_cache else 0.0
 
-    def __init__(self, setting: BitcoinSetting, profile: SignatureProfile | None) -> None:
-        self._setting, self._scenario = setting, setting.scenario
-        self._mix = build_mix(setting, profile)
-        self._validator = Validator(setting, profile)
-        mean, node = self._mix.mix.mean, setting.scenario.node
-        counted = signers(setting, profile).items()
-        self._sign_ms = sum(mean[column] * signer.sign_ms for column, signer in counted)
-        verify_ms = sum(mean[column] * signer.verify.mean_ms for column, signer in counted)
-        self._admission_ms = verify_ms / node.speed + float(handling_ms(node, 1, mean[BYTES]))
-        as_mined = self._mix.mix.amounts[: len(setting.workload)].mean(axis=0)
-        self._today_tx_ms = sum(
-            as_mined[column] * signer.verify.mean_ms / speedup(node, signer) / node.speed
-            for column, signer in counted
-        )
-
-    def replicate(self, replication: int) -> Metrics:
-        scenario, capacity = self._scenario, self._mix.capacity_tx_per_s
+    def _arithmetic(self) -> Figures:
+        scenario, mean = self._scenario, self._traffic.mix.mean
+        capacity = self._traffic.capacity.tx_per_s
         load = scenario.demand.tx_per_s / capacity if capacity else math.inf
-        metrics = {
+        verify_ms = self._signers.verify(mean).one_core_ms / scenario.node.speed
+        return {
             "capacity_tx_per_s": capacity,
             "load": load,
             "overloaded": float(load >= 1),
-            "cost_per_tx": self._mix.mix.mean[WEIGHT],
-            "sign_ms_per_tx": self._sign_ms,
-            "admission_ms_per_tx": self._admission_ms,
+            "cost_per_tx": mean.weight,
+            "sign_ms_per_tx": self._signers.sign_ms(mean),
+            "admission_ms_per_tx": verify_ms + handling_ms(scenario.node, 1, mean.size_bytes),
         }
-        if not self._mix.fits:
-            return metrics | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
-        demand = scenario.demand
-        count = max(scenario.blocks, demand.overload_blocks if load >= 1 else demand.settle_blocks)
-        served = serve(self._setting, self._mix, count, replication)
+
+    def replicate(self, replication: int) -> Figures:
+        scenario, demand, stream = self._scenario, self._scenario.demand, self._conditions.stream
+        figures = self._arithmetic()
+        if not self._traffic.fits:
+            return figures | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
+        is_overloaded = figures["overloaded"] > 0
+        followed = demand.overload_blocks if is_overloaded else demand.settle_blocks
+        served = serve(self._traffic, max(scenario.blocks, followed), stream("demand", replication))
         blocks = served.blocks
-        blocks[:, BYTES] += HEADER_BYTES + COINBASE_BYTES
-        validation = self._validator.validate(blocks, self._setting.stream("windows", replication))
-        wait_s = self._sign_ms / 1e3 + scenario.demand.relay_s + served.wait_s
-        per_year = SECONDS_PER_YEAR / scenario.mining.interval_s
-        always, when_missing = self._uncached_shares()
-        uncached = always + scenario.relay.miss_rate * when_missing
+        validation = validate(scenario.node, self._signers, blocks, stream("windows", replication))
+        wait_s = figures["sign_ms_per_tx"] / 1e3 + demand.relay_s + served.wait_s
+        blocks_per_year = SECONDS_PER_YEAR / scenario.mining.interval_s
+        usually_checked = self._always_checked + scenario.relay.miss_rate * self._checked_on_miss
         warm_ms, signatures_ms = validation.warm_ms.mean(), validation.signatures_ms.mean()
-        metrics |= {
-            "tx_per_block": blocks[:, TXS].mean(),
-            "tx_per_s": blocks[:, TXS].mean() / scenario.mining.interval_s,
-            "block_bytes": blocks[:, BYTES].mean(),
-            # Under overload the queue never clears, and the lucky few's wait would mislead.
-            "confirmation_s": math.inf if load >= 1 else wait_s,
+        block_bytes = blocks.size_bytes.mean()
+        figures |= {
+            "tx_per_block": blocks.txs.mean(),
+            "tx_per_s": blocks.txs.mean() / scenario.mining.interval_s,
+            "block_bytes": block_bytes,
+            # Under overload the queue never clears, and the wait of the confirmed would mislead.
+            "confirmation_s": math.inf if is_overloaded else wait_s,
             "backlog_txs": served.backlog_txs,
             "evicted_rate": served.evicted_rate,
             "fee_per_tx_sat": served.fee_sat,
             "verify_ms": validation.verify_ms.mean(),
-            "validation_ms": warm_ms + uncached * signatures_ms,
+            "validation_ms": warm_ms + usually_checked * signatures_ms,
             "validation_cold_ms": warm_ms + signatures_ms,
-            "validation_warm_ms": warm_ms + always * signatures_ms,
-            "storage_gb_per_year": blocks[:, BYTES].mean() * per_year / 1e9,
+            "validation_warm_ms": warm_ms + self._always_checked * signatures_ms,
+            "storage_gb_per_year": block_bytes * blocks_per_year / 1e9,
         }
-        metrics |= sync_hours(scenario, blocks, validation, self._today_tx_ms)
-        return metrics | self._race(blocks, validation, replication)
+        today_tx_ms = self._signers.verify(self._traffic.mix.today.mean()).node_ms
+        figures |= sync_hours(scenario, block_bytes, validation, today_tx_ms)
+        return figures | self._race(blocks, validation, replication)
 
-    def _uncached_shares(self) -> tuple[float, float]:
-        """Of a block's signatures: those that every node checks, and more after a miss."""
-        if not self._scenario.node.signature_cache:
-            return 1.0, 0.0
-        return 0.0, self._scenario.relay.missing_share
-
-    def _race(self, blocks: Floats, validation: Validation, replication: int) -> Metrics:
-        scenario, mining = self._scenario, self._scenario.mining
-        pools, random = len(mining.shares), self._setting.stream("network", replication)
+    def _relay_network(self, random: np.random.Generator) -> RelayNetwork:
+        scenario, pools = self._scenario, len(self._scenario.mining.shares)
         network = build_network(scenario.network, random)
         node_slowness = slowness(scenario.node, network.nodes, random)
         lag_s = scenario.node.lag_s * random.lognormal(0, scenario.node.lag_spread, network.nodes)
         node_slowness[:pools], lag_s[:pools] = 1, 0  # The first nodes are the pools' own.
-        relay = RelayNetwork(network, scenario.relay, node_slowness, lag_s, random)
-        always, when_missing = self._uncached_shares()
+        return RelayNetwork(network, scenario.relay, node_slowness, lag_s, random)
+
+    def _race(self, blocks: BitcoinCosts, validation: Validation, replication: int) -> Figures:
+        mining, random = self._scenario.mining, self._conditions.stream("network", replication)
+        pools, relay = len(mining.shares), self._relay_network(random)
         reached_s = []
 
-        def delays_s(block: Block) -> Sequence[float]:
+        def delays_s(block: MinedBlock) -> Sequence[float]:
             index = block.height - 1  # Rivals for one height hold much the same transactions.
             signatures_s = validation.signatures_ms[index] / 1e3
             announced = Announced(
-                txs=round(blocks[index, TXS]),
-                size_bytes=blocks[index, BYTES],
-                validation_s=validation.warm_ms[index] / 1e3 + always * signatures_s,
-                missing_validation_s=when_missing * signatures_s,
+                txs=round(blocks.txs[index]),
+                size_bytes=blocks.size_bytes[index],
+                validation_s=validation.warm_ms[index] / 1e3 + self._always_checked * signatures_s,
+                missing_validation_s=self._checked_on_miss * signatures_s,
             )
             validated_s = relay.validated_s(block.miner, announced, relay.misses(random))
             reached_s.append(np.quantile(validated_s, [0.5, 0.9]))
-            return (
-                [mining.fixed_delay_s] * pools
-                if mining.fixed_delay_s
-                else list(validated_s[:pools])
-            )
+            if mining.fixed_delay_s:
+                return [mining.fixed_delay_s] * pools
+            return list(validated_s[:pools])
 
-        race, luck = (
-            Race(mining.shares, mining.interval_s),
-            self._setting.stream("mining", replication),
-        )
-        race.run(luck.exponential(mining.interval_s, scenario.blocks), luck, delays_s)
+        race = Race(mining.shares, mining.interval_s)
+        finds = self._conditions.stream("mining", replication)
+        race.run(finds.exponential(mining.interval_s, self._scenario.blocks), finds, delays_s)
         half_s, most_s = np.mean(reached_s, axis=0)
         return {
             "propagation_p50_s": half_s,

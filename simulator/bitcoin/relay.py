@@ -8,21 +8,24 @@ import numpy as np
 
 from pqcinblock.records import Floats
 from pqcinblock.simulator.bitcoin.scenario import Relay
-from pqcinblock.simulator.network import Network, rank_within
+from pqcinblock.simulator.bitcoin.weight import COINBASE_BYTES
+from pqcinblock.simulator.shared.network import Network, rank_within
 from pqcinblock.transactions import compact_size_bytes
 
 SHORT_ID_BYTES = 6
 HEADER_AND_NONCE_BYTES = 88
-COINBASE_BYTES = 270  # Prefilled; as in block 866,342.
 
 
 def compact_block_bytes(txs: int) -> int:
+    """The coinbase is sent in full."""
     return HEADER_AND_NONCE_BYTES + compact_size_bytes(txs) + SHORT_ID_BYTES * txs + COINBASE_BYTES
 
 
 def extra_round_trips(size_bytes: float, window_bytes: int) -> int:
     """TCP sends one window, and twice as much after each acknowledgement."""
-    return max(0, math.ceil(math.log2(size_bytes / window_bytes + 1)) - 1) if window_bytes else 0
+    if not window_bytes:
+        return 0
+    return max(0, math.ceil(math.log2(size_bytes / window_bytes + 1)) - 1)
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,9 @@ class RelayNetwork:
         # A high-bandwidth peer pushes a block unasked, before validating it. Any other peer
         # validates, announces, and waits to be asked.
         asked = (preference >= relay.high_bandwidth_peers) | (relay.mode == "legacy")
-        self._waits_for_sender = asked.astype(float)
+        self._asked_mask = asked.astype(float)  # On every link, this is faster than np.where.
         self._round_trip_s = 2 * network.latency_s
-        self._offer_s = network.latency_s + self._waits_for_sender * self._round_trip_s
+        self._offer_s = network.latency_s + np.where(asked, self._round_trip_s, 0)
 
     def misses(self, random: np.random.Generator) -> np.ndarray:
         """Which nodes lack some of a block's transactions. They tend to lack the same ones."""
@@ -66,10 +69,10 @@ class RelayNetwork:
     def validated_s(self, origin: int, block: Announced, missing: np.ndarray) -> Floats:
         """When each node has the block and has validated it."""
         network = self._network
-        validation_s = self._slowness * (block.validation_s + missing * block.missing_validation_s)
-        validation_s += self._lag_s
+        median_s = block.validation_s + np.where(missing, block.missing_validation_s, 0)
+        validation_s = self._slowness * median_s + self._lag_s
         validation_s[origin] = 0
-        delay_s = self._waits_for_sender * validation_s.take(network.senders)
+        delay_s = validation_s.take(network.senders) * self._asked_mask
         if self._relay.mode == "legacy":
             delay_s += self._transfer_s(block.size_bytes, self._offer_s, self._queued_s_per_byte)
         else:

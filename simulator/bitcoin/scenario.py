@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from pqcinblock.limits import MAX_TX_PER_BLOCK
-from pqcinblock.simulator.parameters import (
+from pqcinblock.simulator.scenario import (
     BlockCount,
     Count,
     Fraction,
@@ -24,10 +24,6 @@ class BlockRules(Section):
     weight_limit: int = Field(ge=10_000, le=10**11)
     reserved_weight: Count
     witness_discount: float = Field(ge=0.25, le=1e6)
-
-    @property
-    def usable_weight(self) -> int:
-        return self.weight_limit - self.reserved_weight
 
 
 class SpendRules(Section):
@@ -91,9 +87,13 @@ class BitcoinScenario(MainnetScenario):
     relay: Relay
     sync: Sync
 
+    @property
+    def capacity_keys(self) -> tuple[str, ...]:
+        return "block.witness_discount", "block.weight_limit"
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.block.usable_weight < 1000:
+        if self.block.weight_limit - self.block.reserved_weight < 1000:
             raise ValueError("block.weight_limit must be 1000 or more above block.reserved_weight")
         if self.network.nodes < len(self.mining.shares):
             raise ValueError(f"network.nodes must be at least the {len(self.mining.shares)} pools")

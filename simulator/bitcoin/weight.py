@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from pqcinblock.transactions import BitcoinTx, Spend, compact_size_bytes
+from pqcinblock.transactions import WITNESS_SCALE, BitcoinTx, Spend, compact_size_bytes
 
-WITNESS_SCALE = 4  # BIP 141
+HEADER_BYTES = 80
+COINBASE_BYTES = 270  # As in block 866,342.
 VERSION_AND_LOCKTIME_BYTES = 8
 MARKER_AND_FLAG_BYTES = 2  # BIP 144
 INPUT_BYTES = 41  # Outpoint, empty script, sequence.
@@ -19,7 +20,7 @@ MAX_ELEMENT_BYTES = 520  # BIP 141 and 342
 MAX_STANDARD_WEIGHT = 400_000  # Bitcoin Core's policy/policy.h
 MAX_MESSAGE_BYTES = 4_000_000  # Bitcoin Core's net.h
 
-ONE_INPUT_TWO_OUTPUTS = BitcoinTx(0, 0, 1, 2, 0, 0, 0, 0, 0, (Spend(),))
+ONE_INPUT_TWO_OUTPUTS = BitcoinTx(inputs=1, outputs=2, spends=(Spend(),))
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,15 @@ class Signing:
     discount: float = 1.0
 
 
-class Cost(NamedTuple):
+class TxSize(NamedTuple):
     size_bytes: int
     weight: int
+
+
+class WitnessSize(NamedTuple):
+    total_bytes: int
+    scheme_bytes: int
+    """The scheme's own keys and signatures, which a discount applies to."""
 
 
 def push_bytes(length: int) -> int:
@@ -44,7 +51,9 @@ def push_bytes(length: int) -> int:
         return 1 + length
     if length <= 0xFF:
         return 2 + length
-    return (3 if length <= 0xFFFF else 5) + length
+    if length <= 0xFFFF:
+        return 3 + length
+    return 5 + length
 
 
 def item_bytes(length: int) -> int:
@@ -52,39 +61,36 @@ def item_bytes(length: int) -> int:
 
 
 @lru_cache(maxsize=4096)
-def witness_bytes(spend: Spend, signing: Signing) -> tuple[int, int]:
-    """One input's witness, and how much of it is the scheme's own keys and signatures."""
+def witness_bytes(spend: Spend, signing: Signing) -> WitnessSize:
     signatures = [signing.signature_bytes] * spend.signatures
     scheme_bytes = sum(signatures) + spend.keys * signing.key_bytes
     if signing.hybrid:
         signatures += [SCHNORR_SIGNATURE_BYTES] * spend.signatures
     if signing.depth is None and spend == Spend():
-        keys = [signing.key_bytes, *[SCHNORR_KEY_BYTES] * signing.hybrid]
+        keys = [signing.key_bytes, SCHNORR_KEY_BYTES] if signing.hybrid else [signing.key_bytes]
         if sum(keys) <= PROGRAM_BYTES:  # The output holds the key itself, as in Taproot.
             keys, scheme_bytes = [], signing.signature_bytes
         items = signatures + keys
     else:
-        # A hybrid's second key needs its own opcode.
-        key_bytes = push_bytes(signing.key_bytes) + signing.hybrid * (
-            push_bytes(SCHNORR_KEY_BYTES) + 1
-        )
+        key_bytes = push_bytes(signing.key_bytes)
+        if signing.hybrid:
+            key_bytes += push_bytes(SCHNORR_KEY_BYTES) + 1  # The second key has its own opcode.
         items = [*signatures, spend.keys * key_bytes + spend.opcode_bytes]
         if signing.depth is not None:
             items.append(1 + 32 * signing.depth)  # BIP 360's control block.
     total = compact_size_bytes(len(items) + spend.other_items) + sum(map(item_bytes, items))
-    return total + spend.other_item_bytes, scheme_bytes
+    return WitnessSize(total + spend.other_item_bytes, scheme_bytes)
 
 
-def resigned(tx: BitcoinTx, signing: Signing) -> Cost:
+def resigned(tx: BitcoinTx, signing: Signing) -> TxSize:
     """Signed inputs become the scheme's spends, and spendable outputs its outputs."""
     if not tx.spends:
-        return Cost(tx.size_bytes, tx.weight)
+        return TxSize(tx.size_bytes, tx.weight)
     stripped = VERSION_AND_LOCKTIME_BYTES + tx.kept_bytes
     stripped += compact_size_bytes(tx.inputs) + INPUT_BYTES * len(tx.spends)
     stripped += compact_size_bytes(tx.outputs) + OUTPUT_BYTES * (tx.outputs - tx.data_outputs)
-    witness, scheme = MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes, 0
-    for spend in tx.spends:
-        spend_bytes, scheme_bytes = witness_bytes(spend, signing)
-        witness, scheme = witness + spend_bytes, scheme + scheme_bytes
+    witnesses = [witness_bytes(spend, signing) for spend in tx.spends]
+    witness = MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes + sum(w.total_bytes for w in witnesses)
+    scheme = sum(w.scheme_bytes for w in witnesses)
     weight = WITNESS_SCALE * stripped + witness - scheme + math.ceil(scheme / signing.discount)
-    return Cost(stripped + witness, weight)
+    return TxSize(stripped + witness, weight)

@@ -35,6 +35,13 @@ class Charge(NamedTuple):
     verification: int
 
 
+class KeyWrite(NamedTuple):
+    """The gas of storing a key."""
+
+    execution: int
+    state: int
+
+
 def next_base_fee(base_fee: int, gas_used: int, gas_limit: int) -> int:
     target = gas_limit // ELASTICITY
     change = base_fee * abs(gas_used - target) // target // BASE_FEE_DENOMINATOR
@@ -57,11 +64,12 @@ def tx_gas(
 ) -> int:
     witness = witness or Witness()
     if pricing == "eip-8141":
-        fixed = FRAME_TX_GAS + FRAME_VALUE_GAS * tx.moves_value
-        fixed += FRAME_SECP256K1_GAS * witness.keeps_ecdsa
+        fixed = FRAME_TX_GAS + (FRAME_VALUE_GAS if tx.moves_value else 0)
+        if witness.keeps_ecdsa:
+            fixed += FRAME_SECP256K1_GAS
         floor_zero = floor_nonzero = FRAME_FLOOR_BYTE_GAS
     else:
-        fixed = rules.base + rules.value_transfer * tx.moves_value
+        fixed = rules.base + (rules.value_transfer if tx.moves_value else 0)
         floor_zero, floor_nonzero = rules.floor_zero_byte, rules.floor_nonzero_byte
     charged_bytes = 0 if pricing == "free" else witness.size_bytes
     standard = calldata_gas(tx) + NONZERO_BYTE_GAS * charged_bytes + execution_gas(tx)
@@ -80,13 +88,13 @@ def words(size_bytes: int) -> int:
     return -(-size_bytes // WORD_BYTES)
 
 
-def key_write_gas(key_bytes: int, rules: GasRules, signature: SignatureRules) -> tuple[int, int]:
-    """Execution gas and state gas. Code is charged its deposit only."""
+def key_write_gas(key_bytes: int, rules: GasRules, signature: SignatureRules) -> KeyWrite:
+    """Code is charged its deposit only."""
     if signature.store == "slots":
         gas, state_gas = words(key_bytes) * rules.new_slot, words(key_bytes) * rules.new_slot_state
     else:
         gas, state_gas = 0, key_bytes * rules.code_byte
-    return (gas, state_gas) if rules.meters_state else (gas + state_gas, 0)
+    return KeyWrite(gas, state_gas) if rules.meters_state else KeyWrite(gas + state_gas, 0)
 
 
 def key_read_gas(key_bytes: int, rules: GasRules, signature: SignatureRules) -> int:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from pqcinblock.records import Floats
-from pqcinblock.simulator.network import Network
+from pqcinblock.simulator.shared.network import Network
 
 SIZE_STEP = 2.0
 KEPT_BYTES = 64 << 20

@@ -2,63 +2,52 @@
 
 import math
 
-from pqcinblock.records import SignatureProfile
-from pqcinblock.simulator.ethereum import mix
+from pqcinblock.records import Scheme
+from pqcinblock.simulator.chain import Figures
+from pqcinblock.simulator.ethereum import costs
+from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 from pqcinblock.simulator.ethereum.slots import Beacon
-from pqcinblock.simulator.node import VerificationTimes, speedup
-from pqcinblock.simulator.parameters import SECONDS_PER_YEAR
-from pqcinblock.simulator.task import Metrics
-
-
-def signers(
-    setting: mix.EthereumSetting, profile: SignatureProfile | None
-) -> dict[int, SignatureProfile]:
-    """The scheme behind each column of signature counts."""
-    today = {mix.ECDSA_SIGNATURES: setting.baselines.recover}
-    return today | ({mix.OWN_SIGNATURES: profile} if profile else {})
+from pqcinblock.simulator.scenario import SECONDS_PER_YEAR
 
 
 class EthereumModel:
-    """`profile` is None for the chain as it is today."""
+    def __init__(self, conditions: EthereumConditions, scheme: Scheme) -> None:
+        self._conditions = conditions
+        self._traffic = costs.traffic_of(conditions, scheme)
+        self._signers = costs.signers(conditions, scheme)
 
-    def __init__(self, setting: mix.EthereumSetting, profile: SignatureProfile | None) -> None:
-        self._setting, self._mix = setting, mix.build_mix(setting, profile)
-        node = setting.scenario.node
-        self._signers = [
-            (column, s, VerificationTimes(s.verify, setting.stream("times")), speedup(node, s))
-            for column, s in signers(setting, profile).items()
-        ]
-
-    def replicate(self, replication: int) -> Metrics:
-        scenario, mean = self._setting.scenario, self._mix.mix.mean
-        sign_ms = sum(mean[column] * signer.sign_ms for column, signer, _, _ in self._signers)
-        metrics = {
-            "capacity_tx_per_s": self._mix.capacity_tx_per_s,
-            "cost_per_tx": mean[mix.GAS] + mean[mix.STATE_GAS],
-            "gas_base": mean[mix.GAS] - mean[mix.BYTES_GAS] - mean[mix.VERIFY_GAS],
-            "gas_bytes": mean[mix.BYTES_GAS] + mean[mix.STATE_GAS],
-            "gas_verification": mean[mix.VERIFY_GAS],
-            "sign_ms_per_tx": sign_ms,
+    def _arithmetic(self) -> Figures:
+        mean = self._traffic.mix.mean
+        return {
+            "capacity_tx_per_s": self._traffic.capacity.tx_per_s,
+            "cost_per_tx": mean.gas + mean.state_gas,
+            "gas_base": mean.gas - mean.bytes_gas - mean.verify_gas,
+            "gas_bytes": mean.bytes_gas + mean.state_gas,
+            "gas_verification": mean.verify_gas,
+            "sign_ms_per_tx": self._signers.sign_ms(mean),
         }
-        if not self._mix.fits:
-            return metrics | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
-        beacon = Beacon(self._setting, self._mix, self._signers, replication)
+
+    def replicate(self, replication: int) -> Figures:
+        scenario, figures = self._conditions.scenario, self._arithmetic()
+        if not self._traffic.fits:
+            return figures | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
+        beacon = Beacon(self._conditions, self._traffic, self._signers, replication)
         beacon.run()
-        duration_s, totals = scenario.blocks * scenario.slot.seconds, beacon.amounts
-        blocks, txs = beacon.confirmed or math.nan, totals[mix.TXS]
-        extra_bytes = scenario.block.consensus_bytes + scenario.block.access_list_bytes
-        chain_bytes = totals[mix.BYTES] + beacon.confirmed * extra_bytes
+        duration_s, totals = scenario.blocks * scenario.slot.seconds, beacon.costs
+        blocks, txs = beacon.confirmed or math.nan, totals.txs
+        chain_bytes = totals.size_bytes + totals.outside_bytes
         gb_per_year = SECONDS_PER_YEAR / duration_s / 1e9
-        metrics |= {
+        sign_s = figures["sign_ms_per_tx"] / 1e3
+        figures |= {
             "tx_per_block": txs / blocks,
             "tx_per_s": txs / duration_s,
             "priced_out_rate": max(0, 1 - txs / duration_s / scenario.demand.tx_per_s),
-            "block_gas": totals[mix.GAS] / blocks,
+            "block_gas": totals.gas / blocks,
             "block_bytes": chain_bytes / blocks,
-            "confirmation_s": sign_ms / 1e3 + beacon.wait_s / txs if txs else math.inf,
+            "confirmation_s": sign_s + beacon.wait_s / txs if txs else math.inf,
             "missed_rate": 1 - beacon.confirmed / scenario.blocks,
             "orphaned_rate": (beacon.proposed - beacon.confirmed) / scenario.blocks,
             "storage_gb_per_year": chain_bytes * gb_per_year,
-            "key_state_gb_per_year": totals[mix.STATE_BYTES] * gb_per_year,
+            "key_state_gb_per_year": totals.stored_key_bytes * gb_per_year,
         }
-        return metrics | {name: total / beacon.proposed for name, total in beacon.figures.items()}
+        return figures | {name: total / beacon.proposed for name, total in beacon.figures.items()}

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from pqcinblock.simulator.parameters import (
+from pqcinblock.simulator.conditions import Conditions
+from pqcinblock.simulator.scenario import (
     BlockCount,
     Count,
     Fraction,
@@ -15,6 +16,7 @@ from pqcinblock.simulator.parameters import (
     Section,
     Spread,
 )
+from pqcinblock.transactions import EthereumTx
 
 
 class BlockRules(Section):
@@ -100,3 +102,10 @@ class EthereumScenario(MainnetScenario):
     node: Node
     gossip: Gossip
     validators: Validators
+
+    @property
+    def capacity_keys(self) -> tuple[str, ...]:
+        return ("block.gas_limit",)
+
+
+EthereumConditions = Conditions[EthereumScenario, EthereumTx]

@@ -7,19 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 import simpy
 
-from pqcinblock.records import Floats, SignatureProfile
-from pqcinblock.simulator.ethereum import mix
+from pqcinblock.records import Floats
+from pqcinblock.simulator.costs import Signers, add
+from pqcinblock.simulator.ethereum.costs import EthereumCosts, EthereumTraffic
 from pqcinblock.simulator.ethereum.gossip import Mesh, percentiles
 from pqcinblock.simulator.ethereum.market import Market, Payload
-from pqcinblock.simulator.ethereum.scenario import EthereumScenario
-from pqcinblock.simulator.network import build_network
-from pqcinblock.simulator.node import VerificationTimes, slowness
+from pqcinblock.simulator.ethereum.scenario import EthereumConditions, EthereumScenario
+from pqcinblock.simulator.shared.network import build_network
+from pqcinblock.simulator.shared.node import slowness
 
 SLOTS_PER_EPOCH = 32
 PARENT_WEIGHT = 1.6  # The consensus specification's REORG_PARENT_WEIGHT_THRESHOLD.
-CONSENSUS_COMPRESSION = 1.97  # Measured on 28 beacon blocks.
-Signer = tuple[int, SignatureProfile, VerificationTimes, float]
-"""A column of signature counts, its scheme, its times, and the speed-up of a node's threads."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,23 +50,23 @@ class Beacon:
 
     def __init__(
         self,
-        setting: mix.EthereumSetting,
-        blend: mix.EthereumMix,
-        signers: list[Signer],
+        conditions: EthereumConditions,
+        traffic: EthereumTraffic,
+        signers: Signers,
         replication: int,
     ) -> None:
-        self._scenario = scenario = setting.scenario
+        self._scenario = scenario = conditions.scenario
         self._signers = signers
         self._proposers = min(scenario.gossip.proposers, scenario.network.nodes)
-        random = setting.stream("network", replication)
+        random = conditions.stream("network", replication)
         self._mesh = Mesh(build_network(scenario.network, random))
         self._slowness = slowness(scenario.node, scenario.network.nodes, random)
-        self._luck = setting.stream("slots", replication)
-        self._market = Market(scenario, blend, setting.stream("demand", replication))
+        self._slot_draws = conditions.stream("slots", replication)
+        self._market = Market(traffic, conditions.stream("demand", replication))
         self.proposed, self.confirmed = 0, 0
         self.figures: dict[str, float] = defaultdict(float)
         """Summed over proposed blocks."""
-        self.amounts, self.wait_s = np.zeros(blend.piece_amounts.shape[1]), 0.0
+        self.costs, self.wait_s = EthereumCosts(), 0.0
         """Summed over confirmed blocks."""
 
     def run(self) -> None:
@@ -83,16 +81,17 @@ class Beacon:
         # One slot more than is counted, to decide the last block's fate.
         for slot in range(-scenario.demand.warm_up_blocks, scenario.blocks + 1):
             start_s = environment.now
-            presence, place, window = self._luck.random(3)
-            release_s = rules.release_s * self._luck.lognormal(0, rules.release_spread)
+            presence, place, window = self._slot_draws.random(3)
+            release_s = rules.release_s * self._slot_draws.lognormal(0, rules.release_spread)
             proposer, is_online = int(place * self._proposers), presence >= rules.offline_rate
-            stays = pending is not None and not (
-                is_online
-                and is_orphaned(
-                    slot - 1, pending.votes, parent_votes, pending.ready_s[proposer], scenario
+            if pending is None:
+                parent_votes = 0.0
+            else:
+                ready_s = pending.ready_s[proposer]
+                is_dropped = is_online and is_orphaned(
+                    pending.slot, pending.votes, parent_votes, ready_s, scenario
                 )
-            )
-            parent_votes = self._settle(pending, stays) if pending else 0.0
+                parent_votes = self._settle(pending, stays=not is_dropped)
             pending = None
             if is_online and slot < scenario.blocks:
                 yield environment.timeout(min(release_s, rules.seconds))
@@ -105,19 +104,11 @@ class Beacon:
     def _propose(
         self, slot: int, proposer: int, release_s: float, payload: Payload, window: float
     ) -> Proposal:
-        scenario, amounts = self._scenario, payload.amounts
-        block, deadline_s = scenario.block, scenario.slot.deadline_s
-        wire_bytes = amounts[mix.WIRE_BYTES] + block.access_list_bytes
-        wire_bytes += block.consensus_bytes / CONSENSUS_COMPRESSION
-        verify_ms, validation_ms = (
-            0.0,
-            amounts[mix.EXECUTION_GAS] / scenario.node.execution_mgas_per_s / 1e3,
-        )
-        for column, _, times, threads in self._signers:
-            if amounts[column]:
-                total_ms = float(times.total_ms(amounts[column], np.asarray(window)))
-                verify_ms, validation_ms = verify_ms + total_ms, validation_ms + total_ms / threads
-        validation_ms /= scenario.node.speed
+        scenario, costs = self._scenario, payload.costs
+        deadline_s, wire_bytes = scenario.slot.deadline_s, costs.wire_bytes
+        verification = self._signers.verify(costs, window)
+        execution_ms = costs.executed_gas / scenario.node.execution_mgas_per_s / 1e3
+        validation_ms = execution_ms / scenario.node.speed + verification.node_ms
         spread_s = self._mesh.arrival_s(proposer, wire_bytes)
         ready_s = arrival_s = release_s + spread_s
         if scenario.slot.validation_before_deadline:
@@ -126,7 +117,7 @@ class Beacon:
         half_s, most_s, all_s = percentiles(spread_s, 0.5, 0.9, 0.99)
         figures = {
             "wire_bytes": wire_bytes,
-            "verify_ms": verify_ms,
+            "verify_ms": verification.one_core_ms,
             "validation_ms": validation_ms,
             "propagation_p50_s": half_s,
             "propagation_p90_s": most_s,
@@ -151,7 +142,7 @@ class Beacon:
                 self.figures[name] += value
             if stays:
                 self.confirmed += 1
-                self.amounts += payload.amounts
+                self.costs = add(self.costs, payload.costs)
                 spread_s = proposal.figures["propagation_p50_s"]
-                self.wait_s += payload.wait_s + payload.amounts[mix.TXS] * spread_s
+                self.wait_s += payload.wait_s + payload.costs.txs * spread_s
         return proposal.votes if stays else 0.0

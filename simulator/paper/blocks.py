@@ -6,26 +6,36 @@ therefore a pool in random order, and no fee needs to be drawn.
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from pqcinblock.records import Floats
-from pqcinblock.simulator.mining import Block
-from pqcinblock.simulator.packing import pack
-from pqcinblock.simulator.paper.scenario import GasLimit, PaperBitcoin, PaperEthereum
+from pqcinblock.simulator.paper.scenario import (
+    GasLimit,
+    PaperBitcoinScenario,
+    PaperEthereumScenario,
+)
+from pqcinblock.simulator.shared.mining import MinedBlock
+from pqcinblock.simulator.shared.packing import pack
 
 
-def fill_by_size(scenario: PaperBitcoin, random: np.random.Generator) -> tuple[int, float]:
-    """Transactions and bytes of one block."""
+class Filled(NamedTuple):
+    txs: int
+    used: float
+    """Bytes or gas."""
+
+
+def fill_by_size(scenario: PaperBitcoinScenario, random: np.random.Generator) -> Filled:
     sizes = random.exponential(scenario.workload.tx_bytes, scenario.workload.pool_txs)
     taken = pack(sizes, scenario.block.size_bytes)
-    return taken.size, float(sizes[taken].sum())
+    return Filled(taken.size, float(sizes[taken].sum()))
 
 
 def fill_by_gas(
-    scenario: PaperEthereum, gas_sample: Floats, random: np.random.Generator
-) -> tuple[int, float]:
-    """Transactions and gas of one block. The gas limit must fit; the gas used is what counts."""
+    scenario: PaperEthereumScenario, gas_sample: Floats, random: np.random.Generator
+) -> Filled:
+    """The gas limit must fit; the gas used is what counts."""
     limit = scenario.block.gas_limit
     used = gas_sample[random.integers(gas_sample.size, size=scenario.workload.pool_txs)]
     allowed = used + random.random(used.size) * np.maximum(limit - used, 0)
@@ -33,14 +43,14 @@ def fill_by_gas(
     for gas_used, gas_allowed in zip(used.tolist(), allowed.tolist(), strict=True):
         if gas_allowed <= room:
             count, room = count + 1, room - gas_used
-    return count, limit - room
+    return Filled(count, limit - room)
 
 
-def count_uncles(blocks: Sequence[Block], tip: Block, rules: GasLimit) -> int:
+def count_uncles(blocks: Sequence[MinedBlock], tip: MinedBlock, rules: GasLimit) -> int:
     """Stale blocks that main-chain miners knew of in time, and had room to refer to."""
     main_chain = list(tip.lineage())[::-1]
     on_chain = set(main_chain)
-    waiting: dict[Block | None, list[Block]] = {}
+    waiting: dict[MinedBlock | None, list[MinedBlock]] = {}
     for stale in (block for block in blocks if block not in on_chain):
         waiting.setdefault(stale.parent, []).append(stale)
     included = 0

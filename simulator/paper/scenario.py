@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from pqcinblock.limits import MAX_BLOCKS, MAX_TX_PER_BLOCK
-from pqcinblock.simulator.parameters import Count, NonNegative, Positive, Scenario, Section, Shares
+from pqcinblock.simulator.scenario import Count, NonNegative, Positive, Scenario, Section, Shares
 
 
 class Mining(Section):
@@ -44,11 +44,11 @@ class GasLimit(Section):
     uncle_generations: Count
 
 
-class PaperBitcoin(PaperScenario):
+class PaperBitcoinScenario(PaperScenario):
     block: SizeLimit
     workload: SizedPool
 
 
-class PaperEthereum(PaperScenario):
+class PaperEthereumScenario(PaperScenario):
     block: GasLimit
     workload: Pool

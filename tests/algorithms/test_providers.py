@@ -16,6 +16,7 @@ from pqcinblock.datasets import catalogue
 from pqcinblock.plugin import SchemeError
 from support import COMMAND, QUICK_BENCHMARK, refusal, run
 
+pytestmark = pytest.mark.toolchain
 HOMES = {"liboqs": liboqs, "rustcrypto": rustcrypto, "libsecp256k1": secp256k1, "openssl": openssl}
 # Seconds for each signature or key; the sets beside them share all their code.
 SLOW = ("192s", "256s", "SHAKE-128s", "OV-III", "OV-V")

@@ -9,6 +9,7 @@ from pqcinblock.algorithms import liboqs, openssl, rustcrypto, secp256k1
 from pqcinblock.algorithms.liboqs_loader import import_wrapper
 from pqcinblock.benchmarker.stopwatch import Stopwatch
 
+pytestmark = pytest.mark.toolchain
 ML_DSA = ["ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 SLH_DSA = ["SHA2-192s", "SHA2-256f", "SHAKE-128f", "SHAKE-192s", "SHAKE-256f"]
 

@@ -4,14 +4,14 @@ import pandas as pd
 import pytest
 
 import pqcinblock
-from support import QUICK_BENCHMARK, SMALL, run
+from support import QUICK_BENCHMARK, SMALL
 
+pytestmark = pytest.mark.toolchain
 HYBRID = "secp256k1-Schnorr+ML-DSA-44"
 
 
 @pytest.fixture(scope="module")
-def extras(tmp_path_factory):
-    home = tmp_path_factory.mktemp("extras")
+def extras(once):
     flags = (
         "--kem",
         "--memory",
@@ -24,19 +24,8 @@ def extras(tmp_path_factory):
         32,
         65536,
     )
-    run(
-        "--sign",
-        "MAYO-5",
-        HYBRID,
-        *QUICK_BENCHMARK[:-1],
-        "--rounds",
-        1,
-        *flags,
-        "-o",
-        "out",
-        cwd=home,
-    )
-    return home / "out"
+    chosen = ("--sign", "MAYO-5", HYBRID)
+    return once("extras", *chosen, *QUICK_BENCHMARK[:-1], "--rounds", 1, *flags)[0]
 
 
 def test_each_extra_has_its_chart(extras):

@@ -80,6 +80,7 @@ def test_a_signature_longer_than_declared_fails_the_variant():
         measure(Ticking(), Variant("T", "t", 1, signature_bytes=31))
 
 
+@pytest.mark.toolchain
 def test_a_hybrid_needs_every_part_to_verify():
     names = {"secp256k1-ECDSA": secp256k1, "Falcon-512": liboqs, "ML-DSA-44": liboqs}
     parts = [(catalogue.find(n).variant, Stopwatch(home.load(n))) for n, home in names.items()]

@@ -4,8 +4,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from support import QUICK_BENCHMARK, ROOT, SMALL_FLAGS, run, write_plugin
+from support import QUICK_BENCHMARK, ROOT, SMALL_FLAGS, run, spawn, write_plugin
 
+pytestmark = pytest.mark.toolchain
 ORIGINAL_STYLE = """
 import oqs, time
 import pandas as pd
@@ -127,7 +128,7 @@ def test_an_installed_plugin_is_found_by_its_entry_point(tmp_path):
     info.mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: toy-package\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[pqcinblock.plugins]\ntoys = toy_package\n")
-    run(
+    spawn(
         "--sign",
         "toy",
         *QUICK_BENCHMARK,

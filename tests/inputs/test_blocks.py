@@ -1,8 +1,8 @@
 import gzip
 import json
-import subprocess
-import sys
+import runpy
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -60,6 +60,11 @@ def parse(content):
     return reader.blocks()
 
 
+def weight_of(block):
+    frame_bytes = block.size_bytes - sum(tx.size_bytes for tx in block.txs)
+    return 4 * frame_bytes + sum(tx.weight for tx in block.txs)
+
+
 def test_every_bitcoin_block_is_exact(data):
     for row in pd.read_csv(data / "bitcoin" / "expected.csv").to_dict("records"):
         (block,) = read_blocks([data / "bitcoin" / row["file"]])
@@ -67,7 +72,7 @@ def test_every_bitcoin_block_is_exact(data):
             sum(getattr(tx, f"{kind}_signatures") for tx in block.txs)
             for kind in ("ecdsa", "schnorr")
         ]
-        figures = [int(block.label), len(block.txs), block.size_bytes, block.weight, *counted]
+        figures = [int(block.label), len(block.txs), block.size_bytes, weight_of(block), *counted]
         assert figures == [
             row[k] for k in ("height", "txs", "size", "weight", "ecdsa_sigs", "schnorr_sigs")
         ]
@@ -112,7 +117,8 @@ def test_both_etl_formats_agree_and_say_what_they_assume(data):
 
 
 def test_the_datasets_are_what_their_script_derives(data, tmp_path):
-    subprocess.run([sys.executable, FOLDER / "derive" / "derive.py", data, tmp_path], check=True)
+    with mock.patch("sys.argv", ["derive.py", str(data), str(tmp_path)]):
+        runpy.run_path(FOLDER / "derive" / "derive.py", run_name="__main__")
     for pattern in ("workloads/*.csv", "published/*.csv"):
         assert tables_of(tmp_path, pattern) == tables_of(FOLDER, pattern)
 
@@ -130,7 +136,7 @@ def test_the_datasets_are_what_their_script_derives(data, tmp_path):
 def test_a_bitcoin_block_however_it_was_saved(content):
     Path("block").write_bytes(content)
     (block,) = read_blocks([Path("block")])
-    assert (block.label, block.size_bytes, block.weight) == ("42", len(TINY), 4 * len(TINY))
+    assert (block.label, block.size_bytes, weight_of(block)) == ("42", len(TINY), 4 * len(TINY))
     assert block.txs[1].spends == (Spend(),)
 
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from pqcinblock.config import scenarios
 from pqcinblock.errors import InputError
 from pqcinblock.inputs.schemes import locate, read_schemes
-from pqcinblock.study import scenarios
-from pqcinblock.study.importing import read_input
+from pqcinblock.pipeline.importing import read_input
 
 SCHEME = '[[scheme]]\nname = "Né"\npublic_key_bytes = 32\nsignature_bytes = 500\nverify_ms = 0.25\n'
 SCENARIO = "# Né\nadoption = 0.5\n[block]\nwitness_discount = 4\n"
@@ -84,6 +84,6 @@ def test_a_wrong_scenario(content, message):
 
 @pytest.mark.parametrize("path", sorted(scenarios.SCENARIOS.glob("*.toml")), ids=lambda p: p.stem)
 def test_a_copy_of_a_built_in_scenario_is_that_scenario(path):
-    name, chain = path.stem.split("-")
-    (copy,) = scenarios.load([str(saved(path.read_bytes()))], ["bitcoin", "ethereum"])
-    assert scenarios.values_of(copy) == scenarios.values_of(scenarios.load([name], [chain])[0])
+    name, chain = path.stem.rsplit("-", 1)
+    (copy,) = scenarios.load([str(saved(path.read_bytes()))], [chain])
+    assert copy.values() == scenarios.load([name], [chain])[0].values()

@@ -6,12 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pqcinblock.records import Timing
-from pqcinblock.simulator import models
+from pqcinblock.simulator.bitcoin.costs import traffic_of
 from pqcinblock.simulator.bitcoin.demand import serve
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
-from pqcinblock.simulator.bitcoin.mix import WEIGHT, build_mix
-from pqcinblock.simulator.packing import pack
-from support import profile, setting, simulate
+from pqcinblock.simulator.shared.packing import pack
+from support import chain_of, profile, simulate
 
 
 def test_today_matches_the_measured_network():
@@ -92,9 +91,9 @@ def test_the_mempool_is_bounded_and_confirms_nothing_twice(seed, room, limit):
 @settings(max_examples=10)
 @given(st.integers(64, 300_000), st.integers(20_000, 8_000_000))
 def test_no_block_is_over_its_limit(signature_bytes, limit):
-    chain = setting("bitcoin", {"block.weight_limit": limit})
-    served = serve(chain, build_mix(chain, profile("S", 1, 32, signature_bytes)), 4, 0)
-    assert served.blocks[:, WEIGHT].max() <= (limit - 8000) * (1 + 1e-12)
+    chain = chain_of("bitcoin", {"block.weight_limit": limit})
+    traffic = traffic_of(chain.conditions, profile("S", 1, 32, signature_bytes))
+    assert serve(traffic, 4, np.random.default_rng(0)).blocks.weight.max() <= limit * (1 + 1e-12)
 
 
 @settings(max_examples=15)
@@ -105,10 +104,8 @@ def test_no_block_is_over_its_limit(signature_bytes, limit):
     st.floats(0, 1),
 )
 def test_more_bytes_never_raise_capacity(chain, size, more, adoption):
-    chain = setting(chain, {"adoption": adoption})
-    smaller, larger = (
-        models.capacity_tx_per_s(chain, profile("S", 1, 32, n)) for n in (size, size + more)
-    )
+    chain = chain_of(chain, {"adoption": adoption})
+    smaller, larger = (chain.capacity(profile("S", 1, 32, n)).tx_per_s for n in (size, size + more))
     assert larger <= smaller
 
 

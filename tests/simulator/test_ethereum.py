@@ -7,14 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pqcinblock.datasets import workloads
-from pqcinblock.simulator import models
-from pqcinblock.simulator.ethereum import gas, mix
+from pqcinblock.simulator.ethereum import costs, gas, prices
 from pqcinblock.simulator.ethereum.market import Market
 from pqcinblock.simulator.ethereum.slots import is_orphaned
-from support import profile, setting, simulate
+from support import chain_of, profile, simulate
 
-FUSAKA = setting("ethereum").scenario
-GLAMSTERDAM = setting("ethereum", name="glamsterdam").scenario
+FUSAKA = chain_of("ethereum").scenario
+GLAMSTERDAM = chain_of("ethereum", name="glamsterdam").scenario
 
 
 def test_the_base_fee_across_consecutive_real_blocks(data):
@@ -39,10 +38,10 @@ def test_the_base_fee_across_consecutive_real_blocks(data):
 )
 def test_the_price_of_a_transfer(size, as_calldata, as_frame, in_60m):
     witness = gas.Witness(size, verify_gas=6506)
-    prices = [
-        gas.tx_gas(mix.TRANSFER, FUSAKA.gas, way, witness) for way in ("calldata", "eip-8141")
+    totals = [
+        gas.tx_gas(costs.TRANSFER, FUSAKA.gas, way, witness) for way in ("calldata", "eip-8141")
     ]
-    assert [*prices, 60_000_000 // prices[1]] == [as_calldata, as_frame, in_60m]
+    assert [*totals, 60_000_000 // totals[1]] == [as_calldata, as_frame, in_60m]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +92,8 @@ def test_the_base_fee_moves_towards_the_target_by_an_eighth_at_most(fee, used):
 )
 def test_where_verification_gas_comes_from(name, source, expected):
     assert (
-        mix.verification_price(
-            setting("ethereum", {"signature.verify_gas": source}), profile(name, 0.5)
+        prices.verification_price(
+            chain_of("ethereum", {"signature.verify_gas": source}).conditions, profile(name, 0.5)
         )
         == expected
     )
@@ -102,11 +101,17 @@ def test_where_verification_gas_comes_from(name, source, expected):
 
 def test_bytes_set_the_price_unless_the_evm_verifies():
     tables = [
-        models.details(setting("ethereum", {"signature.verify_gas": s}), profile())
+        chain_of("ethereum", {"signature.verify_gas": s}).details(profile())
         for s in ("auto", "evm")
     ]
-    assert [each["ethereum-prices"]["cost_set_by"] for each in tables] == ["bytes", "verification"]
-    assert round(tables[0]["ethereum-validators"]["unaggregated_bytes_per_slot"] / 2**20) == 72
+    assert [each["simulator/ethereum-prices"]["cost_set_by"] for each in tables] == [
+        "bytes",
+        "verification",
+    ]
+    assert (
+        round(tables[0]["simulator/ethereum-validators"]["unaggregated_bytes_per_slot"] / 2**20)
+        == 72
+    )
 
 
 def test_today_follows_the_gas_target():
@@ -147,16 +152,16 @@ def test_late_is_not_always_orphaned(slot, votes, parent_votes, ready_s, expecte
 @settings(max_examples=15)
 @given(st.integers(64, 50_000), st.integers(5_000_000, 90_000_000), st.integers(60_000, 900_000))
 def test_no_block_is_over_its_limits_and_nothing_is_confirmed_twice(size, gas_limit, max_bytes):
-    chain = setting("ethereum", {"block.gas_limit": gas_limit, "block.max_bytes": max_bytes})
+    chain = chain_of("ethereum", {"block.gas_limit": gas_limit, "block.max_bytes": max_bytes})
     market = Market(
-        chain.scenario, mix.build_mix(chain, profile("S", 0.1, 32, size)), np.random.default_rng(0)
+        costs.traffic_of(chain.conditions, profile("S", 0.1, 32, size)), np.random.default_rng(0)
     )
     confirmed = []
     for slot in range(30):
         market.admit(12 * slot, 12 * slot + 12)
         payload = market.build(12 * slot + 12)
-        assert payload.amounts[mix.GAS] <= gas_limit
-        assert payload.amounts[mix.BYTES] <= max_bytes
+        assert payload.costs.gas <= gas_limit
+        assert payload.costs.size_bytes <= max_bytes
         confirmed += market.arrived_s[: payload.count].tolist()
         market.confirm(payload)
     assert len(set(confirmed)) == len(confirmed) > 0

@@ -7,9 +7,9 @@ import pytest
 
 from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork, compact_block_bytes
 from pqcinblock.simulator.ethereum.gossip import Mesh
-from pqcinblock.simulator.mining import Race
-from pqcinblock.simulator.network import Network, build_network
-from support import setting
+from pqcinblock.simulator.shared.mining import Race
+from pqcinblock.simulator.shared.network import Network, build_network
+from support import chain_of
 
 POOLS = [0.30, 0.29, 0.12, 0.11, 0.08, 0.05, 0.03, 0.01, 0.01]
 # Poinsot's simulation (Delving Bitcoin 2110), in percent, for the pools of 30, 12, 5 and 1 %.
@@ -27,7 +27,7 @@ def line():
 
 
 def relayed(missing=(False,) * 3, **changes):
-    relay = setting("bitcoin").scenario.relay.model_copy(update=changes)
+    relay = chain_of("bitcoin").scenario.relay.model_copy(update=changes)
     network = RelayNetwork(line(), relay, np.ones(3), np.zeros(3), np.random.default_rng(0))
     block = Announced(txs=1000, size_bytes=1e6, validation_s=0.5, missing_validation_s=0.25)
     return network.validated_s(0, block, np.array(missing)).tolist()
@@ -55,9 +55,10 @@ def test_gossip_forwards_without_validating():
 
 
 def test_ethereums_median_follows_the_measured_line():
-    chain = setting("ethereum", small=False)
+    chain = chain_of("ethereum", small=False)
     meshes = [
-        Mesh(build_network(chain.scenario.network, chain.stream("network", n))) for n in range(3)
+        Mesh(build_network(chain.scenario.network, chain.conditions.stream("network", n)))
+        for n in range(3)
     ]
     for kb in (9, 73, 238):
         medians = [
@@ -69,7 +70,7 @@ def test_ethereums_median_follows_the_measured_line():
 
 def test_no_node_is_cut_off():
     network = build_network(
-        setting("bitcoin", {"network.peers": 1}).scenario.network, np.random.default_rng(0)
+        chain_of("bitcoin", {"network.peers": 1}).scenario.network, np.random.default_rng(0)
     )
     assert np.isfinite(network.arrival_s(0, network.latency_s)).all()
 

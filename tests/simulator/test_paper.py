@@ -3,17 +3,17 @@ import pandas as pd
 import pytest
 
 import pqcinblock
+from pqcinblock.analysis.paper import paper_tables
 from pqcinblock.records import Timing
-from pqcinblock.simulator.mining import Block
-from pqcinblock.simulator.node import VerificationTimes
 from pqcinblock.simulator.paper.blocks import count_uncles
 from pqcinblock.simulator.paper.scenario import GasLimit
-from pqcinblock.study.paper import paper_tables
+from pqcinblock.simulator.shared.mining import MinedBlock
+from pqcinblock.simulator.shared.node import VerificationTimes
 from support import profile, simulate
 
 
 def test_table_vi_comes_out_of_table_v():
-    table = paper_tables([], seed=1, replications=None, jobs=None)[1].set_index("chain")
+    table = paper_tables([], seed=1, replications=None, jobs=None)["table-vi"].set_index("chain")
     assert len(table) == 2 * 3 * 46
     assert table.loc["bitcoin", "difference"].abs().max() < 0.01
     assert table.loc["ethereum", "difference"].abs().max() < 0.05
@@ -63,10 +63,10 @@ def test_delay_makes_stale_blocks_and_most_become_uncles():
 
 @pytest.mark.parametrize(("heard_s", "uncles"), [(1.5, 1), (6.5, 1), (7.5, 0)])
 def test_an_uncle_must_be_heard_of_within_seven_generations(heard_s, uncles):
-    blocks = [Block(-1, 0, 0, 0, None)]
+    blocks = [MinedBlock(-1, 0, 0, 0, None)]
     for height in range(1, 10):
-        blocks.append(Block(height, height, 0, height, blocks[-1]))
-    stale = Block(10, 1, 1, 1.1, blocks[0], [heard_s, 1.1])
+        blocks.append(MinedBlock(height, height, 0, height, blocks[-1]))
+    stale = MinedBlock(10, 1, 1, 1.1, blocks[0], [heard_s, 1.1])
     rules = GasLimit(gas_limit=8_000_000, max_uncles=2, uncle_generations=7)
     assert count_uncles([*blocks[1:], stale], blocks[-1], rules) == uncles
 

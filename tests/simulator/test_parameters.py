@@ -5,9 +5,7 @@ from functools import cache
 
 import pytest
 
-from pqcinblock.simulator import models
-from pqcinblock.study import scenarios
-from support import profile, setting, simulate
+from support import chain_of, profile, simulate
 
 UP, DOWN = 1, -1
 STORED, SLOTS = {"signature.key": "stored"}, {"signature.key": "stored", "signature.store": "slots"}
@@ -116,7 +114,7 @@ def outputs(chain, changes):
     changes = {
         k: v for k, v in json.loads(changes).items() if chain == "bitcoin" or k != "node.lag_s"
     }
-    votes = models.details(setting(chain, changes), SCHEME).get("ethereum-validators", {})
+    votes = chain_of(chain, changes).details(SCHEME).get("simulator/ethereum-validators", {})
     return simulate(chain, SCHEME, changes) | votes
 
 
@@ -138,5 +136,5 @@ def test_a_key_moves_its_output(chain, case):
 
 @pytest.mark.parametrize("chain", CASES)
 def test_no_key_is_left_out(chain):
-    keys = set(scenarios.values_of(setting(chain).scenario))
+    keys = set(chain_of(chain).scenario.values())
     assert keys - SAMPLING == {case[0] for case in CASES[chain]}

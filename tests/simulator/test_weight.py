@@ -4,15 +4,14 @@ from btclib.tx import OutPoint, Tx, TxIn, TxOut
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcinblock.simulator import models
-from pqcinblock.simulator.bitcoin.figures import migration_days
+from pqcinblock.questions.migration import migration_days
 from pqcinblock.simulator.bitcoin.weight import ONE_INPUT_TWO_OUTPUTS, Signing, push_bytes, resigned
 from pqcinblock.transactions import BitcoinTx, Spend, compact_size_bytes
-from support import profile, setting
+from support import chain_of, profile
 
 
 def plain(inputs, outputs, spend=None):
-    return BitcoinTx(0, 0, inputs, outputs, 0, 0, 0, 0, 0, (spend or Spend(),) * inputs)
+    return BitcoinTx(inputs=inputs, outputs=outputs, spends=(spend or Spend(),) * inputs)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +30,7 @@ def plain(inputs, outputs, spend=None):
     ],
 )
 def test_one_input_and_two_p2mr_outputs(key, signature, size, weight, per_block, per_s):
-    row = models.details(setting("bitcoin"), profile("S", 1, key, signature))["bitcoin-limits"]
+    row = chain_of("bitcoin").details(profile("S", 1, key, signature))["simulator/bitcoin-limits"]
     assert [row[f"simple_tx_{name}"] for name in ("bytes", "weight", "per_block")] == [
         size,
         weight,
@@ -102,7 +101,7 @@ def test_a_discount_spares_only_the_schemes_bytes_and_a_hybrid_adds_schnorr():
 )
 def test_broken_limits(name, changes, broken):
     assert (
-        models.details(setting("bitcoin", changes), profile(name))["bitcoin-limits"][
+        chain_of("bitcoin", changes).details(profile(name))["simulator/bitcoin-limits"][
             "limits_broken"
         ]
         == broken

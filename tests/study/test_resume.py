@@ -16,6 +16,7 @@ import pytest
 
 import pqcinblock
 from pqcinblock.errors import InputError
+from pqcinblock.manifest import Manifest
 from pqcinblock.results.folder import ResultsFolder
 from support import (
     COMMAND,
@@ -25,6 +26,7 @@ from support import (
     TIMES,
     refusal,
     run,
+    spawn,
     tables_of,
     write_plugin,
 )
@@ -67,11 +69,10 @@ def units(stage):
 
 
 @pytest.fixture(scope="module")
-def unbroken(tmp_path_factory):
-    home = tmp_path_factory.mktemp("unbroken")
-    (home / "times.csv").write_text(TIMES)
-    run("-i", "times.csv", *SIMULATION, "-o", "out", cwd=home)
-    return tables_of(home / "out")
+def unbroken(once):
+    return tables_of(
+        once("unbroken", "-i", "times.csv", *SIMULATION, files={"times.csv": TIMES})[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,6 +95,7 @@ def test_a_resumed_simulation_does_what_is_left_and_gives_the_same_bytes(
     assert finished.items() <= units("simulator").items()
 
 
+@pytest.mark.toolchain
 def test_a_killed_benchmark_resumes_only_as_it_began():
     plugin = write_plugin(
         "toy.py", body="def keypair(self): time.sleep(0.01); return super().keypair()"
@@ -114,6 +116,7 @@ def test_a_killed_benchmark_resumes_only_as_it_began():
     assert finished.items() <= units("benchmark").items()
 
 
+@pytest.mark.toolchain
 def test_a_worker_stuck_in_c_does_not_outlive_its_parent_nor_share_its_folder():
     body = "def keypair(self): open('stuck', 'w'); ctypes.PyDLL(None).sleep(600)"
     flags = (
@@ -136,7 +139,7 @@ def test_a_full_disk_loses_nothing(times, unbroken):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (14_000, 14_000))
 
-    said = run("-i", times, *SIMULATION, "-o", "out", status=1, preexec_fn=limit_file_size).stderr
+    said = spawn("-i", times, *SIMULATION, "-o", "out", status=1, preexec_fn=limit_file_size).stderr
     assert "File too large" in said
     assert "--resume out" in said
     assert not list(Path("out").rglob("*.partial"))
@@ -145,7 +148,15 @@ def test_a_full_disk_loses_nothing(times, unbroken):
 
 
 def test_runs_in_the_same_second_get_their_own_folders():
-    assert len({ResultsFolder.create(None, {}).path for _ in range(3)}) == 3
+    assert (
+        len(
+            {
+                ResultsFolder.create(None, Manifest(kind="study", pqcinblock="")).path
+                for _ in range(3)
+            }
+        )
+        == 3
+    )
 
 
 @pytest.mark.parametrize(

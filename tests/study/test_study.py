@@ -69,6 +69,7 @@ def test_it_measures_simulates_and_says_so(study):
     )
 
 
+@pytest.mark.toolchain
 def test_the_cap_gives_the_true_n_and_zero_takes_all():
     capped, whole = (
         pqcinblock.measure("Falcon-512", runs=30, rounds=2, max_time=cap).set_index("operation")
@@ -79,6 +80,7 @@ def test_the_cap_gives_the_true_n_and_zero_takes_all():
     assert set(whole["n"]) == {30}
 
 
+@pytest.mark.toolchain
 def test_rounds_interleave_the_variants():
     log = run("--sign", "P-256", "ML-DSA-44", *QUICK_BENCHMARK, "-v", 2).stderr
     assert [line[-2] for line in log.splitlines() if ", round " in line] == list("111222")
@@ -186,7 +188,7 @@ def test_own_blocks_replace_the_workload(data, times):
         ("sweep --vary adoption=0:1:1e-9", "limit of 10000 points"),
         ("sweep --vary adoption=0,2", "not 2"),
         ("report .", "not a results folder"),
-        ("-o /proc/none", "cannot write to /proc/none"),
+        pytest.param("-o /proc/none", "cannot write to /proc/none", marks=pytest.mark.toolchain),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing(arguments, words):

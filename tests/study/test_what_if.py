@@ -9,9 +9,8 @@ import distributed
 import pandas as pd
 import pytest
 
-from pqcinblock.simulator import models
-from pqcinblock.study.cases import parse_grid
-from support import COMMAND, SMALL_FLAGS, profile, run, setting, tables_of
+from pqcinblock.config.grids import parse_grid
+from support import COMMAND, SMALL_FLAGS, chain_of, profile, run, tables_of
 
 SMALL_RUN = (*SMALL_FLAGS, "--runs-simulator", 2)
 
@@ -105,14 +104,10 @@ def test_break_even_is_the_smallest_value_that_suffices(times):
     for row in found:
         kind = float if "discount" in row["key"] else int
         at, below = (
-            setting(row["chain"], {row["key"]: kind(row["value"] * f)}) for f in (1, 0.998)
+            chain_of(row["chain"], {row["key"]: kind(row["value"] * f)}) for f in (1, 0.998)
         )
-        goal = models.capacity_tx_per_s(setting(row["chain"]), None)
-        assert (
-            models.capacity_tx_per_s(below, profile())
-            < goal
-            <= models.capacity_tx_per_s(at, profile())
-        )
+        goal = chain_of(row["chain"]).capacity(None).tx_per_s
+        assert below.capacity(profile()).tx_per_s < goal <= at.capacity(profile()).tx_per_s
         today = table[(table["variant"] == "today") & (table["chain"] == row["chain"])]
         assert row["storage_gb_per_year"] > 3 * today["storage_gb_per_year"].item()
 

@@ -10,15 +10,16 @@ from matplotlib.text import Text
 
 import pqcinblock
 from pqcinblock.datasets import catalogue
-from pqcinblock.visualizer import gallery, shaping
-from pqcinblock.visualizer.chart import Chart
-from pqcinblock.visualizer.pareto import draw_pareto, on_front
-from pqcinblock.visualizer.theme import WIDTHS_IN, Theme
+from pqcinblock.limits import FIGURE_WIDTHS_IN
+from pqcinblock.visualizer.charts.benchmark import on_front
+from pqcinblock.visualizer.charts.chart import Chart, bar_chart, curve_charts
+from pqcinblock.visualizer.plots.rendering import draw
+from pqcinblock.visualizer.report.contents import charts_of
 
 
 def assert_legible(figure):
     """No text leaves the figure or touches another."""
-    figure.canvas.draw()
+    figure.draw_without_rendering()
     texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
     boxes = {text: Text.get_window_extent(text) for text in texts}
     for text, box in boxes.items():
@@ -27,7 +28,7 @@ def assert_legible(figure):
         assert not boxes[first].padded(-0.5).overlaps(boxes[second]), (first, second)
 
 
-def charts_of(count):
+def made_up_charts(count):
     variants = [entry.variant for entry in catalogue.entries()][-count:]
     random = np.random.default_rng(count)
     table = pd.DataFrame(
@@ -38,40 +39,36 @@ def charts_of(count):
         table.assign(panel=f"Key generation {n} (ms)", value=v, low=0.9 * v, high=1.2 * v)
         for n, v in enumerate(values)
     )
-    yield shaping.bar_chart(
-        "bars", "Time for each operation, level 1 (mean and 95 % interval)", panels
-    )
+    yield bar_chart("bars", "Time for each operation, level 1 (mean and 95 % interval)", panels)
     lines = pd.concat(
         table.assign(panel="Throughput (tx/s)", x=10**n, value=v) for n, v in enumerate(values)
     )
-    yield next(shaping.curve_charts("curves", "Curves", lines, "block.weight_limit"))
+    yield next(curve_charts("curves", "Curves", lines, "block.weight_limit"))
     points = table.assign(size_bytes=100 * values[0], verify_ms=values[1])
     yield Chart(
         "front",
         "Front",
         points.assign(on_front=on_front(points["size_bytes"], points["verify_ms"])),
-        draw_pareto,
+        "pareto",
     )
 
 
 @pytest.mark.parametrize("size", ["acm-1", "ieee-2"])
 @pytest.mark.parametrize("count", [1, 20, 70])
 def test_no_label_is_clipped_or_overlaps(count, size):
-    for chart in charts_of(count):
-        figure = chart.draw(Theme(size))
-        assert figure.get_figwidth() == WIDTHS_IN[size]
+    for chart in made_up_charts(count):
+        figure = draw(chart, size)
+        assert figure.get_figwidth() == FIGURE_WIDTHS_IN[size]
         assert_legible(figure)
 
 
 def test_a_real_studys_charts_are_legible_in_one_column_beside_another_machine(study):
     results = pqcinblock.load(study[0])
     other = type(results)("other", results.manifest, results.tables, results.measurements)
-    charts = [
-        c for c in gallery.machine_charts([results, other]) if not c.name.startswith("other/")
-    ]
+    charts = [c for c in charts_of([results, other]) if not c.name.startswith("other/")]
     assert len(charts) > 20
     for chart in charts:
-        assert_legible(chart.draw(Theme("ieee-1")))
+        assert_legible(draw(chart, "ieee-1"))
 
 
 def test_each_figure_has_three_formats_its_numbers_and_truetype_fonts(study):
@@ -105,7 +102,7 @@ def test_names_stay_text_in_charts_and_spreadsheets(hostile):
         assert not [
             c for c in pd.read_csv(path, dtype=str).to_numpy().ravel() if str(c).startswith("=")
         ]
-    assert [path.name for path in folder.parent.iterdir()] == ["out"]
+    assert {path.name for path in folder.parent.iterdir()} == {"out", "outcome", "times.csv"}
 
 
 def test_latex_tables_compile_and_keep_names(study, hostile):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import pqcinblock
-from pqcinblock.visualizer.findings import findings
+from pqcinblock.visualizer.report.contents import findings_of
 from support import SMALL
 
 
@@ -102,5 +102,5 @@ def test_the_finding_says_where_the_two_models_disagree():
     )
     assert (
         "ML-DSA-44 ahead of Falcon-512, yet they keep 12 % and 25 % on Bitcoin"
-        in findings(results)[-1]
+        in findings_of(results)[-1]
     )

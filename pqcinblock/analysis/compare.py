@@ -1,0 +1,103 @@
+"""Compares the same variants between machines, libraries or versions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pqcinblock import significance
+from pqcinblock.errors import InputError
+from pqcinblock.loaded import Results
+from pqcinblock.records import Floats, Measurement
+from pqcinblock.text import listed
+
+SIZE_TOLERANCE = 0.02  # Falcon's and DER's mean lengths vary a little from run to run.
+FEWEST_ROUNDS = 4
+TOO_FEW = "too few rounds"
+
+
+@dataclass(frozen=True)
+class Side:
+    label: str
+    measurement: Measurement
+
+
+def round_figures(rounds: Sequence[Floats]) -> Floats:
+    return np.array([max(float(np.median(samples)), 1e-9) for samples in rounds])
+
+
+def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict[str, Any]]:
+    for operation in sides[0].measurement.rounds_ms:
+        having = [side for side in sides if operation in side.measurement.rounds_ms]
+        groups = [round_figures(side.measurement.rounds_ms[operation]) for side in having]
+        if len(groups) < 2:
+            continue
+        test, p_values = significance.pairwise_p_values(groups)
+        for (first, second), p_value in p_values.items():
+            is_testable = min(groups[first].size, groups[second].size) >= FEWEST_ROUNDS
+            ratio, low, high = significance.ratio_of_medians(groups[first], groups[second])
+            yield {
+                "variant": name,
+                "operation": operation,
+                "message_bytes": message_bytes,
+                "reference": having[first].label,
+                "other": having[second].label,
+                "reference_ms": np.median(groups[first]),
+                "other_ms": np.median(groups[second]),
+                "ratio": ratio,
+                "ci_low": low,
+                "ci_high": high,
+                "test": test,
+                "p_value": p_value,
+                "verdict": significance.verdict(ratio, p_value) if is_testable else TOO_FEW,
+            }
+
+
+def _size_warnings(name: str, sides: Sequence[Side]) -> Iterator[str]:
+    for size in ("public_key", "signature"):
+        sizes = {side.label: mean for side in sides if (mean := side.measurement.mean_bytes(size))}
+        if sizes and max(sizes.values()) > (1 + SIZE_TOLERANCE) * min(sizes.values()):
+            each = ", ".join(f"{mean:.0f} B in {label}" for label, mean in sizes.items())
+            what = size.replace("_", " ")
+            yield f"{name} has different sizes under one name: its {what} has {each}."
+
+
+def _version_warnings(studies: Sequence[Results]) -> Iterator[str]:
+    versions: dict[str, dict[str, str]] = defaultdict(dict)
+    for study in studies:
+        for provider, record in study.typed_manifest.providers.items():
+            versions[provider][study.name] = record.environment.get("version", "")
+    for provider, by_study in versions.items():
+        if len(set(by_study.values())) > 1:
+            each = ", ".join(f"{version} in {study}" for study, version in by_study.items())
+            yield f"{provider} differs in version: {each}."
+
+
+def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
+    """A row for each pair of sides, and warnings. A side is a provider in a folder."""
+    sides: dict[tuple[str, int], list[Side]] = defaultdict(list)
+    for study in studies:
+        if not study.measurements:
+            raise InputError(
+                f"{study.name} holds no benchmark of its own, so there is nothing to compare"
+            )
+        for measurement in study.measurements:
+            target = measurement.target
+            label = f"{study.name}/{target.provider}" if len(studies) > 1 else target.provider
+            sides[target.variant.name, target.message_bytes].append(Side(label, measurement))
+    rows = [row for (name, size), group in sides.items() for row in _rows(name, size, group)]
+    if not rows:
+        raise InputError(
+            "no variant was measured twice; give two folders, or one with several --provider"
+        )
+    warnings = [w for (name, _), group in sides.items() for w in _size_warnings(name, group)]
+    if alone := listed(name for (name, _), group in sides.items() if len(group) == 1):
+        warnings.append(f"Measured only once, so not compared: {alone}.")
+    if any(row["verdict"] == TOO_FEW for row in rows):
+        warnings.append(
+            f"Fewer than {FEWEST_ROUNDS} rounds can show no difference; raise --rounds."
+        )
+    return pd.DataFrame(rows), [*warnings, *_version_warnings(studies)]

@@ -1,0 +1,99 @@
+"""The numbers behind the paper's Tables V and VI, from its published benchmark and the user's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pqcinblock.config import overrides, scenarios
+from pqcinblock.config.settings import DEFAULT_CHAINS
+from pqcinblock.config.workloads import Workloads
+from pqcinblock.datasets import FOLDER
+from pqcinblock.datasets.profiles import complete
+from pqcinblock.errors import InputError
+from pqcinblock.loaded import Results
+from pqcinblock.pipeline.executors import run_all
+from pqcinblock.pipeline.simulation_stage import Simulator, simulate
+from pqcinblock.plugin import OPERATIONS
+from pqcinblock.questions.question import Case
+from pqcinblock.records import SignatureProfile, Timing
+from pqcinblock.results.measurements import labelled
+from pqcinblock.results.profiles import Profiles
+from pqcinblock.simulator.paper.metrics import PUBLISHED_VERIFICATION
+
+Timings = dict[tuple[str, str], dict[str, Timing]]
+"""(machine, variant) -> quantity -> its timing."""
+
+
+def _published() -> Timings:
+    timings: Timings = {}
+    for row in pd.read_csv(FOLDER / "published" / "pqcinblock-paper.csv").to_dict("records"):
+        quantities = timings.setdefault((row["machine"], row["variant"]), {})
+        quantities[row["quantity"]] = Timing(row["mean_ms"], row["std_ms"])
+    return timings
+
+
+def paper_tables(
+    studies: Sequence[Results], seed: int, replications: int | None, jobs: int | None
+) -> dict[str, pd.DataFrame]:
+    """Table V, and Table VI simulated afresh beside the published one."""
+    timings = _published()
+    schemes = {key: complete(SignatureProfile(key[1], t["verify"])) for key, t in timings.items()}
+    taken = {machine for machine, _ in timings}
+    for study in studies:
+        if not (measurements := labelled(study.measurements)):
+            raise InputError(f"{study.name} holds no benchmark of signatures to add")
+        machine = f"{study.name} (yours)" if study.name in taken else study.name
+        for name, measurement in measurements.items():
+            own = {
+                op: Timing.from_samples(measurement.samples_ms(op)) for op in measurement.rounds_ms
+            }
+            variant = measurement.target.variant
+            timings[machine, name] = own
+            schemes[machine, name] = SignatureProfile(
+                name, own["verify"], family=variant.family, level=variant.level
+            )
+    identity = {
+        key: {"machine": key[0], "family": s.family, "variant": s.name, "level": s.level}
+        for key, s in schemes.items()
+    }
+    table_v = [
+        identity[key] | {"operation": operation, "mean_ms": timing.mean_ms, "std_ms": timing.std_ms}
+        for key, quantities in timings.items()
+        for operation, timing in quantities.items()
+        if operation in OPERATIONS["signature"]
+    ]
+    table_vi = []
+    for chain, by_scheme in _simulate(list(schemes.values()), seed, replications, jobs).items():
+        for key, runs_ms in zip(schemes, by_scheme, strict=True):
+            published = timings[key].get(f"{chain}_block", Timing(np.nan, np.nan))
+            figures = {
+                "mean_ms": runs_ms.mean(),
+                "std_ms": runs_ms.std(ddof=1) if runs_ms.size > 1 else np.nan,
+                "published_mean_ms": published.mean_ms,
+                "published_std_ms": published.std_ms,
+                "difference": runs_ms.mean() / published.mean_ms - 1,
+            }
+            table_vi.append({"chain": chain} | identity[key] | figures)
+    return {"table-v": pd.DataFrame(table_v), "table-vi": pd.DataFrame(table_vi)}
+
+
+def _simulate(
+    schemes: Sequence[SignatureProfile], seed: int, replications: int | None, jobs: int | None
+) -> dict[str, list[np.ndarray]]:
+    """For each chain, each scheme's runs. Machines share names, so schemes go by number."""
+    numbered = Profiles([replace(scheme, name=str(index)) for index, scheme in enumerate(schemes)])
+    changes = {"replications": replications} if replications else {}
+    chosen = scenarios.load(["paper"], DEFAULT_CHAINS)
+    cases = [
+        Case(overrides.with_values(scenario, changes, "--runs-simulator")) for scenario in chosen
+    ]
+    simulations = list(Simulator(numbered, Workloads(), seed).cut_into_units(cases))
+    runs_ms: dict[str, list[list[float]]] = {s.chain: [[] for _ in schemes] for s in chosen}
+    for _, unit in sorted(run_all(simulate, simulations, jobs)):
+        if isinstance(unit, BaseException):
+            raise unit
+        for runs, metrics in zip(runs_ms[unit.chain], unit.samples.values(), strict=True):
+            runs += metrics[PUBLISHED_VERIFICATION.name]
+    return {chain: list(map(np.array, by_scheme)) for chain, by_scheme in runs_ms.items()}

@@ -1,0 +1,97 @@
+"""Runs `report`, `compare` or `paper`. An interrupted one is resumed by doing it again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from pqcinblock.analysis.commands import ANALYSES, Analysis, Compare, Paper
+from pqcinblock.analysis.sources import load_studies
+from pqcinblock.config.request import Command, Request
+from pqcinblock.errors import InputError
+from pqcinblock.loaded import Results
+from pqcinblock.manifest import Manifest
+from pqcinblock.pipeline import resuming
+from pqcinblock.pipeline.opening import open_folder
+from pqcinblock.pipeline.plan import new_manifest
+from pqcinblock.pipeline.publishing import publish
+from pqcinblock.pipeline.running import resumable
+from pqcinblock.records import Reporter
+from pqcinblock.results.folder import ResultsFolder, refuse_if_used
+from pqcinblock.visualizer.report.contents import page_of
+from pqcinblock.visualizer.report.page import Page
+
+
+class Analysed(NamedTuple):
+    results: Sequence[Results]
+    page: Page
+    folder: Path | None
+    """None if nothing was written."""
+
+
+def _own_tables(request: Request[Analysis], studies: Sequence[Results]) -> dict[str, pd.DataFrame]:
+    if isinstance(request.command, Compare):
+        from pqcinblock.analysis.compare import compare  # SciPy's tests are slow to import.
+
+        table, notes = compare(studies)
+        return {"compare": table} | ({"notes": pd.DataFrame({"note": notes})} if notes else {})
+    from pqcinblock.analysis.paper import paper_tables
+
+    settings = request.settings
+    if settings.runs_simulator == 0:
+        raise InputError("--runs-simulator 0 leaves no Table VI; give 1 or more")
+    return paper_tables(studies, settings.seed, settings.runs_simulator, request.execution.jobs)
+
+
+def _analyse(request: Request[Analysis]) -> tuple[list[Results], Manifest]:
+    command = request.command
+    if not command.folders and not isinstance(command, Paper):
+        raise InputError(f"{command.name} needs at least one results folder")
+    studies = load_studies(command.folders)
+    manifest = new_manifest(request, sources={study.name: study.manifest for study in studies})
+    if isinstance(command, Compare | Paper):
+        return [Results(command.name, manifest.as_dict(), _own_tables(request, studies))], manifest
+    analyses = [study for study in studies if study.typed_manifest.kind in ANALYSES]
+    if analyses and len(studies) > 1:
+        kind = analyses[0].typed_manifest.kind
+        raise InputError(f"{analyses[0].name} is the output of `{kind}`, which cannot be merged")
+    return studies, manifest
+
+
+def _is_in_place(request: Request[Analysis]) -> bool:
+    folders, output = request.command.folders, request.execution.output_dir
+    if request.command.name != "report" or len(folders) != 1:
+        return False
+    return (output or folders[0]).resolve() == folders[0].resolve()
+
+
+def run_analysis(
+    request: Request[Analysis], reporter: Reporter, writes_files: bool = True
+) -> Analysed:
+    """`report` redraws one folder where it is, unless another is named."""
+    execution = request.execution
+    if not _is_in_place(request):
+        refuse_if_used(execution.output_dir)
+    results, manifest = _analyse(request)
+    page = page_of(results)
+    if not writes_files or (isinstance(request.command, Compare) and not execution.output_dir):
+        return Analysed(results, page, None)
+    if _is_in_place(request):
+        with open_folder(request.command.folders[0]) as folder:
+            folder.lock()
+            publish(results, folder, execution, reporter, page)
+    else:
+        with resumable(folder := ResultsFolder.create(execution.output_dir, manifest)):
+            publish(results, folder, execution, reporter, page)
+    return Analysed(results, page, folder.path)
+
+
+def resume_analysis(folder: ResultsFolder, asked: Request[Command], reporter: Reporter) -> Analysed:
+    request = resuming.reopen(folder, ANALYSES[folder.manifest.kind], asked)
+    request = replace(request, execution=replace(request.execution, output_dir=folder.path))
+    with resumable(folder):
+        results, _ = _analyse(request)
+        publish(results, folder, request.execution, reporter, page := page_of(results))
+    return Analysed(results, page, folder.path)

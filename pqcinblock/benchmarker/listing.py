@@ -1,0 +1,34 @@
+"""The table of `--list-sign`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import pandas as pd
+
+from pqcinblock.algorithms import BUILT_IN, RUNNER_PROVIDERS
+from pqcinblock.benchmarker.selection import Selection
+from pqcinblock.datasets import catalogue
+from pqcinblock.datasets.naming import at_levels
+from pqcinblock.records import Failure
+
+
+def list_variants(selection: Selection, sign: Sequence[str], levels: Sequence[int]) -> pd.DataFrame:
+    """Each variant with the providers that offer it. Runners count once they are built."""
+    names = selection.chosen_providers or [*BUILT_IN, *(p.name for p in selection.plugins)]
+    wanted = None
+    if sign:
+        wanted = {p.name for parts in selection.variants(sign, (), False, False) for p in parts}
+    rows: dict[str, dict[str, object]] = {}
+    for provider in map(selection.provider, names):
+        if provider.problem and not provider.is_plugin and provider.name not in RUNNER_PROVIDERS:
+            selection.failures.append(Failure("provider", provider.name, "", provider.problem))
+        for variant in at_levels(provider.variants, levels):
+            if wanted is None or variant.name in wanted:
+                entry = catalogue.find(variant.name)
+                row = rows.setdefault(variant.name, asdict(variant) | {"providers": ""})
+                row["providers"] = f"{row['providers']} {provider.name}".strip()
+                row["default"] = provider.is_plugin or bool(entry and entry.in_default_set)
+    order = {entry.variant.name: index for index, entry in enumerate(catalogue.entries())}
+    return pd.DataFrame(
+        [rows[name] for name in sorted(rows, key=lambda n: order.get(n, len(order)))]
+    )

@@ -1,0 +1,70 @@
+"""Applies KEY=VALUE overrides to scenarios."""
+
+import tomllib
+from collections.abc import Container, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pqcinblock.errors import BadValueError, InputError, did_you_mean
+
+if TYPE_CHECKING:
+    from pqcinblock.simulator.scenario import Scenario
+
+AnyScenario = TypeVar("AnyScenario", bound="Scenario")
+BLOCKS_KEY = "workload.blocks"
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, or else the text itself, so that words and paths need no quotes."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def split_assignment(text: str, option: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"{option} {text}: write it as KEY=VALUE")
+    return key.strip().casefold(), value
+
+
+def absolute_paths(value: Any, folder: Path) -> Any:
+    paths = [value] if isinstance(value, str) else value
+    if not isinstance(paths, list) or not all(isinstance(path, str) for path in paths):
+        return value  # Validation will name the mistake.
+    return [str((folder / Path(path).expanduser()).absolute()) for path in paths]
+
+
+def key_among(keys: Container[str], key: str, chain: str, scenario_name: str) -> str | None:
+    """A scenario's key for this one, which may begin with the chain's or the scenario's name."""
+    for prefix in (chain, scenario_name.casefold(), chain):
+        if key not in keys:
+            key = key.removeprefix(f"{prefix}.")
+    return key if key in keys else None
+
+
+def own_key(scenario: "Scenario", key: str) -> str | None:
+    return key_among(scenario.values(), key, scenario.chain, scenario.name)
+
+
+def require_key(scenarios: Sequence["Scenario"], key: str, option: str) -> None:
+    if not any(own_key(scenario, key) for scenario in scenarios):
+        hint = did_you_mean(key, {name for scenario in scenarios for name in scenario.values()})
+        raise InputError(
+            f"{option} {key}: no chosen scenario has this key{hint}; see `pqcinblock scenarios`"
+        )
+
+
+def with_values(scenario: AnyScenario, changes: Mapping[str, Any], option: str) -> AnyScenario:
+    """Keys that this scenario lacks are another scenario's, and are passed over."""
+    values = scenario.all_values()
+    for key, value in changes.items():
+        if (name := own_key(scenario, key)) == BLOCKS_KEY:
+            values[BLOCKS_KEY] = absolute_paths(value, Path.cwd())
+        elif name:  # `workload.table=2016` is text, though it reads as a number.
+            values[name] = str(value) if isinstance(values[name], str) else value
+    try:
+        return scenario.from_values(values)
+    except BadValueError as error:
+        raise InputError(f"{option} {error}".strip()) from error

@@ -1,0 +1,163 @@
+"""Loads scenarios, built in or the user's."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from pqcinblock.config.overrides import BLOCKS_KEY, absolute_paths
+from pqcinblock.config.settings import DEFAULT_CHAINS, Settings, names_a_file
+from pqcinblock.datasets import SCENARIOS, scenario_files
+from pqcinblock.errors import BadValueError, InputError, did_you_mean
+from pqcinblock.inputs.text import TomlFile
+from pqcinblock.keys import Values, flatten
+from pqcinblock.simulator import registry
+from pqcinblock.simulator.scenario import Scenario
+
+QUICK_PREFIX = "quick."
+USUAL_BASE = "mainnet"
+
+
+def build(values: Values) -> Scenario:
+    chain = registry.find(values["model"], values["chain"])
+    if chain is None:
+        raise InputError(f"this pqcinblock has no {values['model']} model of {values['chain']}")
+    return chain.scenario_type.from_values(values)
+
+
+def built_in_names() -> list[str]:
+    return sorted({name for name, _ in scenario_files()})
+
+
+def built_in_chains() -> list[str]:
+    return sorted({chain for _, chain in scenario_files()})
+
+
+def _read(stem: str) -> Values:
+    values = flatten(tomllib.loads((SCENARIOS / f"{stem}.toml").read_text(encoding="utf-8")))
+    return (_read(values.pop("extends")) if "extends" in values else {}) | values
+
+
+def _built_in(name: str, chain: str, quick: bool) -> Values | None:
+    if (name, chain) not in scenario_files():
+        return None
+    values = _read(f"{name}-{chain}")
+    for key in [key for key in values if key.startswith(QUICK_PREFIX)]:
+        smaller = values.pop(key)
+        if quick:
+            values[key.removeprefix(QUICK_PREFIX)] = smaller
+    return values | {"name": name}
+
+
+class _UserFile:
+    """A file's values lie over a built-in scenario's, or define a chain of their own."""
+
+    def __init__(self, path: Path, quick: bool) -> None:
+        self._file, self._quick = TomlFile(path), quick
+        self._name = path.name.removesuffix(".gz").rsplit(".", 1)[0]
+        values = flatten(self._file.values)
+        self._own = {k: v for k, v in values.items() if not k.startswith(QUICK_PREFIX)}
+        extends, self._model, chain = map(self._pop_word, ("extends", "model", "chain"))
+        if not extends or extends.startswith("parts/"):  # The second is a copy of a built-in file.
+            extends = self._model if self._model in built_in_names() else USUAL_BASE
+        self._extends, _, extended_chain = extends.partition("-")
+        self.chain = chain or extended_chain
+        if BLOCKS_KEY in self._own:
+            self._own[BLOCKS_KEY] = absolute_paths(self._own[BLOCKS_KEY], path.parent)
+
+    def _pop_word(self, key: str) -> str:
+        return str(self._own.pop(key, "")).strip().casefold()
+
+    def _error(self, key: str, cause: str) -> InputError:
+        return InputError(f"{self._file.place_of(key)}: {cause}")
+
+    def _bases(self, chains: Sequence[str]) -> list[Values]:
+        if self._extends not in (names := built_in_names()):
+            hint = did_you_mean(self._extends, names)
+            raise self._error("extends", f"no built-in scenario is named {self._extends!r}{hint}")
+        if self._model and self._model not in (models := registry.model_names()):
+            raise self._error("model", f"model must be one of {', '.join(models)}")
+        built_in = _built_in(self._extends, self.chain, self._quick) or {}
+        if registry.is_open(self._model) and built_in.get("model") != self._model:
+            chain = self.chain or self._name.casefold()
+            return [_read(f"parts/{self._model}") | {"chain": chain, "model": self._model}]
+        if self.chain and self.chain not in (known := built_in_chains()):
+            cause = f"chain must be one of {', '.join(known)}, not {self.chain!r}"
+            raise self._error("chain", f"{cause}; a chain of your own needs its model too")
+        bases = (_built_in(self._extends, chain, self._quick) for chain in chains)
+        return [base for base in bases if base]
+
+    def scenarios(self, chains: Sequence[str]) -> list[Scenario]:
+        """For its own chain, or else for each of these chains that has all its keys."""
+        bases, own = self._bases([self.chain] if self.chain else chains), self._own
+        unknown = [[key for key in own if key not in _keys_of(base)] for base in bases]
+        if bases and all(unknown):
+            keys, base = min(zip(unknown, bases, strict=True), key=lambda pair: len(pair[0]))
+            hint = did_you_mean(keys[0], _keys_of(base))
+            place = f"{base['chain']} {base.get('name', base['model'])}"
+            raise self._error(keys[0], f"unknown key {keys[0]!r} for {place}{hint}")
+        try:
+            return [
+                build(base | {"name": self._name} | own)
+                for base, keys in zip(bases, unknown, strict=True)
+                if not keys
+            ]
+        except BadValueError as error:
+            raise self._error(error.key, str(error)) from error
+
+
+def _keys_of(base: Values) -> list[str]:
+    chain = registry.find(base["model"], base["chain"])
+    return chain.scenario_type.key_names() if chain else []
+
+
+def scenario_file(name: str) -> Path | None:
+    return None if name.strip().casefold() in built_in_names() else Path(name).absolute()
+
+
+def _named(name: str, chains: Sequence[str], quick: bool, takes_any_chain: bool) -> list[Scenario]:
+    if (path := scenario_file(name)) is None:
+        bases = (_built_in(name.strip().casefold(), chain, quick) for chain in chains)
+        return [build(base) for base in bases if base]
+    if not path.is_file():
+        known = built_in_names()
+        remedy = f"give a TOML file or one of {', '.join(known)}"
+        raise InputError(f"unknown scenario {name!r}{did_you_mean(name, known)}; {remedy}")
+    found = _UserFile(path, quick).scenarios(chains)
+    return [scenario for scenario in found if takes_any_chain or scenario.chain in chains]
+
+
+def load(
+    names: Sequence[str], chains: Sequence[str], quick: bool = False, takes_any_chain: bool = False
+) -> list[Scenario]:
+    """With `takes_any_chain`, a file that names its chain runs whatever `chains` are."""
+    scenarios = []
+    for name in names:
+        if not (found := _named(name, chains, quick, takes_any_chain)):
+            wanted = " or ".join(chains) or "a chain from a file"
+            raise InputError(f"the scenario {name} is not for {wanted}; change --model")
+        scenarios += found
+    return sorted(scenarios, key=lambda scenario: scenario.chain)
+
+
+def choose(settings: Settings, models: Sequence[str], usual: Sequence[str]) -> list[Scenario]:
+    """What `--scenario` names, or else those of `usual` that the chains have."""
+    files = [model for model in models if names_a_file(model)]
+    chains, known = [model for model in models if model not in files], built_in_chains()
+    if wrong := next((chain for chain in chains if chain not in known), None):
+        others = ", ".join(chain for chain in known if chain not in DEFAULT_CHAINS)
+        choices = ", ".join(filter(None, ["1 or bitcoin, 2 or ethereum", others]))
+        hint = did_you_mean(wrong, known)
+        raise InputError(f"--model should be {choices}, or a TOML file, not {wrong!r}{hint}")
+    built_in = scenario_files()
+    names = settings.scenario or [n for n in usual if any((n, c) in built_in for c in chains)]
+    chosen = load(names, chains, settings.quick, takes_any_chain=models == DEFAULT_CHAINS)
+    chosen += load(files, DEFAULT_CHAINS, settings.quick, takes_any_chain=True)
+    labels = [(scenario.chain, scenario.name) for scenario in chosen]
+    if twice := next((label for label in labels if labels.count(label) > 1), None):
+        raise InputError(
+            f"two {twice[0]} scenarios are named {twice[1]!r}; set another name in the file"
+        )
+    covered = {*DEFAULT_CHAINS, *(scenario.chain for scenario in chosen)}
+    if idle := next((chain for chain in chains if chain not in covered), None):
+        raise InputError(f"--model {idle}: no chosen scenario is for it; add --scenario mainnet")
+    return chosen

@@ -1,0 +1,224 @@
+"""The options that commands share. Each field is named after its flag."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqcinblock import limits
+from pqcinblock.config.options import Group, flag, option
+from pqcinblock.declarations import ORIGINAL_MODELS
+from pqcinblock.errors import InputError
+
+CHOOSING, MEASURING, MORE = Group.CHOOSING, Group.MEASURING, Group.MEASURING_MORE
+MODELLING, WRITING = Group.MODELLING, Group.WRITING
+DEFAULT_CHAINS = tuple(ORIGINAL_MODELS)
+QUICK = {"runs": 300, "warm_up": 30, "max_time": 0.3, "rounds": 5}
+BENCHMARK_FLAGS = ("provider", "plugin", "liboqs", "jdk", "kem", "memory", "threads", "batch_size")
+
+
+def names_a_file(model: str) -> bool:
+    return model.casefold().removesuffix(".gz").endswith(".toml")
+
+
+def _chain_name(value: object) -> str:
+    text = str(value).strip()
+    by_number = {str(number): chain for chain, number in ORIGINAL_MODELS.items()}
+    return text if names_a_file(text) else by_number.get(text, text.casefold())
+
+
+@dataclass(frozen=True)
+class Settings:
+    """These decide the results, so a resumed run must keep them."""
+
+    sign: tuple[str, ...] = option(
+        (),
+        "NAME...",
+        "Families, variants or hybrids (A+B).",
+        CHOOSING,
+        aliases="-s --algorithm",
+        default_text="the default set",
+    )
+    levels: tuple[int, ...] = option(
+        (), "N...", "NIST levels.", CHOOSING, aliases="-l", default_text="all", low=1, high=5
+    )
+    input_file: tuple[Path, ...] = option(
+        (),
+        "PATH",
+        "Take times from a CSV or a results folder; no benchmark.",
+        CHOOSING,
+        aliases="-i",
+    )
+    scheme: tuple[str, ...] = option(
+        (),
+        "FILE",
+        "Add unmeasured schemes from TOML or CSV, or the examples shrincs and reduced-sphincs.",
+        CHOOSING,
+        convert=str,
+    )
+    plugin: tuple[Path, ...] = option(
+        (), "PATH", "A plugin file or folder. Plugins are code, and are run.", CHOOSING
+    )
+    quick: bool = option(
+        False, None, "A small study: fewer schemes, samples and replications.", CHOOSING
+    )
+
+    runs: int = option(
+        1000,
+        "N",
+        "Samples for each operation.",
+        MEASURING,
+        aliases="-r --benchmark",
+        low=1,
+        high=limits.MAX_RUNS,
+    )
+    warm_up: int = option(
+        100, "N", "Discarded samples.", MEASURING, aliases="-wp", low=0, high=limits.MAX_RUNS
+    )
+    max_time: float = option(
+        1.0, "S", "Cap on key generation, signing and each warm-up; 0 is none.", MEASURING, low=0
+    )
+    rounds: int = option(
+        8, "N", "Fresh processes that share the samples.", MEASURING, low=1, high=limits.MAX_ROUNDS
+    )
+    provider: tuple[str, ...] = option(
+        (),
+        "NAME...",
+        "liboqs, openssl, rustcrypto, bouncycastle, jdk, circl, or a plugin.",
+        MEASURING,
+    )
+    liboqs: Path | None = option(None, "DIR", "Use the liboqs installed there.", MEASURING)
+    jdk: Path | None = option(None, "DIR", "The JDK for Java providers.", MEASURING)
+    threads: tuple[int, ...] = option(
+        (),
+        "N...",
+        "Also measure throughput on these numbers of threads.",
+        MEASURING,
+        low=1,
+        high=limits.MAX_THREADS,
+    )
+
+    batch_size: tuple[int, ...] = option(
+        (),
+        "N...",
+        "Also measure throughput with batches of these sizes.",
+        MORE,
+        low=1,
+        high=limits.MAX_BATCH_SIZE,
+    )
+    message_size: tuple[int, ...] = option(
+        (32,),
+        "BYTES...",
+        "The first feeds the simulator.",
+        MORE,
+        low=8,
+        high=limits.MAX_MESSAGE_BYTES,
+    )
+    memory: bool = option(False, None, "Also measure peak memory and stack depth.", MORE)
+    kem: bool = option(False, None, "Also measure ML-KEM, BIKE, X25519 and their hybrid.", MORE)
+    mtu: int = option(
+        1500, "BYTES", "For the packets of a KEM's handshake.", MORE, low=68, high=65_535
+    )
+
+    model: tuple[str, ...] = option(
+        DEFAULT_CHAINS,
+        "M...",
+        "1 or bitcoin, 2 or ethereum, another chain of `pqcinblock scenarios`, or a chain's file.",
+        MODELLING,
+        aliases="-m --blockchain-model",
+        convert=_chain_name,
+    )
+    scenario: tuple[str, ...] = option(
+        (),
+        "S...",
+        "A name from `pqcinblock scenarios`, or a TOML file.",
+        MODELLING,
+        default_text="mainnet, and in a study also paper",
+        convert=str,
+    )
+    set: tuple[str, ...] = option(
+        (), "KEY=VALUE", "Override a scenario value; repeatable.", MODELLING, is_assignment=True
+    )
+    runs_simulator: int | None = option(
+        None,
+        "N",
+        "Replications; 0 is benchmark only.",
+        Group.REPLICATING,
+        aliases="--simulation",
+        default_text="the scenario's",
+        low=0,
+        high=limits.MAX_REPLICATIONS,
+    )
+    seed: int = option(
+        1,
+        "N",
+        "The same seed gives the same simulation.",
+        Group.REPLICATING,
+        low=0,
+        high=(1 << 64) - 1,
+    )
+    simulation_scenario: int | None = option(
+        None,
+        "1|2|3",
+        "The paper scenario's bytes: signatures; a key with each; one key a block.",
+        Group.SIMULATING,
+        default_text="the scenario's",
+        low=1,
+        high=3,
+    )
+
+    def __post_init__(self) -> None:
+        if not self.input_file:
+            return
+        if self.runs_simulator == 0:
+            raise InputError("--input-file with --runs-simulator 0 leaves nothing to do; drop one")
+        if name := next((name for name in BENCHMARK_FLAGS if getattr(self, name)), None):
+            raise InputError(
+                f"{flag(name)} is for the benchmark, which --input-file skips; drop one"
+            )
+
+
+@dataclass(frozen=True)
+class Execution:
+    """How a command runs and draws. These change no result."""
+
+    timeout: float = option(
+        60.0, "S", "A scheme that makes no progress for this long has hung.", MEASURING, above=0
+    )
+    resume: Path | None = option(None, "DIR", "Finish an interrupted run.", MODELLING)
+    scheduler: str | None = option(
+        None, "ADDRESS", "Simulate on this Dask cluster.", Group.SIMULATING
+    )
+    output_dir: Path | None = option(
+        None, "DIR", "A new or empty folder.", WRITING, aliases="-o", default_text="results/<time>"
+    )
+    charts: bool = option(True, None, "Draw no figures.", WRITING)
+    figure_size: str = option(
+        "ieee-2",
+        "SIZE",
+        "A journal, and one column or two.",
+        WRITING,
+        choices=(*limits.FIGURE_WIDTHS_IN,),
+    )
+    jobs: int | None = option(
+        None,
+        "N",
+        "Processes that simulate and draw.",
+        WRITING,
+        aliases="-j",
+        default_text="all cores",
+        low=1,
+        high=limits.MAX_JOBS,
+    )
+
+
+@dataclass(frozen=True)
+class Terminal:
+    """Only the command line has these."""
+
+    verbosity: int = option(
+        1,
+        "N",
+        "0 errors only, 1 progress, 2 every unit. Or a logging level: 10 to 50.",
+        WRITING,
+        aliases="-v",
+        low=0,
+    )

@@ -1,0 +1,67 @@
+"""Gives each scenario its transactions: from the built-in tables, or from the user's blocks."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pqcinblock.errors import InputError
+from pqcinblock.simulator import registry
+from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.text import listed
+from pqcinblock.transactions import Block
+
+
+def block_paths(scenario: Scenario) -> tuple[Path, ...]:
+    return tuple(map(Path, scenario.block_files))
+
+
+class Workloads:
+    """Reads each set of files once."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[tuple[Path, ...], list[Block[Any]]] = {}
+        self._txs: dict[tuple[str, tuple[str, ...]], list[Any]] = {}
+
+    def blocks(self, paths: tuple[Path, ...]) -> list[Block[Any]]:
+        if paths and paths not in self._blocks:
+            from pqcinblock.inputs.blocks import read_blocks  # Slow to import, and seldom needed.
+
+            self._blocks[paths] = read_blocks(paths)
+        return self._blocks.get(paths, [])
+
+    def _own_txs(self, scenario: Scenario) -> list[Any]:
+        """A block that is given twice counts once."""
+        key, chain = (scenario.chain, scenario.block_files), registry.type_of(scenario)
+        if key not in self._txs:
+            blocks = self.blocks(block_paths(scenario))
+            distinct = {block.label: block for block in blocks if block.chain == scenario.chain}
+            self._txs[key] = [tx for b in distinct.values() for tx in chain.transactions_of(b)]
+        return self._txs[key]
+
+    def of(self, scenario: Scenario) -> Sequence[Any]:
+        return self._own_txs(scenario) or registry.type_of(scenario).built_in_workload(scenario)
+
+    def check(self, scenarios: Sequence[Scenario]) -> list[str]:
+        """Reads the user's blocks before any long work, and returns what to say of them."""
+        notices = []
+        distinct = {(s.chain, s.block_files): s for s in scenarios if s.block_files}.values()
+        for scenario in distinct:
+            paths = block_paths(scenario)
+            if not any(self._own_txs(other) for other in distinct if block_paths(other) == paths):
+                raise InputError(
+                    f"workload.blocks: {paths[0]} has no {scenario.chain} transactions"
+                )
+            if not self._own_txs(scenario):
+                notices.append(
+                    f"workload.blocks has no {scenario.chain} blocks; the built-in ones are used."
+                )
+            notices += assumptions(self.blocks(paths))
+        return list(dict.fromkeys(notices))
+
+
+def assumptions(blocks: Iterable[Block[Any]]) -> list[str]:
+    labels: dict[str, list[str]] = {}
+    for block in blocks:
+        if block.assumed:
+            labels.setdefault(block.assumed, []).append(block.label)
+    return [f"Assumed for block {listed(names)}: {assumed}." for assumed, names in labels.items()]

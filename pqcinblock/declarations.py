@@ -1,0 +1,99 @@
+"""What a chain declares of itself. The manifest carries it, so a report needs no simulator."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+ORIGINAL_MODELS = {"bitcoin": 1, "ethereum": 2}
+"""The numbers by which the original's flags and files know the chains."""
+EXTRAPOLATED_SHARE = 0.1
+"""A figure is flagged when more of its blocks than this lie beyond its data."""
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    """Its name in the CSVs. A final `_N` stands for a number, as in `stale_rate_pool_N`."""
+    label: str
+    unit: str
+    definition: str
+    better: Literal["more", "less", "neither"] = "less"
+    scale: float = 1.0
+    """From the stored value to `unit`."""
+    upper_bound: float | None = None
+    """Of the stored value. No metric is negative."""
+    is_arithmetic: bool = False
+    """True if it follows from the rules and the workload, with no simulation."""
+    shown_in: Literal["tables", "csv", "original"] = "csv"
+    """`tables` also gives it a column in the report; `original` is for the original's CSVs only."""
+    infinite_means: str = "infinite"
+    extrapolated_by: str = ""
+    """The metric that gives the share of blocks beyond the data behind this one."""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return 0.0, math.inf if self.upper_bound is None else self.upper_bound
+
+
+@dataclass(frozen=True)
+class MetricChart:
+    """Bars for each scheme, with a panel for each metric."""
+
+    name: str
+    subject: str
+    metrics: tuple[str, ...]
+    stacked_as: str = ""
+    """If the metrics are parts of one whole, the heading of their one panel."""
+    line_key: str = ""
+    """A scenario key whose value is drawn as a line."""
+    line_label: str = ""
+    """With `{}` for that value."""
+
+
+@dataclass(frozen=True)
+class TableDeclaration:
+    name: str
+    """Its path in the results folder, without `.csv`."""
+    title: str
+    is_main: bool = False
+    """Whether the terminal shows it."""
+
+
+@dataclass(frozen=True)
+class ChainDeclaration:
+    """One model of one chain."""
+
+    chain: str
+    model: str
+    title: str
+    metrics: tuple[Metric, ...]
+    charts: tuple[MetricChart, ...] = ()
+    tables: tuple[TableDeclaration, ...] = ()
+    cost_unit: str = ""
+    """What a transaction pays for, such as weight. Empty if signatures take no room in a block."""
+    baselines: tuple[str, ...] = ()
+    """The variants that time `today`'s signatures. A study measures them too."""
+
+    @property
+    def has_capacity(self) -> bool:
+        return bool(self.cost_unit)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Metric]:
+        return {metric.name: metric for metric in self.metrics}
+
+    def has(self, name: str) -> bool:
+        return _declared_name(name) in self._by_name
+
+    def metric(self, name: str) -> Metric:
+        return self._by_name[_declared_name(name)]
+
+
+def _declared_name(name: str) -> str:
+    return re.sub(r"_\d+$", "_N", name)

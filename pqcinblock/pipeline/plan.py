@@ -1,0 +1,123 @@
+"""Checks all that the user gave and turns it into a manifest, before any long work starts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import pqcinblock
+from pqcinblock.benchmarker.machine import describe_machine
+from pqcinblock.config import overrides, scenarios
+from pqcinblock.config.request import Command, Request
+from pqcinblock.config.workloads import Workloads, assumptions
+from pqcinblock.errors import InputError
+from pqcinblock.manifest import Manifest, PlannedUnits, StoredProvider, StoredScenario
+from pqcinblock.pipeline import input_files
+from pqcinblock.pipeline.benchmark_stage import plan_measurements
+from pqcinblock.pipeline.importing import import_profiles
+from pqcinblock.pipeline.targets import TargetPlan, open_selection, plan_targets
+from pqcinblock.questions.question import Question
+from pqcinblock.records import Reporter
+from pqcinblock.results.profiles import Profiles
+from pqcinblock.simulator import registry
+from pqcinblock.simulator.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Plan:
+    manifest: Manifest
+    imported: Profiles
+
+
+def new_manifest(request: Request[Command], **more: Any) -> Manifest:
+    return Manifest(
+        kind=request.command.name,
+        pqcinblock=pqcinblock.__version__,
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        command=request.command_line(),
+        seed=request.settings.seed,
+        settings=request.stored(),
+        **more,
+    )
+
+
+def _overridden(chosen: Sequence[Scenario], request: Request[Question]) -> list[Scenario]:
+    settings, changes = request.settings, {}
+    for assignment in settings.set:
+        key, text = overrides.split_assignment(assignment, "--set")
+        overrides.require_key(chosen, key, "--set")
+        changes[key] = overrides.parse_value(text)
+    flags = {
+        "replications": settings.runs_simulator,
+        "simulation_scenario": settings.simulation_scenario,
+    }
+    changes |= {key: value for key, value in flags.items() if value}
+    return [overrides.with_values(scenario, changes, "--set") for scenario in chosen]
+
+
+def _has_capacity(scenario: Scenario) -> bool:
+    return registry.declaration_of(scenario).has_capacity
+
+
+def _choose_scenarios(request: Request[Question], workloads: Workloads) -> Sequence[Scenario]:
+    question, settings = request.command, request.settings
+    models = question.models(settings, workloads.blocks(question.block_files))
+    chosen = scenarios.choose(settings, models, question.usual_scenarios)
+    if question.needs_capacity and not all(map(_has_capacity, chosen)):
+        raise InputError(
+            f"{question.name} needs a mainnet scenario: in the paper's, size changes nothing"
+        )
+    narrowed = question.narrow(_overridden(chosen, request), settings)
+    if settings.runs_simulator != 0:
+        return narrowed
+    if not question.is_whole_study:
+        raise InputError(f"--runs-simulator 0 leaves {question.name} nothing to do")
+    return []
+
+
+def _refuse_repeats(names: Iterable[str]) -> None:
+    seen = set()
+    for name in names:
+        if name.casefold() in seen:
+            raise InputError(f"{name} is given twice among the inputs; keep one, or rename one")
+        seen.add(name.casefold())
+
+
+def make_plan(request: Request[Question], workloads: Workloads, reporter: Reporter) -> Plan:
+    question, settings = request.command, request.settings
+    chosen = _choose_scenarios(request, workloads)
+    notices = workloads.check([case.scenario for case in question.known_cases(chosen)])
+    notices += assumptions(workloads.blocks(question.block_files))
+    imported = import_profiles(settings, notices.append)
+    benchmark, chains = TargetPlan(), registry.declarations_of(chosen)
+    if not settings.input_file:
+        benchmark = plan_targets(
+            settings,
+            open_selection(settings, request.execution.timeout, reporter),
+            small_set=settings.quick or not question.is_whole_study,
+            baseline_names=[name for chain in chains for name in chain.baselines],
+        )
+    elif all(map(_has_capacity, chosen)) and not any(p.has_sizes for p in imported.schemes):
+        raise InputError(
+            "mainnet needs sizes: add the columns public_key_bytes and signature_bytes"
+        )
+    measured = {target.variant.name for target in benchmark.targets if not target.baseline_only}
+    _refuse_repeats([*measured, *(profile.name for profile in imported.schemes)])
+    files = [*input_files.read_once(settings), *input_files.of_blocks(question, chosen)]
+    manifest = new_manifest(
+        request,
+        machine=describe_machine(),
+        providers={
+            name: StoredProvider(location=provider.location, environment=dict(provider.environment))
+            for name, provider in benchmark.providers.items()
+        },
+        input_sha256={str(path): input_files.digest(path) for path in files},
+        scenarios=[StoredScenario(**scenario.model_dump(mode="json")) for scenario in chosen],
+        chains=chains,
+        tables=question.tables,
+        targets=benchmark.targets,
+        notices=[*notices, *benchmark.notices],
+        failures=benchmark.failures,
+        units=PlannedUnits(benchmark=plan_measurements(benchmark.targets, settings)),
+    )
+    return Plan(manifest, imported)

@@ -1,0 +1,70 @@
+"""Writes what people read: CSVs, Markdown and LaTeX tables, figures, and the report."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from pqcinblock.config.settings import Execution
+from pqcinblock.loaded import Results
+from pqcinblock.pipeline.executors import run_all
+from pqcinblock.records import Reporter
+from pqcinblock.results.folder import ResultsFolder
+from pqcinblock.visualizer.charts.chart import Chart
+from pqcinblock.visualizer.report.contents import charts_of, distinct, page_of
+from pqcinblock.visualizer.report.page import Page, Picture, as_html
+from pqcinblock.visualizer.tables.markup import as_latex, as_markdown
+
+REPORT = "report.html"
+"""Written last."""
+
+
+def publish(
+    studies: Sequence[Results],
+    folder: ResultsFolder,
+    execution: Execution,
+    reporter: Reporter,
+    page: Page | None = None,
+) -> None:
+    """Several studies are merged, with a `machine` column."""
+    for name in dict.fromkeys(name for study in studies for name in study.tables):
+        tables = {study.name: study.table(name) for study in studies if name in study.tables}
+        if len(studies) > 1:
+            folder.write_table(name, pd.concat(tables, names=["machine"]).reset_index(0))
+        else:
+            folder.write_table(name, studies[0].table(name))
+    for name in ("missing", "notes"):  # What a run lacked before it was resumed is now untrue.
+        if not any(name in study.tables for study in studies):
+            (folder.path / f"{name}.csv").unlink(missing_ok=True)
+    page = page or page_of(studies)
+    stems = distinct([page.tables_folder + sheet.name for sheet in page.sheets])
+    for sheet, stem in zip(page.sheets, stems, strict=True):
+        folder.write(f"{stem}.md", as_markdown(sheet))
+        folder.write(f"{stem}.tex", as_latex(sheet))
+    charts = charts_of(studies) if execution.charts else []
+    pictures = _write_charts(folder, charts, execution, reporter) if charts else []
+    folder.write(REPORT, as_html(page, pictures))
+
+
+def _write_charts(
+    folder: ResultsFolder, charts: Sequence[Chart], execution: Execution, reporter: Reporter
+) -> list[Picture]:
+    from pqcinblock.visualizer.plots.rendering import render  # Matplotlib is slow to import.
+
+    pictures = {}
+    work = partial(render, size=execution.figure_size)
+    with closing(run_all(work, charts, execution.jobs)) as finished:
+        for index, files in finished:
+            if isinstance(files, BaseException):
+                raise files
+            chart = charts[index]
+            folder.write_table(chart.name, chart.data)
+            for suffix, content in files.items():
+                folder.write(f"{chart.name}.{suffix}", content)
+            pictures[index] = Picture(chart.title, files["svg"], chart.chain, chart.level)
+            reporter.progress("Drawing", len(pictures), len(charts), "")
+    # The report opens with the first chart, drawn narrow so that a phone can read it too.
+    pictures[0] = replace(pictures[0], svg=render(charts[0], "ieee-1", ["svg"])["svg"])
+    return [pictures[index] for index in sorted(pictures)]

@@ -1,0 +1,127 @@
+"""A question from beginning to end. A new run and a resumed one take the same path."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pqcinblock.benchmarker.supervisor import Supervisor
+from pqcinblock.config import scenarios
+from pqcinblock.config.request import Request
+from pqcinblock.config.workloads import Workloads
+from pqcinblock.errors import InputError
+from pqcinblock.loaded import Results
+from pqcinblock.manifest import PlannedUnits
+from pqcinblock.pipeline import resuming
+from pqcinblock.pipeline.benchmark_stage import BenchmarkStage
+from pqcinblock.pipeline.executors import cluster
+from pqcinblock.pipeline.importing import import_profiles
+from pqcinblock.pipeline.loading import load_results
+from pqcinblock.pipeline.opening import open_folder
+from pqcinblock.pipeline.plan import make_plan
+from pqcinblock.pipeline.publishing import publish
+from pqcinblock.pipeline.simulation_stage import Simulator, simulate_pending
+from pqcinblock.questions import questions
+from pqcinblock.questions.question import Answer, Inquiry, Question
+from pqcinblock.records import Failure, Reporter
+from pqcinblock.results import units
+from pqcinblock.results.folder import ResultsFolder, refuse_if_used
+from pqcinblock.results.measurements import read_benchmark
+from pqcinblock.results.profiles import Profiles, read_profiles, write_imported
+
+
+def run_question(
+    request: Request[Question], reporter: Reporter, writes_files: bool = True
+) -> tuple[Results, Path]:
+    execution, workloads, imported = request.execution, Workloads(), None
+    with cluster(execution.scheduler) as client:
+        if execution.resume:
+            folder = open_folder(execution.resume)
+            if folder.manifest.kind not in questions():
+                raise InputError(
+                    f"{folder.path} holds the output of `{folder.manifest.kind}`; "
+                    f"the command pqcinblock --resume {folder.path} finishes it"
+                )
+            request = resuming.reopen(folder, questions()[folder.manifest.kind], request)
+        else:
+            refuse_if_used(execution.output_dir)
+            plan = make_plan(request, workloads, reporter)
+            folder = ResultsFolder.create(execution.output_dir, plan.manifest)
+            imported = plan.imported
+        with resumable(folder):
+            _Run(folder, request, workloads, reporter).complete(imported, client)
+            results = load_results(folder)
+            if writes_files:
+                publish([results], folder, execution, reporter)
+    return results, folder.path
+
+
+@contextlib.contextmanager
+def resumable(folder: ResultsFolder) -> Iterator[None]:
+    """Unlocks the folder at the end, and adds the way to go on to an error that stops the run."""
+    with folder:
+        try:
+            yield
+        except (KeyboardInterrupt, OSError, MemoryError) as error:
+            error.add_note(f"Finished work is saved; continue with --resume {folder.path}")
+            raise
+
+
+class _Run:
+    def __init__(
+        self,
+        folder: ResultsFolder,
+        request: Request[Question],
+        workloads: Workloads,
+        reporter: Reporter,
+    ) -> None:
+        self._folder, self._request = folder, request
+        self._workloads, self._reporter = workloads, reporter
+
+    def complete(self, imported: Profiles | None, client: Any) -> None:
+        folder = self._folder
+        for failure in folder.manifest.failures:
+            self._reporter.notice(f"Not measured: {failure.reason}")
+        if not folder.has_unit(units.IMPORTED):
+            settings = self._request.settings
+            write_imported(folder, imported or import_profiles(settings, lambda _: None))
+        self._measure()
+        failures = self._answer(read_profiles(folder, read_benchmark(folder)), client)
+        folder.write_unit(units.FINISHED, units.FinishedUnit(failures=failures))
+
+    def _measure(self) -> None:
+        folder, settings, execution = self._folder, self._request.settings, self._request.execution
+        supervisor = Supervisor(execution.timeout, settings.liboqs, settings.jdk)
+        benchmark = BenchmarkStage(folder, settings, supervisor)
+        if execution.resume and benchmark.pending():
+            resuming.require_same_bench(folder, supervisor)
+            # New samples change the times that the simulations so far were given.
+            folder.unit_path(units.FINISHED).unlink(missing_ok=True)
+            folder.plan(PlannedUnits(benchmark=folder.manifest.units.benchmark))
+        benchmark.run(self._reporter)
+
+    def _answer(self, profiles: Profiles, client: Any) -> list[Failure]:
+        folder, question = self._folder, self._request.command
+        simulator = Simulator(profiles, self._workloads, self._request.settings.seed)
+        inquiry = Inquiry(
+            scenarios=[scenarios.build(stored.values) for stored in folder.manifest.scenarios],
+            schemes=[None, *(scheme for scheme in profiles.schemes if scheme.has_sizes)],
+            chain_of=simulator.chain_of,
+            blocks=self._workloads.blocks(question.block_files),
+        )
+        answer = question.answer(inquiry) if profiles.schemes else Answer()
+        simulations = list(simulator.cut_into_units(answer.cases))
+        tables = {
+            table: units.unit_name("tables", [table], rows) for table, rows in answer.tables.items()
+        }
+        folder.plan(
+            PlannedUnits(
+                benchmark=folder.manifest.units.benchmark,
+                simulator=tuple(work.planned for work in simulations),
+                tables=tables,
+            )
+        )
+        for table, rows in answer.tables.items():
+            folder.write_unit(tables[table], units.TableUnit(rows=rows))
+        jobs = self._request.execution.jobs
+        return simulate_pending(folder, simulations, jobs, client, self._reporter)

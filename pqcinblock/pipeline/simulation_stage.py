@@ -1,0 +1,119 @@
+"""Cuts the simulation into units, and runs those that the folder does not have yet."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pqcinblock.config.workloads import Workloads
+from pqcinblock.manifest import PlannedSimulation
+from pqcinblock.pipeline.executors import run_all
+from pqcinblock.questions.question import Case
+from pqcinblock.records import Failure, Reporter, Scheme
+from pqcinblock.results.folder import ResultsFolder
+from pqcinblock.results.profiles import Profiles, stored_profile
+from pqcinblock.results.units import SimulationUnit, digest, unit_name
+from pqcinblock.simulator import registry
+from pqcinblock.simulator.chain import Chain
+from pqcinblock.simulator.conditions import Conditions
+from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.text import name_of
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """The work behind one unit."""
+
+    planned: PlannedSimulation
+    chain: Chain[Any, Any]
+    point: dict[str, Any]
+    schemes: Sequence[Scheme]
+    replications: range
+
+    @property
+    def title(self) -> str:
+        planned = self.planned
+        return f"{planned.chain} {planned.scenario}, {_label(planned.variants)}"
+
+
+def _label(variants: Sequence[str]) -> str:
+    return variants[0] if len(variants) == 1 else "all variants"
+
+
+def simulate(work: Simulation) -> SimulationUnit:
+    detailed = work.schemes if work.replications.start == 0 else ()
+    return SimulationUnit(
+        chain=work.planned.chain,
+        scenario=work.planned.scenario,
+        point=work.point,
+        replications=tuple(work.replications),
+        samples=work.chain.simulate(work.schemes, work.replications),
+        details={name_of(scheme): work.chain.details(scheme) for scheme in detailed},
+    )
+
+
+class Simulator:
+    """The chains' models, with one study's times, workloads and seed."""
+
+    def __init__(self, profiles: Profiles, workloads: Workloads, seed: int) -> None:
+        self._schemes: list[Scheme] = [None, *profiles.schemes]
+        self._profiles, self._workloads, self._seed = profiles, workloads, seed
+        self._scheme_digest = cache(lambda s: s and digest(stored_profile(s).model_dump()))
+        self._workload_digests: dict[int, str] = {}
+
+    def chain_of(self, scenario: Scenario) -> Any:
+        baselines = self._profiles.baselines(registry.declaration_of(scenario).baselines)
+        conditions = Conditions(scenario, self._workloads.of(scenario), baselines, self._seed)
+        return registry.type_of(scenario)(conditions)
+
+    def _digest(self, conditions: Conditions[Any, Any]) -> str:
+        workload = conditions.workload  # It outlives this object, so its id is never reused.
+        if id(workload) not in self._workload_digests:
+            self._workload_digests[id(workload)] = digest(workload)
+        baselines = list(map(self._scheme_digest, conditions.baselines.values()))
+        values = conditions.scenario.all_values()
+        return digest([values, self._workload_digests[id(workload)], baselines, conditions.seed])
+
+    def cut_into_units(self, cases: Sequence[Case]) -> Iterator[Simulation]:
+        for case in cases:
+            scenario, chain = case.scenario, self.chain_of(case.scenario)
+            conditions = [self._digest(chain.conditions), case.point]
+            step, total = chain.replications_per_unit, scenario.replications
+            wanted = [s for s in self._schemes if case.only in (None, name_of(s))]
+            for batch in chain.batches(wanted):
+                variants = tuple(map(name_of, batch))
+                for start in range(0, total, step):
+                    labels = [scenario.chain, scenario.name, _label(variants), str(start)]
+                    content = [conditions, list(map(self._scheme_digest, batch)), start]
+                    planned = PlannedSimulation(
+                        name=unit_name("simulator", labels, content),
+                        chain=scenario.chain,
+                        scenario=scenario.name,
+                        variants=variants,
+                    )
+                    replications = range(start, min(start + step, total))
+                    yield Simulation(planned, chain, dict(case.point), batch, replications)
+
+
+def simulate_pending(
+    folder: ResultsFolder,
+    simulations: Sequence[Simulation],
+    jobs: int | None,
+    client: Any,
+    reporter: Reporter,
+) -> list[Failure]:
+    pending = [work for work in simulations if not folder.has_unit(work.planned.name)]
+    failures = []
+    if pending:
+        reporter.progress("Simulating", 0, len(pending), "")
+    with closing(run_all(simulate, pending, jobs, client)) as finished:
+        for done, (index, result) in enumerate(finished, 1):
+            work = pending[index]
+            if isinstance(result, BaseException):
+                reason = f"{type(result).__name__}: {result}"
+                failures.append(Failure("simulator", "", work.title, reason))
+            else:
+                folder.write_unit(work.planned.name, result)
+            reporter.progress("Simulating", done, len(pending), work.title)
+    return failures

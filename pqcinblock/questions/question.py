@@ -1,0 +1,92 @@
+"""What a question declares, what it is given, and what it answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pqcinblock.config.options import Group
+from pqcinblock.config.request import Command
+from pqcinblock.config.settings import Settings
+from pqcinblock.declarations import TableDeclaration
+from pqcinblock.text import name_of
+from pqcinblock.transactions import Block
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pqcinblock.records import Scheme
+    from pqcinblock.simulator.chain import CapacityChain
+    from pqcinblock.simulator.scenario import Scenario
+
+Rows = list[dict[str, Any]]
+ARITHMETIC = (Group.CHOOSING, Group.MEASURING, Group.MODELLING, Group.WRITING)
+SIMULATED = (*ARITHMETIC, Group.REPLICATING, Group.SIMULATING)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One scenario to simulate."""
+
+    scenario: "Scenario"
+    point: Mapping[str, Any] = field(default_factory=dict)
+    """Further columns for its rows, such as its place in a grid."""
+    only: str | None = None
+    """The one variant to simulate, if not all."""
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    scenarios: Sequence["Scenario"]
+    schemes: Sequence["Scheme"]
+    """Today's, then each scheme whose sizes are known."""
+    chain_of: Callable[["Scenario"], "CapacityChain[Any, Any]"]
+    blocks: Sequence[Block[Any]]
+    """Those in the question's `block_files`."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    cases: Sequence[Case] = ()
+    tables: Mapping[str, Rows] = field(default_factory=dict)
+    """The figures that need no simulation."""
+
+
+@dataclass(frozen=True)
+class Question(Command, ABC):
+    tables: ClassVar[tuple[TableDeclaration, ...]] = ()
+    summary_table: ClassVar[str] = "simulator/summary"
+    """Where the means of its cases go."""
+    usual_scenarios: ClassVar[tuple[str, ...]] = ("mainnet",)
+    needs_capacity: ClassVar[bool] = True
+    """If so, it refuses the paper's model."""
+    is_whole_study: ClassVar[bool] = False
+    """If so, it measures the whole default set, and writes the original's files."""
+
+    @property
+    def block_files(self) -> tuple[Path, ...]:
+        return ()
+
+    def models(self, settings: Settings, blocks: Sequence[Block[Any]]) -> Sequence[str]:
+        return settings.model
+
+    def narrow(self, scenarios: Sequence["Scenario"], settings: Settings) -> Sequence["Scenario"]:
+        """The scenarios that it applies to. Refuses bad options before any long work."""
+        return scenarios
+
+    def known_cases(self, scenarios: Sequence["Scenario"]) -> Sequence[Case]:
+        """Its cases, as far as they are known before any scheme is measured."""
+        return [Case(scenario) for scenario in scenarios]
+
+    @abstractmethod
+    def answer(self, inquiry: Inquiry) -> Answer: ...
+
+    def joined_tables(self, tables: Mapping[str, "pd.DataFrame"]) -> dict[str, "pd.DataFrame"]:
+        """Those that join its own rows to the simulation's. They are rebuilt at every load."""
+        return {}
+
+
+def identity(scenario: "Scenario", scheme: "Scheme") -> dict[str, Any]:
+    """The columns that begin a row."""
+    return {"chain": scenario.chain, "scenario": scenario.name, "variant": name_of(scheme)}

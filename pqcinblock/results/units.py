@@ -1,0 +1,95 @@
+"""Units: the pieces of finished work from which every table is rebuilt."""
+
+import hashlib
+import json
+from typing import Any, Generic, TypeVar
+
+from pqcinblock.manifest import Record
+from pqcinblock.records import Failure
+from pqcinblock.text import slug
+
+IMPORTED = "imported"
+FINISHED = "finished"
+"""Written last. It lists the simulations that failed, which --resume tries again."""
+Result = TypeVar("Result")
+Row = dict[str, Any]
+
+
+def digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()[:16]
+
+
+def unit_name(stage: str, labels: list[str], content: object) -> str:
+    """The labels are for people. The digest of all that decides the unit tells it apart."""
+    return f"{stage}/{'-'.join(slug(label)[:40] for label in labels)}-{digest(content)}"
+
+
+class Samples(Record):
+    samples_ns: dict[str, list[int]]
+    warm_up_s: dict[str, float]
+    sizes: dict[str, dict[int, int]]
+    """How often each length was seen."""
+    signing: str
+
+
+class BenchmarkUnit(Record, Generic[Result]):
+    result: Result | None = None
+    error: str | None = None
+    wall_s: float
+    others_cpu_s: float
+
+
+BENCHMARK_UNITS: dict[str, type[BenchmarkUnit[Any]]] = {
+    "round": BenchmarkUnit[Samples],
+    # Threads, batch size, and verifications a second.
+    "scaling": BenchmarkUnit[list[tuple[int, int, float]]],
+    "memory": BenchmarkUnit[dict[str, int | None]],
+}
+
+
+class SimulationUnit(Record):
+    chain: str
+    scenario: str
+    point: dict[str, Any]
+    replications: tuple[int, ...]
+    samples: dict[str, dict[str, list[float]]]
+    """Variant -> metric -> one value for each of `replications`."""
+    details: dict[str, dict[str, Row]]
+    """Variant -> table -> its row."""
+
+
+class TableUnit(Record):
+    rows: list[Row]
+
+
+class StoredTiming(Record):
+    mean_ms: float
+    std_ms: float
+    samples_ms: list[float] | None
+
+
+class StoredProfile(Record):
+    """The fields of a SignatureProfile."""
+
+    name: str
+    verify: StoredTiming
+    sign: StoredTiming | None
+    public_key_bytes: float | None
+    signature_bytes: float | None
+    variant: str
+    family: str
+    level: int | None
+    status: str
+    origin: str
+    size_source: str
+    note: str
+    speedup_by_threads: dict[int, float]
+
+
+class ImportedUnit(Record):
+    schemes: list[StoredProfile]
+    baselines: list[StoredProfile]
+
+
+class FinishedUnit(Record):
+    failures: list[Failure]

@@ -1,0 +1,29 @@
+"""Names in messages and in paths."""
+
+import re
+from collections.abc import Iterable
+from typing import Protocol
+
+from pqcinblock.plugin import TODAY
+
+NAMES_SHOWN = 4
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+def name_of(scheme: Named | None) -> str:
+    return scheme.name if scheme else TODAY
+
+
+def listed(names: Iterable[str]) -> str:
+    unique = list(dict.fromkeys(names))
+    more = f" and {len(unique) - NAMES_SHOWN} more" if len(unique) > NAMES_SHOWN else ""
+    return ", ".join(unique[:NAMES_SHOWN]) + more
+
+
+def slug(text: str) -> str:
+    """The only way that a user's text becomes part of a path."""
+    return "-".join(re.findall(r"[a-z0-9]+", text.casefold()))[:60] or "unnamed"

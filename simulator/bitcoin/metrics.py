@@ -1,0 +1,101 @@
+"""What Bitcoin's model reports. The order of the metrics is that of a table's columns."""
+
+from pqcinblock.datasets import catalogue
+from pqcinblock.declarations import ChainDeclaration, Metric, MetricChart, TableDeclaration
+from pqcinblock.simulator import metrics as shared
+from pqcinblock.simulator.metrics import rate
+
+VALIDATED = "have validated a new block"
+METRICS = (
+    shared.capacity("Transactions a second when every block is full of the mean transaction."),
+    shared.cost_per_tx("WU", "Weight of the mean transaction, to which its fee is proportional."),
+    shared.THROUGHPUT,
+    shared.TX_PER_BLOCK,
+    Metric("load", "Load", "×", "Demand over capacity.", is_arithmetic=True),
+    Metric(
+        "overloaded",
+        "Overloaded",
+        "",
+        "1 if demand reaches capacity, and otherwise 0.",
+        upper_bound=1,
+        is_arithmetic=True,
+    ),
+    shared.confirmation("Time to sign, relay and wait for a block; infinite under overload."),
+    Metric("backlog_txs", "Backlog", "txs", "Transactions left in the mempool after a block."),
+    rate("evicted_rate", "Evicted", "Share of transactions that a full mempool drops."),
+    Metric("fee_per_tx_sat", "Fee", "sat", "Mean fee that confirmed transactions paid."),
+    shared.block_bytes("Size of the mean confirmed block.", shown_in="tables"),
+    shared.validation("Time for the median node to validate a block, with its usual cache misses."),
+    shared.propagation(50, VALIDATED),
+    shared.propagation(90, VALIDATED, shown_in="tables"),
+    rate(
+        "stale_rate",
+        "Stale blocks",
+        "Expected share of blocks that lose a fork, from the hash power spent on outdated tips.",
+        shown_in="tables",
+    ),
+    rate("stale_rate_counted", "Counted stale blocks", "Share of simulated blocks that lost."),
+    rate(
+        "stale_rate_pool_N",
+        "A pool's stale blocks",
+        "Expected share of its blocks that the Nth pool of `mining.shares` loses.",
+    ),
+    shared.GROWTH,
+    shared.VERIFICATION,
+    shared.SIGNING,
+    Metric(
+        "validation_cold_ms",
+        "Cold validation",
+        "ms",
+        "Validation when the node has seen none of the block's signatures.",
+        shown_in="tables",
+    ),
+    Metric(
+        "validation_warm_ms",
+        "Warm validation",
+        "ms",
+        "Validation when the node has seen all of the block's transactions.",
+    ),
+    Metric(
+        "admission_ms_per_tx",
+        "Admission",
+        "ms",
+        "Time for the median node to check the mean transaction for its mempool.",
+        is_arithmetic=True,
+    ),
+    Metric(
+        "sync_assumevalid_h",
+        "First sync",
+        "h",
+        "Time to sync today's history and `sync.years` of these blocks, skipping old signatures.",
+        shown_in="tables",
+    ),
+    Metric(
+        "sync_full_h",
+        "Full sync",
+        "h",
+        "Time for that first sync when every signature is checked.",
+        shown_in="tables",
+    ),
+)
+CHARTS = (
+    shared.VERIFICATION_CHART,
+    shared.THROUGHPUT_CHART,
+    shared.BLOCK_SIZE_CHART,
+    MetricChart("validation", "what a node waits", ("validation_ms", "validation_cold_ms")),
+    shared.PROPAGATION_CHART,
+    MetricChart("stale-rate", "stale blocks", ("stale_rate",)),
+)
+LIMITS_TABLE = TableDeclaration(
+    "simulator/bitcoin-limits", "Bitcoin: one input and two outputs, and the limits broken"
+)
+DECLARATION = ChainDeclaration(
+    "bitcoin",
+    "mainnet",
+    "Bitcoin",
+    METRICS,
+    CHARTS,
+    (LIMITS_TABLE,),
+    cost_unit="weight",
+    baselines=(catalogue.ECDSA, catalogue.SCHNORR),
+)

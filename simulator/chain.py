@@ -1,0 +1,114 @@
+"""The interface between a chain's model and the rest of pqcinblock."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, Self
+
+import numpy as np
+
+from pqcinblock.declarations import ChainDeclaration
+from pqcinblock.keys import Values
+from pqcinblock.records import Scheme
+from pqcinblock.simulator.conditions import Conditions, ScenarioType, Tx
+from pqcinblock.simulator.costs import Capacity
+from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.text import name_of
+from pqcinblock.transactions import Block
+
+Figures = dict[str, float]
+"""Metric -> its value in one replication."""
+Samples = dict[str, dict[str, list[float]]]
+"""Variant -> metric -> one value for each replication."""
+Row = dict[str, Any]
+
+
+class Chain(ABC, Generic[ScenarioType, Tx]):
+    """One model of a chain, under given conditions. `registry.py` lists the subclasses."""
+
+    model: ClassVar[str]
+    name: ClassVar[str | None]
+    """None if each scenario names its own chain."""
+    scenario_type: ClassVar[type[Scenario]]
+    replications_per_unit: ClassVar[int] = 10
+    """Fixed, so that the number of jobs changes no result."""
+
+    def __init__(self, conditions: Conditions[ScenarioType, Tx]) -> None:
+        self.conditions, self.scenario = conditions, conditions.scenario
+
+    def under(self, scenario: ScenarioType) -> Self:
+        """The same workload, baselines and seed under other values."""
+        return type(self)(replace(self.conditions, scenario=scenario))
+
+    @classmethod
+    @abstractmethod
+    def declaration(cls, values: Values) -> ChainDeclaration:
+        """`values` are a scenario's, which may have been stored by an earlier release."""
+
+    @classmethod
+    def built_in_workload(cls, scenario: ScenarioType) -> Sequence[Tx]:
+        return ()
+
+    @classmethod
+    def transactions_of(cls, block: Block[Tx]) -> Sequence[Tx]:
+        """What a block of this chain adds to a workload."""
+        return ()
+
+    @abstractmethod
+    def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
+        """The schemes that it can simulate, grouped as `simulate` should get them."""
+
+    @abstractmethod
+    def simulate(self, schemes: Sequence[Scheme], replications: range) -> Samples: ...
+
+    def details(self, scheme: Scheme) -> dict[str, Row]:
+        """Table -> the scheme's row, for figures that need no simulation."""
+        return {}
+
+
+class CapacityChain(Chain[ScenarioType, Tx]):
+    """A chain on which signatures take room in a block. It has the variant `today`."""
+
+    @abstractmethod
+    def capacity(self, scheme: Scheme) -> Capacity: ...
+
+    @abstractmethod
+    def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
+        """Does the work that replications share, and returns the function that runs one."""
+
+    def replay(self, scheme: Scheme, block: Block[Tx]) -> Row:
+        """A real block under the scheme. A chain that reads blocks overrides this."""
+        raise NotImplementedError(f"{self.scenario.chain} reads no blocks")
+
+    def capacity_by_adoption(self, scheme: Scheme, adoptions: Sequence[float]) -> list[float]:
+        scenarios = (self.scenario.model_copy(update={"adoption": share}) for share in adoptions)
+        return [self.under(scenario).capacity(scheme).tx_per_s for scenario in scenarios]
+
+    def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
+        return [[scheme] for scheme in schemes if scheme is None or scheme.has_sizes]
+
+    def simulate(self, schemes: Sequence[Scheme], replications: range) -> Samples:
+        _reuse_freed_memory()
+        return {
+            name_of(scheme): by_metric(list(map(self.replicator(scheme), replications)))
+            for scheme in schemes
+        }
+
+
+def by_metric(replications: Sequence[Figures]) -> dict[str, list[float]]:
+    """A replication that made no block lacks some metrics; they are NaN."""
+    names = dict.fromkeys(name for figures in replications for name in figures)
+    return {name: [float(figures.get(name, np.nan)) for figures in replications] for name in names}
+
+
+def names_of_broken(limits: Mapping[str, object]) -> str:
+    """The cell of a `limits_broken` column, from limit -> whether it is broken."""
+    return "; ".join(name for name, is_broken in limits.items() if is_broken) or "none"
+
+
+def _reuse_freed_memory() -> None:
+    """Once glibc has freed an array this large, it keeps smaller ones instead of unmapping them.
+
+    Otherwise page faults on each block's temporary arrays take as long as the arithmetic.
+    """
+    np.empty(24 << 20, dtype=np.uint8)

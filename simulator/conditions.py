@@ -1,0 +1,27 @@
+"""What a model is given, besides the scheme."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from pqcinblock.records import Baselines
+from pqcinblock.simulator.scenario import Scenario
+
+ScenarioType = TypeVar("ScenarioType", bound=Scenario)
+Tx = TypeVar("Tx")
+
+
+@dataclass(frozen=True)
+class Conditions(Generic[ScenarioType, Tx]):
+    scenario: ScenarioType
+    workload: Sequence[Tx]
+    baselines: Baselines
+    seed: int
+
+    def stream(self, purpose: str, replication: int = -1) -> np.random.Generator:
+        """Common random numbers: the stream does not depend on the variant."""
+        label = f"{self.scenario.chain}/{self.scenario.model}/{purpose}"
+        return np.random.default_rng([self.seed, zlib.crc32(label.encode()), replication + 1])

@@ -1,0 +1,118 @@
+"""What transactions and blocks cost. Each chain names its own fields in a NamedTuple."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from pqcinblock.records import Floats, Integers, SignatureProfile
+from pqcinblock.simulator.conditions import Conditions
+from pqcinblock.simulator.shared.node import VerificationTimes, speedup
+
+Amount: TypeAlias = Any
+"""A number, or an array with one for each transaction or block."""
+Costs = TypeVar("Costs", bound=tuple[Any, ...])
+
+
+def add(first: Costs, second: Costs) -> Costs:
+    return type(first)(*(a + b for a, b in zip(first, second, strict=True)))
+
+
+def between(today: Costs, resigned: Costs, adoption: float) -> Costs:
+    return type(today)(*(a + adoption * (b - a) for a, b in zip(today, resigned, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class CostTable(Generic[Costs]):
+    """The costs of many transactions or blocks in one array, read by field name."""
+
+    record: type[Costs]
+    values: Floats
+
+    @classmethod
+    def of(cls, record: type[Costs], rows: Iterable[Costs]) -> "CostTable[Costs]":
+        return cls(record, np.array(list(rows), dtype=float).reshape(-1, len(record())))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def columns(self) -> Costs:
+        """Each field as an array."""
+        return self.record(*np.ascontiguousarray(self.values.T))
+
+    def take(self, rows: Integers) -> "CostTable[Costs]":
+        return CostTable(self.record, self.values.take(rows, axis=0))
+
+    def divided(self, divisors: Integers) -> "CostTable[Costs]":
+        return CostTable(self.record, self.values / divisors[:, None])
+
+    def total(self) -> Costs:
+        return self.record(*np.einsum("ij->j", self.values).tolist())
+
+    def running_totals(self) -> Costs:
+        return self.record(*self.values.cumsum(axis=0).T)
+
+    def mean(self, shares: Floats | None = None) -> Costs:
+        if shares is None:
+            return self.record(*self.values.mean(axis=0).tolist())
+        return self.record(*(self.values * shares[:, None]).sum(axis=0).tolist())
+
+
+class Capacity(NamedTuple):
+    tx_per_s: float
+    limit: str
+    """The limit that binds, as a sentence names it: "block weight"."""
+
+
+def tightest(txs_per_block: Mapping[str, float], interval_s: float) -> Capacity:
+    """From limit -> the transactions that it allows in a block."""
+    limit = min(txs_per_block, key=lambda name: txs_per_block[name])
+    return Capacity(float(txs_per_block[limit] / interval_s), limit)
+
+
+class Verification(NamedTuple):
+    one_core_ms: Amount
+    """On the measuring machine."""
+    node_ms: Amount
+    """On the median node's threads."""
+
+
+class Signers:
+    """Turns counts of signatures into time."""
+
+    def __init__(
+        self, conditions: Conditions[Any, Any], by_field: Mapping[str, SignatureProfile | None]
+    ) -> None:
+        """`by_field` names the scheme behind each field of the costs that counts signatures."""
+        self._conditions, self._node = conditions, conditions.scenario.node
+        self._profiles = {field: profile for field, profile in by_field.items() if profile}
+        self._speedups = [speedup(self._node, profile) for profile in self._profiles.values()]
+
+    @cached_property
+    def _times(self) -> list[VerificationTimes]:
+        stream = self._conditions.stream
+        return [VerificationTimes(p.verify, stream("times")) for p in self._profiles.values()]
+
+    def _counts(self, costs: tuple[Any, ...]) -> Sequence[tuple[Amount, SignatureProfile]]:
+        return [(getattr(costs, field), profile) for field, profile in self._profiles.items()]
+
+    def count(self, costs: tuple[Any, ...]) -> float:
+        return float(sum(count for count, _ in self._counts(costs)))
+
+    def sign_ms(self, costs: tuple[Any, ...]) -> float:
+        return float(sum(count * profile.sign_ms for count, profile in self._counts(costs)))
+
+    def verify(self, costs: tuple[Any, ...], windows: Amount = None) -> Verification:
+        """At mean times; or, given `windows` from 0 to 1, at times drawn from the samples."""
+        one_core_ms = threads_ms = 0.0
+        for index, (count, profile) in enumerate(self._counts(costs)):
+            if windows is None:
+                total_ms = count * profile.verify.mean_ms
+            else:
+                total_ms = self._times[index].total_ms(count, windows)
+            one_core_ms = one_core_ms + total_ms
+            threads_ms = threads_ms + total_ms / self._speedups[index]
+        return Verification(one_core_ms, threads_ms / self._node.speed)

@@ -1,0 +1,46 @@
+"""Ethereum's `mainnet` model, as the registry knows it."""
+
+from collections.abc import Callable, Sequence
+
+from pqcinblock.datasets import workloads
+from pqcinblock.declarations import ChainDeclaration
+from pqcinblock.keys import Values
+from pqcinblock.records import Scheme
+from pqcinblock.simulator.chain import CapacityChain, Figures, Row
+from pqcinblock.simulator.costs import Capacity
+from pqcinblock.simulator.ethereum import costs, details, metrics, prices
+from pqcinblock.simulator.ethereum.model import EthereumModel
+from pqcinblock.simulator.ethereum.scenario import EthereumScenario
+from pqcinblock.transactions import Block, EthereumTx
+
+
+class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
+    model, name = "mainnet", "ethereum"
+    scenario_type = EthereumScenario
+
+    @classmethod
+    def declaration(cls, values: Values) -> ChainDeclaration:
+        return metrics.DECLARATION
+
+    @classmethod
+    def built_in_workload(cls, scenario: EthereumScenario) -> Sequence[EthereumTx]:
+        return workloads.ethereum()
+
+    @classmethod
+    def transactions_of(cls, block: Block[EthereumTx]) -> Sequence[EthereumTx]:
+        return block.txs
+
+    def capacity(self, scheme: Scheme) -> Capacity:
+        return costs.traffic_of(self.conditions, scheme).capacity
+
+    def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
+        return EthereumModel(self.conditions, scheme).replicate
+
+    def details(self, scheme: Scheme) -> dict[str, Row]:
+        rows = {}
+        if scheme and not prices.changes_nothing(scheme):
+            rows[metrics.PRICES_TABLE.name] = details.prices_row(self.conditions, scheme)
+        return rows | {metrics.VOTES_TABLE.name: details.votes_row(self.conditions, scheme)}
+
+    def replay(self, scheme: Scheme, block: Block[EthereumTx]) -> Row:
+        return details.replay_row(self.conditions, scheme, block)

@@ -1,0 +1,100 @@
+"""What Ethereum's model reports. The order of the metrics is that of a table's columns."""
+
+from pqcinblock.datasets import catalogue
+from pqcinblock.declarations import ChainDeclaration, Metric, MetricChart, TableDeclaration
+from pqcinblock.simulator import metrics as shared
+from pqcinblock.simulator.metrics import rate
+
+RECEIVED = "have a block, from its release"
+EXTRAPOLATED = "extrapolated_rate"
+
+
+def _gas(name: str, label: str, definition: str) -> Metric:
+    return Metric(name, label, "k gas", definition, scale=1e-3, is_arithmetic=True)
+
+
+def _arrival(percentile: int, share: str) -> Metric:
+    definition = f"Time from the start of the slot until {share} of the nodes have its block."
+    label = f"Arrival at {share} of nodes"
+    return Metric(f"arrival_p{percentile}_s", label, "s", definition, extrapolated_by=EXTRAPOLATED)
+
+
+METRICS = (
+    shared.capacity("Mean transactions a second that the gas target and the byte limit allow."),
+    shared.cost_per_tx("gas", "Gas of the mean transaction, state gas included."),
+    _gas("gas_base", "Base and execution", "The part of that gas that no signature causes."),
+    _gas("gas_bytes", "Signature and key bytes", "The part that carrying or storing bytes adds."),
+    _gas("gas_verification", "Verification", "The part that verification adds above the floor."),
+    shared.THROUGHPUT,
+    shared.TX_PER_BLOCK,
+    shared.BLOCK_GAS,
+    Metric("base_fee_gwei", "Base fee", "gwei", "Mean price of a unit of gas."),
+    rate("priced_out_rate", "Priced out", "Share of today's demand that is not confirmed."),
+    shared.confirmation("Time to sign, wait and propagate, for those who accept the fee."),
+    shared.block_bytes("Size of the mean block, with its beacon block.", shown_in="tables"),
+    Metric("wire_bytes", "Compressed size", "MB", "Size of the mean block in gossip.", scale=1e-6),
+    shared.validation("Time for the median node to execute a block and verify its signatures."),
+    shared.propagation(50, RECEIVED, extrapolated_by=EXTRAPOLATED),
+    shared.propagation(90, RECEIVED, extrapolated_by=EXTRAPOLATED, shown_in="tables"),
+    shared.propagation(99, RECEIVED, extrapolated_by=EXTRAPOLATED),
+    rate(
+        EXTRAPOLATED,
+        "Extrapolated",
+        "Share of blocks above `gossip.measured_up_to_bytes`, where propagation is not measured.",
+    ),
+    _arrival(50, "half"),
+    _arrival(90, "90 %"),
+    rate(
+        "arrived_by_deadline_rate",
+        "Arrived in time",
+        "Share of nodes that have a block by the deadline.",
+        better="more",
+    ),
+    rate(
+        "late_rate",
+        "Late votes",
+        "Share of nodes that are not ready to vote for a block by the deadline.",
+        shown_in="tables",
+    ),
+    rate("missed_rate", "Missed slots", "Share of slots with no lasting block.", shown_in="tables"),
+    rate("orphaned_rate", "Orphaned", "Share of slots whose block the next proposer drops."),
+    shared.GROWTH,
+    Metric("key_state_gb_per_year", "Stored keys", "GB/year", "Bytes of keys stored in a year."),
+    shared.VERIFICATION,
+    shared.SIGNING,
+)
+CHARTS = (
+    shared.VERIFICATION_CHART,
+    shared.THROUGHPUT_CHART,
+    shared.BLOCK_SIZE_CHART,
+    MetricChart("validation", "what a node waits", ("validation_ms",)),
+    shared.PROPAGATION_CHART,
+    MetricChart("late-rate", "late votes and missed slots", ("late_rate", "missed_rate")),
+    MetricChart(
+        "arrival",
+        "arrival from the start of the slot",
+        ("arrival_p50_s", "arrival_p90_s"),
+        line_key="slot.deadline_s",
+        line_label="Deadline ({} s)",
+    ),
+    MetricChart(
+        "gas",
+        "gas by cause",
+        ("gas_base", "gas_bytes", "gas_verification"),
+        stacked_as="Gas for a transaction (thousands)",
+    ),
+)
+PRICES_TABLE = TableDeclaration("simulator/ethereum-prices", "Ethereum: the price of a signature")
+VOTES_TABLE = TableDeclaration(
+    "simulator/ethereum-validators", "Ethereum: validators' votes (proof sizes are XMSS's)"
+)
+DECLARATION = ChainDeclaration(
+    "ethereum",
+    "mainnet",
+    "Ethereum",
+    METRICS,
+    CHARTS,
+    (PRICES_TABLE, VOTES_TABLE),
+    cost_unit="gas",
+    baselines=(catalogue.RECOVER,),
+)

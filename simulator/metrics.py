@@ -1,0 +1,83 @@
+"""The metrics and charts that several chains share. Each chain's `metrics.py` has its own."""
+
+from typing import Any
+
+from pqcinblock.declarations import Metric, MetricChart
+
+
+def rate(name: str, label: str, definition: str, **more: Any) -> Metric:
+    """A share: stored as a fraction, and shown in percent."""
+    return Metric(name, label, "%", definition, scale=100, upper_bound=1, **more)
+
+
+def capacity(definition: str) -> Metric:
+    return Metric("capacity_tx_per_s", "Capacity", "tx/s", definition, "more", is_arithmetic=True)
+
+
+def cost_per_tx(unit: str, definition: str) -> Metric:
+    return Metric("cost_per_tx", "Cost of a transaction", unit, definition, is_arithmetic=True)
+
+
+def confirmation(definition: str) -> Metric:
+    return Metric(
+        "confirmation_s",
+        "Confirmation",
+        "s",
+        definition,
+        shown_in="tables",
+        infinite_means="overload",
+    )
+
+
+def block_bytes(definition: str, **more: Any) -> Metric:
+    return Metric("block_bytes", "Block size", "MB", definition, scale=1e-6, **more)
+
+
+def validation(definition: str) -> Metric:
+    return Metric("validation_ms", "Validation", "ms", definition, shown_in="tables")
+
+
+def propagation(percentile: int, event: str, **more: Any) -> Metric:
+    share = "half" if percentile == 50 else f"{percentile} %"
+    label, definition = (
+        f"{share.capitalize()} of nodes",
+        f"Time until {share} of the nodes {event}.",
+    )
+    return Metric(f"propagation_p{percentile}_s", label, "s", definition, **more)
+
+
+THROUGHPUT = Metric(
+    "tx_per_s", "Throughput", "tx/s", "Transactions confirmed a second.", "more", shown_in="tables"
+)
+TX_PER_BLOCK = Metric(
+    "tx_per_block", "Transactions a block", "", "Transactions in the mean block.", "more"
+)
+BLOCK_GAS = Metric("block_gas", "Block gas", "M gas", "Gas of the mean block.", "neither", 1e-6)
+VERIFICATION = Metric(
+    "verify_ms",
+    "Block verification",
+    "ms",
+    "Time to verify every signature of the mean block, on one core of the measuring machine.",
+    shown_in="tables",
+)
+SIGNING = Metric(
+    "sign_ms_per_tx", "Signing", "ms", "Time to sign the mean transaction.", is_arithmetic=True
+)
+GROWTH = Metric(
+    "storage_gb_per_year",
+    "Growth",
+    "GB/year",
+    "Bytes of blocks that a year adds to the history.",
+    shown_in="tables",
+)
+
+VERIFICATION_CHART = MetricChart(
+    "verification", "every signature of a block, on one core", ("verify_ms",)
+)
+THROUGHPUT_CHART = MetricChart("throughput", "throughput", ("tx_per_s",))
+BLOCK_SIZE_CHART = MetricChart(
+    "block-size", "block size and growth", ("block_bytes", "storage_gb_per_year")
+)
+PROPAGATION_CHART = MetricChart(
+    "propagation", "time for a block to reach", ("propagation_p50_s", "propagation_p90_s")
+)

@@ -1,0 +1,138 @@
+"""The paper's chains. No variant changes a chain, so all variants share one set of runs."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, TypeVar
+
+import numpy as np
+
+from pqcinblock.datasets import workloads
+from pqcinblock.declarations import ChainDeclaration
+from pqcinblock.keys import Values
+from pqcinblock.records import Floats, Scheme, SignatureProfile
+from pqcinblock.simulator.chain import Chain, Figures, Samples, by_metric
+from pqcinblock.simulator.paper import metrics
+from pqcinblock.simulator.paper.blocks import Filled, count_uncles, fill_by_gas, fill_by_size
+from pqcinblock.simulator.paper.scenario import (
+    PaperBitcoinScenario,
+    PaperEthereumScenario,
+    PaperScenario,
+)
+from pqcinblock.simulator.shared.mining import MinedBlock, Race
+from pqcinblock.simulator.shared.node import VerificationTimes
+
+ScenarioType = TypeVar("ScenarioType", bound=PaperScenario)
+
+
+@dataclass(frozen=True)
+class Run:
+    figures: Figures
+    txs: int
+    blocks: int
+    window_start: float
+
+
+class PaperChain(Chain[ScenarioType, int]):
+    model = "paper"
+    replications_per_unit = 250
+    filling_metric: ClassVar[str]
+
+    @abstractmethod
+    def _fill(self, random: np.random.Generator) -> Filled: ...
+
+    def _fork_figures(self, race: Race) -> Figures:
+        return {"stale_rate": race.counted_stale_rate if race.blocks else math.nan}
+
+    def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
+        profiles = [scheme for scheme in schemes if scheme]
+        return [profiles] if profiles else []
+
+    def simulate(self, schemes: Sequence[Scheme], replications: range) -> Samples:
+        runs = [self._run(replication) for replication in replications]
+        shared = by_metric([run.figures for run in runs])
+        txs, blocks, starts = np.array([(r.txs, r.blocks, r.window_start) for r in runs]).T
+        return {
+            profile.name: self._signature_figures(profile, txs, blocks, starts) | shared
+            for profile in filter(None, schemes)
+        }
+
+    def _signature_figures(
+        self, profile: SignatureProfile, txs: Floats, blocks: Floats, starts: Floats
+    ) -> dict[str, list[float]]:
+        mined, with_genesis = np.where(blocks > 0, blocks, np.nan), blocks + 1
+        times = VerificationTimes(profile.verify, self.conditions.stream("times"))
+        verify_ms = times.total_ms(txs, starts)
+        figures = {"verify_ms": verify_ms / mined}
+        figures[metrics.PUBLISHED_VERIFICATION.name] = verify_ms / with_genesis
+        if profile.sign:
+            figures["sign_ms_per_tx"] = np.full(txs.size, profile.sign_ms)
+        if profile.has_sizes:
+            keys = {1: np.zeros_like(txs), 2: txs, 3: blocks}[self.scenario.simulation_scenario]
+            total = txs * (profile.signature_bytes or 0) + keys * (profile.public_key_bytes or 0)
+            figures["artifact_bytes"] = total / mined
+            figures[metrics.PUBLISHED_ARTIFACTS.name] = total / with_genesis
+        return {name: values.tolist() for name, values in figures.items()}
+
+    def _run(self, replication: int) -> Run:
+        scenario, random = self.scenario, self.conditions.stream("chain", replication)
+        mining = scenario.mining
+        found = random.poisson(scenario.duration_s / mining.interval_s)
+        gaps_s = np.diff(np.sort(random.uniform(0, scenario.duration_s, found)), prepend=0)
+        delays_s = random.exponential(mining.delay_s, (found, len(mining.shares)))
+
+        def delays_of(block: MinedBlock) -> list[float]:
+            delays_s[block.number, block.miner] = 0
+            return list(delays_s[block.number])
+
+        race = Race(mining.shares, mining.interval_s)
+        race.run(gaps_s, random, delays_of)
+        height = race.best.height
+        contents = [self._fill(random) for _ in range(height)]
+        txs = sum(block.txs for block in contents)
+        figures = self._fork_figures(race) | {
+            "tx_per_block": txs / (height or math.nan),
+            "tx_per_s": txs / scenario.duration_s,
+            self.filling_metric: sum(block.used for block in contents) / (height or math.nan),
+        }
+        return Run(figures, txs, height, random.random())
+
+
+class PaperBitcoin(PaperChain[PaperBitcoinScenario]):
+    name = "bitcoin"
+    scenario_type = PaperBitcoinScenario
+    filling_metric = "block_bytes"
+
+    @classmethod
+    def declaration(cls, values: Values) -> ChainDeclaration:
+        return metrics.BITCOIN
+
+    def _fill(self, random: np.random.Generator) -> Filled:
+        return fill_by_size(self.scenario, random)
+
+
+class PaperEthereum(PaperChain[PaperEthereumScenario]):
+    name = "ethereum"
+    scenario_type = PaperEthereumScenario
+    filling_metric = "block_gas"
+
+    @classmethod
+    def declaration(cls, values: Values) -> ChainDeclaration:
+        return metrics.ETHEREUM
+
+    @classmethod
+    def built_in_workload(cls, scenario: PaperEthereumScenario) -> Sequence[int]:
+        return workloads.proof_of_work_gas()
+
+    @cached_property
+    def _gas_sample(self) -> Floats:
+        return np.array(self.conditions.workload, dtype=float)
+
+    def _fill(self, random: np.random.Generator) -> Filled:
+        return fill_by_gas(self.scenario, self._gas_sample, random)
+
+    def _fork_figures(self, race: Race) -> Figures:
+        uncles = count_uncles(race.blocks, race.best, self.scenario.block)
+        return super()._fork_figures(race) | {"uncle_rate": uncles / (len(race.blocks) or math.nan)}

@@ -1,0 +1,116 @@
+"""The parts of a scenario that several models share. The values live in datasets/scenarios."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from pqcinblock.errors import BadValueError, first_problem
+from pqcinblock.keys import Values, flatten, nest
+from pqcinblock.limits import MAX_BLOCKS, MAX_NODES, MAX_REPLICATIONS, MAX_THREADS
+
+Positive = Annotated[float, Field(ge=1e-6, le=1e12)]
+NonNegative = Annotated[float, Field(ge=0, le=1e12)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Spread = Annotated[float, Field(ge=0, le=5)]
+Count = Annotated[int, Field(ge=0, le=10**12)]
+BlockCount = Annotated[int, Field(ge=0, le=MAX_BLOCKS)]
+Shares = Annotated[tuple[Positive, ...], Field(min_length=1, max_length=1000)]
+IDENTITY = ("name", "chain", "model", "title", "caveat")
+SECONDS_PER_DAY = 86_400
+SECONDS_PER_YEAR = 365 * SECONDS_PER_DAY
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Scenario(Section):
+    name: str
+    chain: str
+    model: str
+    replications: int = Field(ge=1, le=MAX_REPLICATIONS)
+    caveat: str = ""
+
+    @classmethod
+    def from_values(cls, values: Values) -> Self:
+        """Raises BadValueError, which names the key."""
+        try:
+            return cls(**nest({key: _as_choice(key, value) for key, value in values.items()}))
+        except ValidationError as error:
+            raise BadValueError(*first_problem(error)) from error
+
+    @classmethod
+    def key_names(cls) -> list[str]:
+        names = []
+        for name, field in cls.model_fields.items():
+            inner = getattr(field.annotation, "model_fields", None)
+            names += [f"{name}.{key}" for key in inner] if inner else [name]
+        return names
+
+    def all_values(self) -> Values:
+        return flatten(self.model_dump(mode="json"))
+
+    def values(self) -> Values:
+        """Those that a user may change."""
+        return {key: value for key, value in self.all_values().items() if key not in IDENTITY}
+
+    @property
+    def capacity_keys(self) -> tuple[str, ...]:
+        """The keys that a designer would raise to win capacity back."""
+        return ()
+
+    @property
+    def block_files(self) -> tuple[str, ...]:
+        """The user's own blocks, in place of the built-in workload."""
+        return ()
+
+
+def _as_choice(key: str, value: Any) -> Any:
+    """Text inside a section is one of its key's named choices, in any letter case."""
+    return value.strip().casefold() if "." in key and isinstance(value, str) else value
+
+
+class Processor(Section):
+    threads: int = Field(ge=1, le=MAX_THREADS)
+    thread_efficiency: Fraction
+    measured_scaling: bool
+    speed: Positive
+
+
+class NodeSettings(Processor):
+    speed_spread: Spread
+
+
+class NetworkSettings(Section):
+    nodes: int = Field(ge=2, le=MAX_NODES)
+    peers: int = Field(ge=1, le=64)
+    latency_factor: NonNegative
+    bandwidth_factor: Positive
+    region_shares: Shares
+    download_mbit_s: tuple[Positive, ...]
+    upload_mbit_s: tuple[Positive, ...]
+    latency_ms: tuple[tuple[NonNegative, ...], ...]
+
+    @model_validator(mode="after")
+    def _one_figure_for_each_region(self) -> Self:
+        rows = (self.download_mbit_s, self.upload_mbit_s, self.latency_ms, *self.latency_ms)
+        if any(len(row) != len(self.region_shares) for row in rows):
+            raise ValueError("needs bandwidths and latencies for each of its region_shares")
+        return self
+
+
+class WorkloadSettings(Section):
+    blocks: tuple[str, ...]
+
+
+class MainnetScenario(Scenario):
+    blocks: int = Field(ge=1, le=MAX_BLOCKS)
+    adoption: Fraction
+    hybrid: bool
+    network: NetworkSettings
+    node: NodeSettings
+    workload: WorkloadSettings
+
+    @property
+    def block_files(self) -> tuple[str, ...]:
+        return self.workload.blocks

@@ -1,0 +1,104 @@
+"""Proof of work on SimPy: miners find blocks, hear of others, and follow the longest chain."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import simpy
+
+from pqcinblock.records import Floats
+
+
+@dataclass(eq=False, slots=True)
+class MinedBlock:
+    number: int
+    height: int
+    miner: int
+    found_s: float
+    parent: "MinedBlock | None" = field(repr=False)
+    heard_s: Sequence[float] = ()
+    """When each miner had it."""
+
+    def lineage(self) -> Iterator["MinedBlock"]:
+        """This block and its ancestors, without the genesis block."""
+        block = self
+        while block.parent is not None:
+            yield block
+            block = block.parent
+
+
+class Race:
+    """Mining is memoryless, so one process finds all blocks and a draw says who found each."""
+
+    def __init__(self, shares: Sequence[float], interval_s: float) -> None:
+        self.shares: list[float] = [share / sum(shares) for share in shares]
+        self.interval_s = interval_s
+        self.best = MinedBlock(number=-1, height=0, miner=-1, found_s=0, parent=None)
+        self.blocks: list[MinedBlock] = []
+        self.expected_losses = [0.0] * len(shares)
+        """Each miner's stale blocks, as expected from the time spent on an outdated tip."""
+        self._tips = [self.best] * len(shares)
+        self._behind_since_s = [0.0] * len(shares)
+
+    def run(
+        self,
+        gaps_s: Floats,
+        random: np.random.Generator,
+        delays_s: Callable[[MinedBlock], Sequence[float]],
+    ) -> None:
+        """`delays_s` says how long a new block takes to reach each miner."""
+        environment = simpy.Environment()
+        miners = random.choice(len(self.shares), size=gaps_s.size, p=self.shares).tolist()
+
+        def hear(event: Any) -> None:
+            miner, block = event.value
+            self._adopt(miner, block, environment.now)
+
+        def find_blocks() -> Generator[simpy.Event, None, None]:
+            for gap_s, finder in zip(gaps_s.tolist(), miners, strict=True):
+                yield environment.timeout(gap_s)
+                block = self._extend(finder, environment.now)
+                delays = delays_s(block)
+                block.heard_s = [block.found_s + delay for delay in delays]
+                for miner, delay_s in enumerate(delays):
+                    if miner != finder:
+                        environment.timeout(delay_s, (miner, block)).callbacks.append(hear)
+
+        environment.process(find_blocks())
+        environment.run()
+
+    def _extend(self, miner: int, now_s: float) -> MinedBlock:
+        parent = self._tips[miner]
+        block = MinedBlock(len(self.blocks), parent.height + 1, miner, now_s, parent)
+        self.blocks.append(block)
+        if block.height > self.best.height:
+            for other, tip in enumerate(self._tips):
+                if tip.height == self.best.height:
+                    self._behind_since_s[other] = now_s
+            self.best = block
+        self._adopt(miner, block, now_s)
+        return block
+
+    def _adopt(self, miner: int, block: MinedBlock, now_s: float) -> None:
+        if block.height <= self._tips[miner].height:
+            return
+        self._tips[miner] = block
+        if block.height == self.best.height:
+            share = self.shares[miner]
+            forks = share * (now_s - self._behind_since_s[miner]) / self.interval_s
+            # The latecomer wins a fork only by finding the next block too.
+            self.expected_losses[miner] += forks * (1 - share)
+            self.expected_losses[self.best.miner] += forks * share
+
+    @property
+    def counted_stale_rate(self) -> float:
+        return 1 - self.best.height / len(self.blocks)
+
+    @property
+    def expected_stale_rate(self) -> float:
+        """The counted rate's expectation, given the delays. Every block informs it."""
+        return sum(self.expected_losses) / len(self.blocks)
+
+    def expected_stale_rate_of(self, miner: int) -> float:
+        return self.expected_losses[miner] / (self.shares[miner] * len(self.blocks))

@@ -1,0 +1,48 @@
+"""A workload in which a share of the transactions has moved to another scheme."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Generic
+
+import numpy as np
+
+from pqcinblock.records import Floats, Integers
+from pqcinblock.simulator.conditions import Tx
+from pqcinblock.simulator.costs import Costs, CostTable
+
+
+@dataclass(frozen=True, eq=False)
+class Mix(Generic[Costs]):
+    today: CostTable[Costs]
+    resigned: CostTable[Costs]
+    adoption: float
+
+    @cached_property
+    def rows(self) -> CostTable[Costs]:
+        """Today's transactions, then each of them re-signed."""
+        return CostTable(self.today.record, np.vstack([self.today.values, self.resigned.values]))
+
+    @cached_property
+    def shares(self) -> Floats:
+        """How often each of `rows` is sent."""
+        count = len(self.today)
+        shares: Floats = np.repeat([1 - self.adoption, self.adoption], count) / count
+        return shares
+
+    @cached_property
+    def mean(self) -> Costs:
+        return self.rows.mean(self.shares)
+
+    def draw(self, count: int, random: np.random.Generator) -> Integers:
+        """Rows of arriving transactions. The same stream gives every scheme the same ones."""
+        # One draw serves twice: its whole part picks the transaction, its fraction the signer.
+        draws = random.random(count) * len(self.today)
+        rows = draws.astype(np.int64)
+        return np.where(draws - rows < self.adoption, rows + len(self.today), rows)
+
+
+def costs_of(
+    record: type[Costs], workload: Sequence[Tx], price: Callable[[Tx], Costs]
+) -> CostTable[Costs]:
+    return CostTable.of(record, map(cache(price), workload))

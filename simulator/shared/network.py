@@ -1,0 +1,74 @@
+"""The peer graph. A block's arrival at every node is one shortest-path search over it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from pqcinblock.records import Floats, Integers
+from pqcinblock.simulator.scenario import NetworkSettings
+
+BYTES_PER_MBIT = 125_000
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Directed links, sorted by sender. Each array but `nodes` has one value for each link."""
+
+    nodes: int
+    senders: Integers
+    receivers: Integers
+    latency_s: Floats
+    s_per_byte: Floats
+
+    @cached_property
+    def _graph(self) -> csr_array:
+        starts = np.searchsorted(self.senders, np.arange(self.nodes + 1)).astype(np.int32)
+        links = (np.ones(self.senders.size), self.receivers.astype(np.int32), starts)
+        return csr_array(links, shape=(self.nodes, self.nodes))
+
+    @cached_property
+    def upload_turn(self) -> Integers:
+        """1 for the peer that a sender serves first, its nearest; 2 for the next; and so on."""
+        return rank_within(self.senders, self.latency_s) + 1
+
+    def arrival_s(self, origin: int, link_delay_s: Floats) -> Floats:
+        self._graph.data = link_delay_s
+        arrivals: Floats = dijkstra(self._graph, indices=np.array([origin]))[0]
+        return arrivals
+
+
+def rank_within(groups: Integers, keys: Floats) -> Integers:
+    """Each element's rank by key among the elements of its group, from 0."""
+    order = np.argsort(groups + keys / (2 * keys.max() or 1), kind="stable")
+    ranks = np.empty(groups.size, dtype=np.int64)
+    ranks[order] = np.arange(groups.size) - np.searchsorted(groups[order], groups[order])
+    return ranks
+
+
+def build_network(settings: NetworkSettings, random: np.random.Generator) -> Network:
+    count = settings.nodes
+    shares = np.array(settings.region_shares)
+    regions = random.choice(shares.size, size=count, p=shares / shares.sum())
+    senders, receivers = _random_links(count, settings.peers, random)
+    from_region, to_region = regions[senders], regions[receivers]
+    upload, download = np.array(settings.upload_mbit_s), np.array(settings.download_mbit_s)
+    mbit_s = settings.bandwidth_factor * np.minimum(upload[from_region], download[to_region])
+    latency_s = (
+        settings.latency_factor * np.array(settings.latency_ms)[from_region, to_region] / 1e3
+    )
+    return Network(count, senders, receivers, latency_s, 1 / (mbit_s * BYTES_PER_MBIT))
+
+
+def _random_links(count: int, peers: int, random: np.random.Generator) -> tuple[Integers, Integers]:
+    openers = np.arange(count)
+    chosen = (openers[:, None] + random.integers(1, count, size=(count, peers))) % count
+    # Each node's first link is part of one random ring, so that no node is cut off.
+    ring = random.permutation(count)
+    chosen[ring, 0] = np.roll(ring, 1)
+    first, second = np.repeat(openers, peers), chosen.ravel()
+    links = np.sort(np.concatenate([first * count + second, second * count + first]))
+    senders, receivers = np.divmod(links[np.diff(links, prepend=-1) > 0], count)
+    return senders, receivers

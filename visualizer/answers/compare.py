@@ -1,0 +1,42 @@
+"""What `compare` found."""
+
+from collections.abc import Iterator
+
+from pqcinblock.loaded import Results
+from pqcinblock.text import slug
+from pqcinblock.visualizer.charts.chart import Chart, bar_chart
+from pqcinblock.visualizer.tables.sheet import Sheet, plain_sheet
+from pqcinblock.visualizer.wording import OPERATIONS
+
+TITLE = "Comparison"
+BAR_COLUMNS = {
+    "variant": "label",
+    "other": "series",
+    "ratio": "value",
+    "ci_low": "low",
+    "ci_high": "high",
+}
+
+
+def findings(results: Results) -> Iterator[str]:
+    table = results.table("compare")
+    different = int(table["verdict"].isin(["slower", "faster"]).sum())
+    tests = "; ".join(table["test"].unique())
+    yield f"{different} of {len(table)} comparisons show a difference ({tests})."
+
+
+def sheets(results: Results) -> Iterator[Sheet]:
+    table = results.table("compare").drop(columns="test")
+    yield plain_sheet("compare", "Other against reference, by the medians of rounds", table)
+
+
+def charts(results: Results) -> Iterator[Chart]:
+    table = results.table("compare").drop_duplicates(["variant", "operation", "reference", "other"])
+    for reference, rows in table.groupby("reference", sort=False):
+        data = rows.rename(columns=BAR_COLUMNS)
+        yield bar_chart(
+            f"graphs/against-{slug(str(reference))}",
+            f"Time against {reference} (median and 95 % interval)",
+            data.assign(panel=rows["operation"].map(OPERATIONS) + " (×)"),
+            line=("Equal", 1.0),
+        )

@@ -1,0 +1,110 @@
+"""The paper's Tables V and VI and Figures 3 and 4."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from pqcinblock.datasets import PAPER_CREDIT
+from pqcinblock.loaded import Results
+from pqcinblock.visualizer.charts.chart import Chart, bar_chart
+from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
+from pqcinblock.visualizer.wording import OPERATIONS
+
+TITLE = "The PQCinBlock paper, rebuilt"
+TABLES_FOLDER = ""
+FIGURE_FAMILIES = ("ecdsa", "mldsa", "mayo")
+
+
+def findings(results: Results) -> Iterator[str]:
+    table = results.table("table-vi")
+    worst = table["difference"].abs().groupby(table["chain"]).max()
+    yield (
+        f"Simulated afresh, every mean of Table VI is within {worst['bitcoin']:.2%} of "
+        f"the published one for Bitcoin, and within {worst['ethereum']:.2%} for Ethereum."
+    )
+    yield (
+        f"The published benchmark figures and Table VI are from {PAPER_CREDIT}. Ethereum's "
+        "agreement is a calibration: the paper's gas data is not available, and a sample stands in."
+    )
+
+
+def _spread(mean: float, deviation: float) -> Cell:
+    if math.isnan(mean):
+        return Cell("")
+    return Cell(f"{mean:.4f}" + ("" if math.isnan(deviation) else f" ± {deviation:.4f}"), mean)
+
+
+def _row(record: dict[Any, Any], figures: dict[str, Cell]) -> Row:
+    cells = {
+        name.capitalize(): cell_of(record.get(name))
+        for name in ("chain", "machine", "variant", "level")
+    }
+    level = cell_of(1 if record["level"] == 2 else record["level"]).text
+    return Row(cells | figures, record.get("chain", ""), level, record["family"])
+
+
+def sheets(results: Results) -> list[Sheet]:
+    table_v, table_vi, times = results.table("table-v"), results.table("table-vi"), []
+    for _, group in table_v.groupby(["machine", "variant"], sort=False):
+        records = group.to_dict("records")
+        figures = {
+            f"{OPERATIONS[r['operation']]} (ms)": _spread(r["mean_ms"], r["std_ms"])
+            for r in records
+        }
+        times.append(_row(records[0], figures))
+    blocks = [
+        _row(
+            record,
+            {
+                "Simulated (ms)": _spread(record["mean_ms"], record["std_ms"]),
+                "Published (ms)": _spread(record["published_mean_ms"], record["published_std_ms"]),
+                "Difference (%)": cell_of(round(100 * record["difference"], 2)),
+            },
+        )
+        for record in table_vi.to_dict("records")
+    ]
+    return [
+        Sheet(
+            "table-v",
+            "Table V: time for each operation",
+            times,
+            f"Mean ± deviation. Published figures: {PAPER_CREDIT}.",
+            is_main=False,
+        ),
+        Sheet(
+            "table-vi",
+            "Table VI: verification time of a block",
+            blocks,
+            "Mean ± deviation over the runs, genesis block included.",
+            is_main=False,
+        ),
+    ]
+
+
+def _selected(table: pd.DataFrame) -> pd.DataFrame:
+    rows = table[table["family"].isin(FIGURE_FAMILIES)].sort_values("level", kind="stable")
+    return rows.assign(
+        label="L" + rows["level"].astype(int).astype(str) + " " + rows["variant"],
+        series=rows["machine"],
+        value=rows["mean_ms"],
+        low=(rows["mean_ms"] - rows["std_ms"]).clip(lower=0),
+        high=rows["mean_ms"] + rows["std_ms"],
+    )
+
+
+def charts(results: Results) -> Iterator[Chart]:
+    times, blocks = _selected(results.table("table-v")), _selected(results.table("table-vi"))
+    times = times.assign(panel=times["operation"].map(OPERATIONS) + " (ms)")
+    yield bar_chart(
+        "figure-3", "Time for each operation, by level and machine (mean and deviation)", times
+    )
+    blocks = blocks.assign(panel=blocks["chain"].str.capitalize() + " (ms)").sort_values(
+        ["level", "chain"], kind="stable"
+    )
+    yield bar_chart(
+        "figure-4",
+        "Verification time of a block, by level and machine (mean and deviation)",
+        blocks,
+    )

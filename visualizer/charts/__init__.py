@@ -1,0 +1,1 @@
+"""Which charts a result gets, and their numbers."""

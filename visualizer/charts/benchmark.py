@@ -1,0 +1,118 @@
+"""Which charts a benchmark gets."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from pqcinblock.loaded import Results
+from pqcinblock.visualizer.charts.chart import Chart, as_panels, bar_chart, curve_charts
+from pqcinblock.visualizer.schemes import at_first_message_size, by_level, measured, schemes_of
+from pqcinblock.visualizer.wording import OPERATIONS
+
+FOLDER = "benchmark/graphs"
+TIME_COLUMNS = {"mean_ms": "value", "ci_low_ms": "low", "ci_high_ms": "high"}
+PERCENTILES = (1, 25, 50, 75, 99)
+
+
+def timed(results: Results, *names: str) -> pd.DataFrame:
+    table = measured(results, *names).rename(columns=TIME_COLUMNS)
+    return (
+        table if table.empty else table.assign(panel=table["operation"].map(OPERATIONS) + " (ms)")
+    )
+
+
+def benchmark_charts(results: Results) -> Iterator[Chart]:
+    if not (times := timed(results, "benchmark/summary")).empty:
+        for level, words, rows in by_level(at_first_message_size(times)):
+            title = f"Time for each operation, {words} (mean and 95 % interval)"
+            yield bar_chart(f"{FOLDER}/operations-level-{level}", title, rows, level=level)
+            if results.measurements:
+                yield _distributions(results, rows[rows["operation"] == "verify"], level, words)
+        if times["message_bytes"].nunique() > 1:
+            rows = times[times["operation"] != "keypair"].assign(x=times["message_bytes"])
+            yield from curve_charts(
+                f"{FOLDER}/message-size", "Time against message size", rows, "Message (B)"
+            )
+    yield from _pareto(results)
+    yield from _scaling(results)
+    if not (memory := measured(results, "benchmark/memory")).empty:
+        stacks = [name for name in memory if str(name).startswith("stack")]
+        memory["stack"] = memory[stacks].astype(float).max(axis=1) if stacks else np.nan
+        panels = {
+            "peak_over_idle_bytes": "Peak over an idle worker (B)",
+            "stack": "Deepest stack (B)",
+        }
+        if not (rows := as_panels(memory, panels)).empty:
+            yield bar_chart(f"{FOLDER}/memory", "Memory", rows)
+    if not (kems := timed(results, "benchmark/kem")).empty:
+        yield bar_chart(f"{FOLDER}/kem", "Key encapsulation (mean and 95 % interval)", kems)
+        handshakes = measured(results, "benchmark/kem-handshake")
+        rows = as_panels(
+            handshakes, {"bytes": "Bytes", "packets": "Packets", "time_ms": "Time (ms)"}
+        )
+        yield bar_chart(f"{FOLDER}/kem-handshake", "Key exchange in a peer handshake", rows)
+
+
+def _distributions(results: Results, rows: pd.DataFrame, level: str, words: str) -> Chart:
+    samples = {
+        (m.target.variant.name, m.target.provider): m for m in reversed(results.measurements)
+    }
+    records = []
+    for row in rows.to_dict("records"):
+        times = np.percentile(
+            samples[row["variant"], row["provider"]].samples_ms("verify"), PERCENTILES
+        )
+        percentiles = {
+            f"p{percentile}": time for percentile, time in zip(PERCENTILES, times, strict=True)
+        }
+        records.append({"label": row["label"], "family": row["family"]} | percentiles)
+    title = f"Verification times, {words} (median, quartiles, 1st and 99th percentile)"
+    name = f"{FOLDER}/distribution-level-{level}"
+    return Chart(name, title, pd.DataFrame(records), "distributions", level=level)
+
+
+def on_front(sizes: "pd.Series[float]", times: "pd.Series[float]") -> list[bool]:
+    return [
+        not ((sizes <= size) & (times <= time) & ((sizes < size) | (times < time))).any()
+        for size, time in zip(sizes, times, strict=True)
+    ]
+
+
+def _pareto(results: Results) -> Iterator[Chart]:
+    if (schemes := schemes_of(results).reset_index()).empty:
+        return
+    sizes = schemes["public_key_bytes"] + schemes["signature_bytes"]
+    data = schemes.assign(size_bytes=sizes, on_front=False)
+    data = data[(sizes > 0) & (data["verify_ms"] > 0)]
+    if not data.empty:
+        rivals = data[data["status"] != "classical"]
+        data.loc[rivals.index, "on_front"] = np.array(
+            on_front(rivals["size_bytes"], rivals["verify_ms"]), dtype=bool
+        )
+        columns = ["label", "family", "size_bytes", "verify_ms", "on_front"]
+        yield Chart(
+            f"{FOLDER}/size-against-verification",
+            "Size against verification time",
+            data[columns],
+            "pareto",
+        )
+
+
+def _scaling(results: Results) -> Iterator[Chart]:
+    if (table := measured(results, "benchmark/scaling")).empty:
+        return
+    for varied, fixed, words in (
+        ("threads", "batch_size", "Threads"),
+        ("batch_size", "threads", "Batch size"),
+    ):
+        if table[varied].nunique() > 1 or varied == "threads":
+            rows = table[table[fixed] == table[fixed].max()].assign(x=table[varied])
+            rates = rows.rename(columns={"ci_low": "low", "ci_high": "high"})
+            rates = rates.assign(panel="Verifications a second", value=rows["verifications_per_s"])
+            data = pd.concat(
+                [rates, rows.assign(panel="Scaling efficiency", value=rows["efficiency"])]
+            )
+            held = f"{fixed.replace('_', ' ')}: {table[fixed].max()}"
+            title = f"Throughput against {words.casefold()} ({held})"
+            yield from curve_charts(f"{FOLDER}/{varied.replace('_', '-')}", title, data, words)

@@ -1,0 +1,75 @@
+"""A chart's numbers and its kind. `plots` paints it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pqcinblock.declarations import ChainDeclaration
+
+BAR_COLUMNS = ["label", "family", "panel", "series", "value", "low", "high"]
+CURVE_COLUMNS = ["label", "family", "panel", "x", "value", "low", "high"]
+MEAN_COLUMNS = {"mean": "value", "ci_low": "low", "ci_high": "high"}
+MOST_LINES = 12
+SIMULATOR_GRAPHS = "simulator/graphs"
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    name: str
+    """Its path in the results folder, without a suffix."""
+    title: str
+    data: pd.DataFrame
+    plot: str
+    """A key of `plots.rendering.PLOTS`."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    chain: str = ""
+    level: str = ""
+
+
+def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    defaults: dict[str, Any] = {"family": "", "series": "", "low": np.nan, "high": np.nan}
+    data = data.assign(**{name: value for name, value in defaults.items() if name not in data})
+    numbers = dict.fromkeys(("value", "low", "high"), float)
+    return data[columns].fillna({"family": ""}).astype(numbers).reset_index(drop=True)
+
+
+def bar_chart(
+    name: str, title: str, data: pd.DataFrame, chain: str = "", level: str = "", **options: Any
+) -> Chart:
+    return Chart(name, title, _filled(data, BAR_COLUMNS), "bars", options, chain, level)
+
+
+def curve_charts(
+    name: str, title: str, data: pd.DataFrame, x_label: str, chain: str = ""
+) -> Iterator[Chart]:
+    """As many charts as it takes to keep the lines apart."""
+    data = _filled(data, CURVE_COLUMNS).astype({"x": float})
+    labels = list(data["label"].unique())
+    for part, start in enumerate(range(0, len(labels), MOST_LINES), 1):
+        rows = data[data["label"].isin(labels[start : start + MOST_LINES])]
+        suffix = f"-{part}" if len(labels) > MOST_LINES else ""
+        yield Chart(name + suffix, title, rows, "curves", {"x_label": x_label}, chain)
+
+
+def as_panels(table: pd.DataFrame, headings: Mapping[str, str]) -> pd.DataFrame:
+    """One panel for each of these columns that the table has values in."""
+    present = [column for column in headings if column in table and table[column].notna().any()]
+    return pd.concat(
+        [table.assign(panel=headings[c], value=table[c]) for c in present] or [table.iloc[:0]]
+    )
+
+
+def metric_panels(
+    summary: pd.DataFrame, declaration: ChainDeclaration, names: Sequence[str]
+) -> pd.DataFrame:
+    """One panel for each of these metrics that the chain has, in its display unit."""
+    parts = [summary.iloc[:0].rename(columns=MEAN_COLUMNS).assign(panel="", series="")]
+    for name in filter(declaration.has, names):
+        metric = declaration.metric(name)
+        part = summary[summary["metric"] == name].rename(columns=MEAN_COLUMNS)
+        ends = {end: part[end] * metric.scale for end in MEAN_COLUMNS.values()}
+        parts.append(part.assign(panel=metric.heading, series="", **ends))
+    return pd.concat(parts)

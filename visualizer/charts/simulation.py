@@ -1,0 +1,81 @@
+"""Which charts a study's simulation gets."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from pqcinblock.declarations import MetricChart
+from pqcinblock.loaded import Results
+from pqcinblock.plugin import TODAY
+from pqcinblock.text import slug
+from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
+from pqcinblock.visualizer.scenario_result import CAPACITY, ScenarioResult, scenario_results
+from pqcinblock.visualizer.schemes import by_level, schemes_of, with_schemes
+
+HEADLINE_BARS = 12
+SIDE_BY_SIDE = ("tx_per_s", "verify_ms")
+
+
+def simulation_charts(results: Results) -> Iterator[Chart]:
+    scenarios = scenario_results(results)
+    yield from _headline(results, [scenario for scenario in scenarios if scenario.has_capacity])
+    for chain in dict.fromkeys(scenario.chain for scenario in scenarios):
+        of_chain = [scenario for scenario in scenarios if scenario.chain == chain]
+        for level, words, rows in by_level(pd.concat(scenario.rows for scenario in of_chain)):
+            for scenario in of_chain:
+                own = rows[rows["scenario"] == scenario.scenario.name]
+                for declared in scenario.declaration.charts:
+                    yield from _declared(declared, scenario, own, level, words)
+            if rows["scenario"].nunique() > 1:
+                declaration = of_chain[0].declaration
+                data = metric_panels(rows, declaration, SIDE_BY_SIDE)
+                yield bar_chart(
+                    f"{SIMULATOR_GRAPHS}/{slug(chain)}-scenarios-level-{level}",
+                    f"{declaration.title}, {words}: the scenarios side by side",
+                    data.assign(series=data["scenario"].to_numpy()),
+                    chain,
+                    level,
+                )
+
+
+def _declared(
+    declared: MetricChart, scenario: ScenarioResult, rows: pd.DataFrame, level: str, words: str
+) -> Iterator[Chart]:
+    if (data := metric_panels(rows, scenario.declaration, declared.metrics)).empty:
+        return
+    options: dict[str, Any] = {}
+    if declared.line_key:
+        value = scenario.scenario.values[declared.line_key]
+        options["line"] = declared.line_label.format(f"{value:g}"), value
+    if declared.stacked_as:
+        parts = [scenario.declaration.metric(name).label for name in data["metric"]]
+        data, options["stacked"] = data.assign(series=parts, panel=declared.stacked_as), True
+    name = f"{SIMULATOR_GRAPHS}/{scenario.stem}-{declared.name}-level-{level}"
+    title = f"{scenario.title}, {words}: {declared.subject}"
+    yield bar_chart(name, title, data, scenario.chain, level, **options)
+
+
+def _headline(results: Results, scenarios: Sequence[ScenarioResult]) -> Iterator[Chart]:
+    """The best of each family, so that one look gives the answer."""
+    if not (scenarios := [scenario for scenario in scenarios if TODAY in scenario.variants]):
+        return
+    shown = ranked = list(scenarios[0].ranks(scenarios[0].contenders))
+    title = "Capacity against today's"
+    if len(ranked) > HEADLINE_BARS:
+        leaders = schemes_of(results).loc[ranked].drop_duplicates("family")
+        shown = list(leaders.index[:HEADLINE_BARS])
+        title += ": the best set of each leading family"
+    records = [
+        {
+            "variant": variant,
+            "panel": f"{scenario.title} (%)",
+            "value": 100 * scenario.against_today(variant, CAPACITY),
+        }
+        for scenario in scenarios
+        for variant in (TODAY, *shown)
+        if variant in scenario.variants
+    ]
+    # Shares of one whole: a log axis would make a small one look large.
+    data = with_schemes(pd.DataFrame(records), results)
+    yield bar_chart(f"{SIMULATOR_GRAPHS}/capacity", title, data, linear=True)

@@ -1,0 +1,1 @@
+"""How each kind of chart is painted. Only these modules import Matplotlib."""

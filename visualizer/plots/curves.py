@@ -1,0 +1,58 @@
+"""One line for each variant against a varied value.
+
+The data has the columns label, family, panel, x, value, low and high.
+"""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from pqcinblock.visualizer.plots import theme as look
+from pqcinblock.visualizer.plots.theme import Theme
+
+PANEL_IN = 2.0
+
+
+def draw_curves(data: pd.DataFrame, title: str, theme: Theme, x_label: str) -> Figure:
+    labels, panels = list(data["label"].unique()), list(data["panel"].unique())
+    across = 1 if theme.is_narrow else min(2, len(panels))
+    down = math.ceil(len(panels) / across)
+    figure = theme.figure(title, down * PANEL_IN + (0.6 if len(panels) == 1 else 0))
+    grid, handles = figure.subplots(down, across, squeeze=False).ravel(), {}
+    for spare in grid[len(panels) :]:
+        spare.remove()
+    for axes, panel in zip(grid, panels, strict=False):
+        rows = data[(data["panel"] == panel) & np.isfinite(data["value"])].sort_values("x")
+        for label, line in rows.groupby("label", sort=False):
+            index, colour = labels.index(label), look.colour_of(line["family"].iloc[0])
+            (handles[label],) = axes.plot(
+                line["x"],
+                line["value"],
+                color=colour,
+                marker=look.MARKERS[index % len(look.MARKERS)],
+                linestyle=look.DASHES[index % len(look.DASHES)],
+                linewidth=1,
+                markersize=3.5,
+                markeredgecolor=look.INK,
+                markeredgewidth=0.3,
+            )
+            axes.fill_between(
+                line["x"], line["low"], line["high"], color=colour, alpha=0.15, linewidth=0
+            )
+        if look.spans_decades(list(rows["x"])) and rows["x"].min() > 0:
+            axes.set_xscale("log")
+        if look.spans_decades(list(rows["value"])) and rows["value"].min() > 0:
+            axes.set_yscale("log")
+            axes.set_ylim(rows["value"].min() / 1.5, rows["value"].max() * 1.5)
+        else:
+            axes.set_ylim(0, 1.1 * max([*rows["value"], *rows["high"].dropna(), 0]) or 1)
+        axes.set(xlabel=theme.wrap(x_label, 0.7 / across), ylabel=panel)
+        axes.grid()
+        look.set_ticks(axes.xaxis, 5)
+        look.set_ticks(axes.yaxis, 5)
+    shown = [label for label in labels if label in handles]
+    if shown:
+        theme.add_legend(figure, [handles[label] for label in shown], shown)
+    return figure

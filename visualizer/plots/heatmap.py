@@ -1,0 +1,59 @@
+"""A metric over a grid. The data has the columns row, column and value."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from pqcinblock.visualizer.plots import theme as look
+from pqcinblock.visualizer.plots.bars import row_layout
+from pqcinblock.visualizer.plots.theme import Theme
+from pqcinblock.visualizer.wording import short_number
+
+MOST_ROW_LABELS = 80
+NUMBER_IN = 0.42
+
+
+def draw_heatmap(data: pd.DataFrame, title: str, theme: Theme, x_label: str, unit: str) -> Figure:
+    rows, columns = list(data["row"].unique()), list(data["column"].unique())
+    grid = data.pivot_table(index="row", columns="column", values="value", dropna=False)
+    values = grid.reindex(index=rows, columns=columns).to_numpy(dtype=float)
+    row_step = math.ceil(len(rows) / MOST_ROW_LABELS)
+    wrapped, height_in = row_layout(rows[::row_step], theme)
+    figure = theme.figure(title, 0.6 + 1.15 * height_in)
+    axes = figure.subplots()
+    # Cividis rises evenly in lightness, so it reads in greyscale.
+    mesh = axes.pcolormesh(
+        np.arange(len(columns) + 1) - 0.5,
+        np.arange(len(rows) + 1) - 0.5,
+        values,
+        cmap="cividis",
+        vmin=0,
+    )
+    axes.invert_yaxis()
+    axes.set_yticks(range(0, len(rows), row_step), wrapped)
+    longest = max(len(line) for label in wrapped for line in label.split("\n"))
+    cell_in = (theme.width_in - 0.3 - longest * look.CHARACTER_IN) / len(columns)
+    names = [name if len(name) <= 16 else f"{name[:7]}…{name[-8:]}" for name in columns]
+    step = math.ceil((max(map(len, names)) + 2) * look.CHARACTER_IN / cell_in)
+    axes.set_xticks(range(0, len(columns), step), names[::step])
+    axes.set_xlabel(x_label)
+    bar = figure.colorbar(
+        mesh, location="top", label=unit, fraction=0.12 / height_in, aspect=40, pad=0.02
+    )
+    look.set_ticks(bar.ax.xaxis, 3 if theme.is_narrow else 6)
+    if cell_in >= NUMBER_IN and row_step == 1:
+        for (row, column), value in np.ndenumerate(values):
+            if math.isfinite(value):
+                colour = "black" if value > 0.55 * np.nanmax(values) else "white"
+                axes.text(
+                    column,
+                    row,
+                    short_number(value),
+                    color=colour,
+                    ha="center",
+                    va="center",
+                    fontsize=look.FONT_PT - 1,
+                )
+    return figure

@@ -1,0 +1,93 @@
+"""Size against verification time, with the schemes that no other beats in both.
+
+The data has the columns label, family, size_bytes, verify_ms and on_front.
+"""
+
+import itertools
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from pqcinblock.datasets import catalogue
+from pqcinblock.visualizer.plots import theme as look
+from pqcinblock.visualizer.plots.theme import Theme
+
+DIRECTIONS = ((0, -1), (-1, -1), (1, -1), (-1, 0), (1, 0), (1, 1), (-1, 1), (0, 1))
+DISTANCES_PT = (6, 14, 26, 40)
+MARKER_PX = 4
+
+
+def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
+    figure = theme.figure(title, 2.8 if theme.is_narrow else 3.6)
+    axes, handles, names = figure.subplots(), [], []
+    groups = data.groupby(data["family"].map(catalogue.group_of), sort=False)
+    for marker, (group, rows) in zip(itertools.cycle(look.MARKERS), groups):
+        colour = look.colour_of(rows["family"].iloc[0])
+        style: dict[str, Any] = {
+            "marker": marker,
+            "markersize": 5,
+            "markeredgecolor": look.INK,
+            "markeredgewidth": 0.4,
+        }
+        handles += axes.plot(
+            rows["size_bytes"], rows["verify_ms"], color=colour, linestyle="", **style
+        )
+        names.append(str(group))
+    front = data[data["on_front"]].sort_values("size_bytes")
+    handles += axes.step(
+        front["size_bytes"],
+        front["verify_ms"],
+        "--",
+        where="post",
+        color=look.INK,
+        linewidth=0.8,
+        zorder=1,
+    )
+    axes.set(
+        xscale="log",
+        yscale="log",
+        xlabel="Public key and signature (B)",
+        ylabel="Verification (ms)",
+    )
+    axes.set_xlim(data["size_bytes"].min() / 2.5, data["size_bytes"].max() * 2.5)
+    axes.set_ylim(data["verify_ms"].min() / 2.5, data["verify_ms"].max() * 2)
+    axes.grid()
+    look.set_ticks(axes.xaxis, 4 if theme.is_narrow else 10)
+    look.set_ticks(axes.yaxis, 8)
+    theme.add_legend(figure, handles, [*names, "Pareto front (post-quantum)"])
+    _name_points(figure, axes, data, front)
+    return figure
+
+
+def _name_points(figure: Figure, axes: Axes, data: pd.DataFrame, front: pd.DataFrame) -> None:
+    """Puts each name on the front in the nearest free place. The CSV names every point."""
+    renderer = FigureCanvasAgg(figure).get_renderer()  # type: ignore[no-untyped-call]
+    figure.draw_without_rendering()
+    points = axes.transData.transform(data[["size_bytes", "verify_ms"]].to_numpy())
+    taken = [Bbox([point - MARKER_PX, point + MARKER_PX]) for point in points]
+    for row in front.to_dict("records"):
+        for distance, (right, up) in itertools.product(DISTANCES_PT, DIRECTIONS):
+            text = axes.annotate(
+                row["label"],
+                (row["size_bytes"], row["verify_ms"]),
+                (right * distance, up * distance),
+                textcoords="offset points",
+                ha=("right", "center", "left")[right + 1],
+                va=("top", "center", "bottom")[up + 1],
+                fontsize=look.FONT_PT - 1,
+            )
+            box = text.get_window_extent(renderer).padded(1)
+            if axes.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
+                taken.append(box)
+                text.set_in_layout(False)
+                if distance > DISTANCES_PT[0]:
+                    leader = {"arrowstyle": "-", "linewidth": 0.4}
+                    axes.annotate(
+                        "", text.xy, text.xyann, textcoords="offset points", arrowprops=leader
+                    )
+                break
+            text.remove()

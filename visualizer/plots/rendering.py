@@ -1,0 +1,59 @@
+"""From a chart to a figure, and from there to files."""
+
+import contextlib
+import io
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+
+import matplotlib as mpl
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from pqcinblock.visualizer.charts.chart import Chart
+from pqcinblock.visualizer.plots.bars import draw_bars
+from pqcinblock.visualizer.plots.curves import draw_curves
+from pqcinblock.visualizer.plots.distributions import draw_distributions
+from pqcinblock.visualizer.plots.heatmap import draw_heatmap
+from pqcinblock.visualizer.plots.pareto import draw_pareto
+from pqcinblock.visualizer.plots.theme import STYLE, Theme
+
+PLOTS: dict[str, Callable[..., Figure]] = {
+    "bars": draw_bars,
+    "curves": draw_curves,
+    "distributions": draw_distributions,
+    "heatmap": draw_heatmap,
+    "pareto": draw_pareto,
+}
+# Without dates, the same results give the same files.
+FORMATS: dict[str, dict[str, None]] = {
+    "pdf": {"CreationDate": None},
+    "svg": {"Date": None},
+    "png": {},
+}
+
+
+@contextlib.contextmanager
+def _styled() -> Iterator[None]:
+    with mpl.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        yield
+
+
+def draw(chart: Chart, size: str) -> Figure:
+    with _styled():
+        figure = PLOTS[chart.plot](chart.data, chart.title, Theme(size), **chart.options)
+        FigureCanvasAgg(figure)
+        figure.draw_without_rendering()
+    figure.set_layout_engine("none")  # Laid out once, for all formats.
+    return figure
+
+
+def render(chart: Chart, size: str, suffixes: Iterable[str] = FORMATS) -> dict[str, bytes]:
+    """The chart's files, by suffix."""
+    figure, files = draw(chart, size), {}
+    with _styled():
+        for suffix in suffixes:
+            buffer = io.BytesIO()
+            figure.savefig(buffer, format=suffix, metadata=FORMATS[suffix])
+            files[suffix] = buffer.getvalue()
+    return files

@@ -1,0 +1,134 @@
+"""The one look of every figure: journal widths, type, and colours that survive colour blindness."""
+
+import math
+import textwrap
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+
+from pqcinblock.datasets import catalogue
+from pqcinblock.limits import FIGURE_WIDTHS_IN
+from pqcinblock.visualizer.wording import short_number
+
+FONT_PT = 7
+LINE_IN = 0.125
+CHARACTER_IN = 0.066  # A generous average for DejaVu Sans at this size.
+INK, GRID, NEUTRAL = "#222222", "#dddddd", "#bbbbbb"
+STYLE: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",
+    "font.size": FONT_PT,
+    "axes.titlesize": FONT_PT,
+    "figure.titlesize": FONT_PT + 1,
+    "text.parse_math": False,  # A name with dollar signs is no formula.
+    "text.usetex": False,
+    "pdf.fonttype": 42,  # TrueType: IEEE and ACM refuse Type 3.
+    "svg.hashsalt": "pqcinblock",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    "grid.color": GRID,
+    "grid.linewidth": 0.5,
+    "hatch.linewidth": 0.5,
+    "legend.frameon": False,
+    "savefig.dpi": 200,
+}
+# Paul Tol's muted scheme, then some of his bright and light ones. A family has its group's colour.
+GROUP_COLOURS = {
+    "secp256k1": "#777777",
+    "ecdsa": "#DDCC77",
+    "ml-dsa": "#332288",
+    "dilithium": "#88CCEE",
+    "falcon": "#117733",
+    "mayo": "#CC6677",
+    "sphincs": "#999933",
+    "slh-dsa": "#44AA99",
+    "cross": "#AA4499",
+    "uov": "#882255",
+}
+# KEMs share no chart of times with signatures, so their colours can repeat.
+KEM_COLOURS = {"x25519": "#777777", "ml-kem": "#4477AA", "bike": "#EE8866"}
+OTHER_COLOURS = ("#EE8866", "#4477AA", "#FFAABB", "#BBCC33", "#99DDFF", "#EEDD88")
+# Colour is never the only cue: bars have labels and hatches, points markers, lines dashes.
+HATCHES = ("", "/////", ".....", "xxxxx", "\\\\\\\\\\", "-----", "|||||", "ooo")
+MARKERS = "osD^vP*X<>ph"
+DASHES = ("-", "--", "-.", ":")
+
+
+def colour_of(family: str) -> str:
+    if not family:
+        return NEUTRAL
+    if family in KEM_COLOURS:
+        return KEM_COLOURS[family]
+    group = catalogue.group_of(family)
+    return (
+        GROUP_COLOURS.get(group) or OTHER_COLOURS[zlib.crc32(group.encode()) % len(OTHER_COLOURS)]
+    )
+
+
+@dataclass(frozen=True)
+class Theme:
+    size: str
+
+    @property
+    def width_in(self) -> float:
+        return FIGURE_WIDTHS_IN[self.size]
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.size.endswith("1")
+
+    def wrap(self, text: str, share: float) -> str:
+        """Broken into lines that take at most this share of the width."""
+        return textwrap.fill(text, max(8, int(share * self.width_in / CHARACTER_IN)))
+
+    def figure(self, title: str, height_in: float) -> Figure:
+        heading = self.wrap(title, 0.85)
+        figure = Figure(
+            (self.width_in, height_in + 0.1 + 0.15 * lines_of(heading)), layout="constrained"
+        )
+        figure.suptitle(heading)
+        return figure
+
+    def add_legend(self, figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> None:
+        """Below the axes; the figure grows to hold it."""
+        wrapped = [self.wrap(label, 0.75) for label in labels]
+        longest = max(len(line) for label in wrapped for line in label.split("\n"))
+        columns = max(1, min(len(labels), int(self.width_in / (0.5 + longest * CHARACTER_IN))))
+        rows = math.ceil(len(labels) / columns) * max(map(lines_of, wrapped))
+        figure.set_figheight(figure.get_figheight() + 0.12 + 0.15 * rows)
+        legend = figure.legend(
+            handles, ["x"] * len(labels), loc="outside lower center", ncols=columns
+        )
+        for text, label in zip(legend.get_texts(), wrapped, strict=True):
+            text.set_text(label)  # Given directly, a label that begins with _ would be left out.
+
+
+def lines_of(text: str) -> int:
+    return text.count("\n") + 1
+
+
+def spans_decades(values: Sequence[float]) -> bool:
+    positive = [value for value in values if 0 < value < math.inf]
+    return bool(positive) and max(positive) > 15 * min(positive)
+
+
+def set_ticks(axis: Axis, most: int) -> None:
+    """Few enough ticks that their labels cannot touch. Call it once the limits are set."""
+    low, high = sorted(axis.get_view_interval())
+    ticks = list(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
+    if axis.get_scale() == "log":
+        decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        for factors in ((1, 2, 5), (1,)):
+            ticks = [t for d in decades for f in factors if low <= (t := f * 10.0**d) <= high]
+            if len(ticks) <= most:
+                break
+        ticks = ticks[:: math.ceil(len(ticks) / most) or 1]
+    axis.set_major_locator(FixedLocator([tick for tick in ticks if low <= tick <= high]))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: short_number(value)))

@@ -1,0 +1,1 @@
+"""The page that holds a result's findings, tables and charts."""

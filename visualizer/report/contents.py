@@ -1,0 +1,116 @@
+"""Gathers the findings, tables, notes and charts of one result, or of several side by side."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pqcinblock.declarations import TableDeclaration
+from pqcinblock.loaded import Results
+from pqcinblock.text import listed, slug
+from pqcinblock.visualizer.answers import attribute_of, part_of
+from pqcinblock.visualizer.charts.benchmark import benchmark_charts
+from pqcinblock.visualizer.charts.chart import Chart
+from pqcinblock.visualizer.charts.machines import machine_charts
+from pqcinblock.visualizer.report.page import Page
+from pqcinblock.visualizer.schemes import schemes_of
+from pqcinblock.visualizer.tables import benchmark
+from pqcinblock.visualizer.tables.sheet import Sheet, plain_sheet
+from pqcinblock.visualizer.wording import joined
+
+SCHEMES = TableDeclaration("schemes", "Schemes")
+MISSING = TableDeclaration("missing", "Planned, but missing")
+FAILURE_PREFIX = "Failed: "
+
+
+def findings_of(results: Results) -> list[str]:
+    """One paragraph for each thing to say."""
+    paragraphs = [paragraph for paragraph in part_of(results, "findings") if paragraph]
+    lacking = [*results.table("missing").get("variant", []), *results.failures.get("variant", [])]
+    if "missing" in results.tables or any(lacking):
+        names = listed(name for name in lacking if isinstance(name, str) and name)
+        what = f"work on {names}" if names else "some of its work"
+        warning = f"These results are incomplete: {what} is missing or failed."
+        return [f"{warning} Ranks and findings cover only the rest.", *paragraphs]
+    return paragraphs
+
+
+def _filterable(sheet: Sheet, results: Results) -> Sheet:
+    """Gives rows that name a variant its level and family."""
+    schemes, rows = schemes_of(results).to_dict("index"), []
+    for row in sheet.rows:
+        scheme = schemes.get(sheet.cell(row, "variant").text)
+        rows.append(
+            replace(row, level=scheme["level_group"], family=scheme["family"]) if scheme else row
+        )
+    return replace(sheet, rows=rows)
+
+
+def sheets_of(results: Results) -> list[Sheet]:
+    manifest = results.typed_manifest
+    sheets = [*benchmark.time_sheets(results), *part_of(results, "sheets")]
+    of_chains = (table for chain in manifest.chains for table in chain.tables)
+    for declared in (*manifest.tables, *benchmark.PLAIN_TABLES, *of_chains, SCHEMES, MISSING):
+        name = declared.name.rpartition("/")[2]
+        if declared.name in results.tables and all(sheet.name != name for sheet in sheets):
+            table = results.table(declared.name).drop(columns=["assumed"], errors="ignore")
+            sheets.append(plain_sheet(name, declared.title, table, declared.is_main))
+    return [_filterable(sheet, results) for sheet in sheets if sheet.rows]
+
+
+def _notes(results: Results) -> Iterator[str]:
+    for failure in results.failures.to_dict("records"):
+        yield f"{FAILURE_PREFIX}{failure['variant'] or failure['provider']}: {failure['reason']}"
+    yield from results.table("notes").get("note", [])
+    manifest = results.typed_manifest
+    for scenario in (scenario for scenario in manifest.scenarios if scenario.caveat):
+        title = manifest.declaration(scenario.chain, scenario.name).title
+        yield f"{title}, {scenario.name}: {scenario.caveat}"
+
+
+def _manifests(results: Results) -> dict[str, Any]:
+    """Its own, then those of the results that it was made from."""
+    return {results.name: results.manifest} | results.typed_manifest.sources
+
+
+def page_of(studies: Sequence[Results]) -> Page:
+    """With several studies, each sentence and table says whose it is."""
+
+    def signed(study: Results, text: str) -> str:
+        return f"{study.name}: {text}" if len(studies) > 1 else text
+
+    sheets = [
+        replace(sheet, name=slug(signed(study, sheet.name)), title=signed(study, sheet.title))
+        for study in studies
+        for sheet in sheets_of(study)
+    ]
+    title = "Benchmark results"
+    if chains := sorted({c.title for study in studies for c in study.typed_manifest.chains}):
+        title = f"What post-quantum signatures would do to {joined(chains, most=6)}"
+    return Page(
+        title=attribute_of(studies[0], "TITLE", title),
+        findings=[signed(study, finding) for study in studies for finding in findings_of(study)],
+        sheets=sheets,
+        notes=[signed(study, note) for study in studies for note in _notes(study)],
+        manifests={name: m for study in studies for name, m in _manifests(study).items()},
+        tables_folder=attribute_of(studies[0], "TABLES_FOLDER", Page.tables_folder),
+    )
+
+
+def charts_of(studies: Sequence[Results]) -> list[Chart]:
+    """The one that best answers the question comes first. Of several, each has its own folder."""
+    charts = list(machine_charts(studies)) if len(studies) > 1 else []
+    for study in studies:
+        for chart in (*part_of(study, "charts"), *benchmark_charts(study)):
+            name, title = f"{slug(study.name)}/{chart.name}", f"{study.name}: {chart.title}"
+            charts.append(replace(chart, name=name, title=title) if len(studies) > 1 else chart)
+    names = distinct([chart.name for chart in charts])
+    return [replace(chart, name=name) for chart, name in zip(charts, names, strict=True)]
+
+
+def distinct(names: Sequence[str]) -> Iterator[str]:
+    """Numbers the repeats, since two of the user's names can have one slug."""
+    seen: Counter[str] = Counter()
+    for name in names:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}--{seen[name]}"

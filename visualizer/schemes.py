@@ -1,0 +1,61 @@
+"""Each scheme's label and level, as charts, tables and findings all show them."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from pqcinblock.loaded import Results
+from pqcinblock.plugin import TODAY
+
+UNRATED = "unrated"
+SCHEME_COLUMNS = ["variant", "family", "level", "status", "origin"]
+
+
+def with_level_groups(table: pd.DataFrame, results: Results) -> pd.DataFrame:
+    """Adds `level_group`. A family with no level 1 set joins level 1 with its level 2 set."""
+    asked = results.typed_manifest.settings.get("levels") or [1]
+    has_level_1 = table["family"].isin(table["family"][table["level"] == 1])
+    joins = (table["level"] == 2) & ~has_level_1 & (1 in asked)
+    levels = table["level"].mask(joins, 1)
+    return table.assign(level_group=[UNRATED if pd.isna(v) else str(int(v)) for v in levels])
+
+
+def schemes_of(results: Results) -> pd.DataFrame:
+    """Indexed by variant. `label` is the name with what a reader must know of the scheme."""
+    table = results.tables.get("schemes", pd.DataFrame(columns=SCHEME_COLUMNS))
+    labels = [
+        f"{variant} (unmeasured)" if origin == "unmeasured" else variant
+        for variant, origin in zip(table["variant"], table["origin"], strict=True)
+    ]
+    return with_level_groups(table.assign(label=labels), results).set_index("variant")
+
+
+def with_schemes(table: pd.DataFrame, results: Results) -> pd.DataFrame:
+    """Adds each variant's label, family and level group. `today` has no level."""
+    known = schemes_of(results)[["label", "family", "level", "level_group"]]
+    table = table.join(known, on="variant").fillna({"family": "", "level_group": ""})
+    return table.assign(label=table["label"].fillna(table["variant"]))
+
+
+def measured(results: Results, *names: str) -> pd.DataFrame:
+    """Benchmark tables as one, with a `label` that names the provider where there are rivals."""
+    tables = [results.tables[name] for name in names if name in results.tables]
+    if not tables:
+        return pd.DataFrame()
+    table = pd.concat(tables, ignore_index=True)
+    has_rivals = table.groupby("variant")["provider"].transform("nunique") > 1
+    labels = table["variant"].mask(has_rivals, table["variant"] + "@" + table["provider"])
+    return with_level_groups(table.assign(label=labels), results)
+
+
+def at_first_message_size(table: pd.DataFrame) -> pd.DataFrame:
+    return table.drop_duplicates(["label", "operation"])
+
+
+def by_level(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Each level, its words for a title, and its rows. Rows without a level are in every one."""
+    for level in sorted(set(table["level_group"]) - {""}):
+        rows = pd.concat([table[table["level_group"] == group] for group in ("", level)])
+        is_guest = (rows["level"] == 2) & (level == "1") & (rows["label"] != TODAY)
+        rows = rows.assign(label=rows["label"].mask(is_guest, rows["label"] + " (level 2)"))
+        yield level, "no claimed level" if level == UNRATED else f"level {level}", rows
