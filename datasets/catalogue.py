@@ -60,6 +60,11 @@ def find(name: str) -> Entry | None:
     return _by_spelling().get(spelling_key(name))
 
 
+def is_same_signature(variant: str, in_use: str) -> bool:
+    """Where a chain recovers the key of an ECDSA signature, plain ECDSA is nothing new."""
+    return variant == in_use or (variant, in_use) == (ECDSA, RECOVER)
+
+
 def variants_of(*groups: str) -> list[Variant]:
     """The variants of these groups or families."""
     return [e.variant for e in entries() if e.group in groups or e.variant.family in groups]

@@ -10,6 +10,9 @@ ORIGINAL_MODELS = {"bitcoin": 1, "ethereum": 2}
 """The numbers by which the original's flags and files know the chains."""
 EXTRAPOLATED_SHARE = 0.1
 """A figure is flagged when more of its blocks than this lie beyond its data."""
+CAPACITY, LOST, FULL_BLOCK = "capacity_tx_per_s", "lost_rate", "full_block_bytes"
+"""The metrics of every chain on which signatures take room."""
+CAPACITY_TABLE = "simulator/capacity"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Metric:
     infinite_means: str = "infinite"
     extrapolated_by: str = ""
     """The metric that gives the share of blocks beyond the data behind this one."""
+    fails_above: float | None = None
+    """Above this stored value the chain does not work, and a finding says that first."""
 
     @property
     def heading(self) -> str:
@@ -79,6 +84,8 @@ class ChainDeclaration:
     """What a transaction pays for, such as weight. Empty if signatures take no room in a block."""
     baselines: tuple[str, ...] = ()
     """The variants that time `today`'s signatures. A study measures them too."""
+    caveat: str = ""
+    """What the model leaves out, whatever the scenario."""
 
     @property
     def has_capacity(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Self
 
 import numpy as np
 
-from pqcinblock.declarations import ChainDeclaration
+from pqcinblock.declarations import CAPACITY, CAPACITY_TABLE, ChainDeclaration
 from pqcinblock.keys import Values
 from pqcinblock.records import Scheme
 from pqcinblock.simulator.conditions import Conditions, ScenarioType, Tx
@@ -75,6 +75,15 @@ class CapacityChain(Chain[ScenarioType, Tx]):
     @abstractmethod
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
         """Does the work that replications share, and returns the function that runs one."""
+
+    def details(self, scheme: Scheme) -> dict[str, Row]:
+        capacity = self.capacity(scheme)
+        row = {
+            CAPACITY: capacity.tx_per_s,
+            "limit": capacity.limit,
+            "fits": not capacity.lost_share,
+        }
+        return {CAPACITY_TABLE: row | {"fallback": capacity.fallback}}
 
     def replay(self, scheme: Scheme, block: Block[Tx]) -> Row:
         """A real block under the scheme. A chain that reads blocks overrides this."""

@@ -1,7 +1,6 @@
 """What a model is given, besides the scheme."""
 
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from pqcinblock.records import Baselines
 from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.simulator.workload import Workload
 
 ScenarioType = TypeVar("ScenarioType", bound=Scenario)
 Tx = TypeVar("Tx")
@@ -17,7 +17,7 @@ Tx = TypeVar("Tx")
 @dataclass(frozen=True)
 class Conditions(Generic[ScenarioType, Tx]):
     scenario: ScenarioType
-    workload: Sequence[Tx]
+    workload: Workload[Tx]
     baselines: Baselines
     seed: int
 

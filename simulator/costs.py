@@ -65,12 +65,20 @@ class Capacity(NamedTuple):
     tx_per_s: float
     limit: str
     """The limit that binds, as a sentence names it: "block weight"."""
+    lost_share: float = 0.0
+    """Of the transactions, since they fit no block. `tx_per_s` is that of the others."""
+    fallback: str = ""
+    """What stands in for a rule that the scenario names and that does not cover the scheme."""
 
 
-def tightest(txs_per_block: Mapping[str, float], interval_s: float) -> Capacity:
+def tightest(
+    txs_per_block: Mapping[str, float], interval_s: float, lost_share: float = 0.0
+) -> Capacity:
     """From limit -> the transactions that it allows in a block."""
+    if lost_share == 1:
+        return Capacity(0.0, "the size of one transaction", lost_share)
     limit = min(txs_per_block, key=lambda name: txs_per_block[name])
-    return Capacity(float(txs_per_block[limit] / interval_s), limit)
+    return Capacity(float(max(0, txs_per_block[limit]) / interval_s), limit, lost_share)
 
 
 class Verification(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pqcinblock.declarations import Metric, MetricChart
+from pqcinblock.declarations import CAPACITY, FULL_BLOCK, LOST, Metric, MetricChart
 
 
 def rate(name: str, label: str, definition: str, **more: Any) -> Metric:
@@ -11,7 +11,7 @@ def rate(name: str, label: str, definition: str, **more: Any) -> Metric:
 
 
 def capacity(definition: str) -> Metric:
-    return Metric("capacity_tx_per_s", "Capacity", "tx/s", definition, "more", is_arithmetic=True)
+    return Metric(CAPACITY, "Capacity", "tx/s", definition, "more", is_arithmetic=True)
 
 
 def cost_per_tx(unit: str, definition: str) -> Metric:
@@ -46,6 +46,17 @@ def propagation(percentile: int, event: str, **more: Any) -> Metric:
     return Metric(f"propagation_p{percentile}_s", label, "s", definition, **more)
 
 
+LOST_TXS = rate(
+    LOST, "Lost transactions", "Share of transactions that fit no block.", is_arithmetic=True
+)
+FULL_BLOCK_SIZE = Metric(
+    FULL_BLOCK,
+    "Full block",
+    "MB",
+    "Size of a block that the mean transaction fills to the limit.",
+    scale=1e-6,
+    is_arithmetic=True,
+)
 THROUGHPUT = Metric(
     "tx_per_s", "Throughput", "tx/s", "Transactions confirmed a second.", "more", shown_in="tables"
 )

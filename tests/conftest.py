@@ -3,6 +3,7 @@ import os
 import pickle
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,6 +20,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+SHARED_RUNS = {
+    "study": "study",
+    "hostile": "study",
+    "extras": "extras",
+    "unbroken": "unbroken",
+    "runners": "runners",
+}
 
 
 def pytest_addoption(parser):
@@ -30,6 +38,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"study", "runners", "browser"} & set(item.fixturenames):
             item.add_marker("toolchain")
+        # One worker takes all the users of a shared run, so that no other waits for it.
+        if shared := next((name for name in SHARED_RUNS if name in item.fixturenames), None):
+            item.add_marker(pytest.mark.xdist_group(SHARED_RUNS[shared]))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -38,6 +49,13 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"skipped under --no-skips: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _one_job_by_default():
+    """The other cores run other tests."""
+    with mock.patch("pqcinblock.pipeline.executors.usable_cores", return_value=1):
+        yield
 
 
 @pytest.fixture(autouse=True)

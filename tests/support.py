@@ -114,6 +114,28 @@ def load(name):
     return path
 
 
+def _with_length(data):
+    return bytes([len(data)]) + data
+
+
+def bitcoin_tx(outpoint, script=b"", witness=(), outputs=(b"\x51",)):
+    """With one input. No item may be longer than 252 B."""
+    inputs = b"\1" + outpoint + _with_length(script) + bytes(4)
+    paid = bytes([len(outputs)]) + b"".join(bytes(8) + _with_length(each) for each in outputs)
+    stack = bytes([len(witness)]) + b"".join(map(_with_length, witness)) if witness else b""
+    return b"\1\0\0\0" + b"\0\1" * bool(witness) + inputs + paid + stack + bytes(4)
+
+
+DER = b"\x30\x44\x02\x20" + b"\1" * 32 + b"\x02\x20" + b"\1" * 32 + b"\1"
+PAYMENT = bitcoin_tx(b"\1" * 36, _with_length(DER) + _with_length(b"\2" + bytes(32)))
+
+
+def bitcoin_block(height, txs=(PAYMENT,)):
+    """The height is from 1 to 127, and is written as BIP 34 has it."""
+    script = bytes([0x50 + height, 1, 1]) if height <= 16 else bytes([1, height])
+    return b"\2" + bytes(79) + bytes([1 + len(txs)]) + bitcoin_tx(bytes(36), script) + b"".join(txs)
+
+
 def profile(name="ML-DSA-44", verify_ms=0.03, key=None, signature=None, **more):
     timing = Timing(verify_ms, verify_ms / 10)
     return complete(

@@ -23,6 +23,13 @@ def blocks(page, *languages):
     return [block for block in found if block[0] in languages]
 
 
+def shortcuts(command):
+    """Other tests draw every kind of chart, and run the paper's thousand replications."""
+    if command in ("select", "scenarios", "plugin", "runner"):
+        return []
+    return ["--no-charts", *(["--runs-simulator", 5] if command == "paper" else [])]
+
+
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks(p, "sh", "python")], ids=lambda p: p.name
 )
@@ -37,7 +44,7 @@ def test_the_examples_run(page, study):
             for line in code.replace("\\\n", "").splitlines():
                 program, *arguments = shlex.split(line, comments=True)
                 assert program == "pqcinblock"
-                run(*arguments)
+                run(*arguments, *shortcuts(arguments[0]))
 
 
 def test_every_option_in_the_docs_exists_and_every_option_is_in_the_docs():

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats as reference
 
 from pqcinblock import significance, stats
-from pqcinblock.visualizer.ranking import rank_intervals
+from pqcinblock.visualizer.ranking import Estimate, rank
 
 
 def rounds(random, scale=1.0, count=10):
@@ -50,6 +50,11 @@ def test_dunn_with_bonferroni_by_hand():
     assert p_values[0, 2] < 0.01
 
 
-def test_overlapping_intervals_share_a_rank():
-    intervals = {"a": (1, 2), "b": (1.5, 3), "c": (2.5, 4), "d": (5, 5)}
-    assert rank_intervals(intervals) == {"a": 1, "b": 1, "c": 1, "d": 4}
+def test_ties_do_not_chain():
+    estimates = {name: Estimate(mean, mean - 0.6, mean + 0.6) for mean, name in enumerate("abcde")}
+    assert rank(estimates) == {"a": 1, "b": 1, "c": 3, "d": 3, "e": 5}
+
+
+def test_a_wide_interval_does_not_lift_a_worse_mean():
+    estimates = {"a": Estimate(1, 1, 1), "b": Estimate(2, 2, 2), "wide": Estimate(3, 0, 6)}
+    assert rank(estimates) == {"a": 1, "b": 2, "wide": 2}

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
-from pqcinblock.declarations import ChainDeclaration
+from pqcinblock.declarations import CAPACITY, CAPACITY_TABLE, LOST, ChainDeclaration, Metric
 from pqcinblock.loaded import Results
 from pqcinblock.manifest import StoredScenario
 from pqcinblock.plugin import TODAY
 from pqcinblock.text import slug
-from pqcinblock.visualizer.ranking import rank_intervals
+from pqcinblock.visualizer import marks
+from pqcinblock.visualizer.ranking import Estimate, rank
 from pqcinblock.visualizer.schemes import schemes_of, with_schemes
-
-CAPACITY = "capacity_tx_per_s"
+from pqcinblock.visualizer.wording import amount, joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class ScenarioRows:
     scenario: StoredScenario
     declaration: ChainDeclaration
     rows: pd.DataFrame
-    """With the columns that `with_schemes` adds."""
+    """With the columns that `with_schemes` and `with_marks` add."""
 
     @property
     def chain(self) -> str:
@@ -38,7 +39,7 @@ class ScenarioRows:
     def place(self) -> str:
         """For a sentence: "Ethereum", or "Ethereum (glamsterdam)"."""
         name, title = self.scenario.name, self.declaration.title
-        return title if name in ("mainnet", self.chain) else f"{title} ({name})"
+        return title if name.casefold() in ("mainnet", self.chain) else f"{title} ({name})"
 
     @property
     def stem(self) -> str:
@@ -48,6 +49,107 @@ class ScenarioRows:
     def of(self, table_name: str) -> pd.DataFrame:
         """This scenario's rows of another table."""
         return _rows_of(self.results.tables.get(table_name), self.scenario)
+
+
+@dataclass(frozen=True, eq=False)
+class ScenarioResult(ScenarioRows):
+    """A scenario's means. Where they cover a grid, `at_points` gives those of each point."""
+
+    keys: tuple[str, ...] = ()
+    """The columns that name a point."""
+
+    def at_points(self) -> Iterator[tuple[dict[str, Any], "ScenarioResult"]]:
+        for values, rows in self.rows.groupby(list(self.keys), sort=False):
+            yield dict(zip(self.keys, values, strict=True)), replace(self, rows=rows, keys=())
+
+    @cached_property
+    def _cells(self) -> dict[tuple[str, str], tuple[Estimate, str]]:
+        names = ("variant", "metric", "mark", "mean", "ci_low", "ci_high")
+        rows = zip(*(self.rows[name].tolist() for name in names), strict=True)
+        return {(variant, metric): (Estimate(*ends), mark) for variant, metric, mark, *ends in rows}
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return dict(zip(self.rows["variant"].tolist(), self.rows["label"].tolist(), strict=True))
+
+    @cached_property
+    def row_marks(self) -> dict[str, str]:
+        return dict(zip(self.rows["variant"].tolist(), self.rows["row_mark"].tolist(), strict=True))
+
+    @cached_property
+    def limits(self) -> dict[str, str]:
+        """Variant -> the limit that binds, in a study. Results of format 1 have none."""
+        table = self.of(CAPACITY_TABLE)
+        return dict(zip(table["variant"], table.get("limit", []), strict=True))
+
+    @property
+    def variants(self) -> list[str]:
+        return list(self.labels)
+
+    @property
+    def has_capacity(self) -> bool:
+        return self.declaration.has_capacity
+
+    def named(self, variant: str) -> str:
+        """For a sentence, which has words for what the other signs mean."""
+        return self.labels[variant] + marks.FALLBACK * (marks.FALLBACK in self.row_marks[variant])
+
+    def estimate(self, variant: str, metric: str) -> Estimate:
+        return self._cells.get((variant, metric), (Estimate(), ""))[0]
+
+    def mark(self, variant: str, metric: str) -> str:
+        return self._cells.get((variant, metric), (Estimate(), ""))[1]
+
+    def value(self, variant: str, metric: str) -> float:
+        return self.estimate(variant, metric).mean
+
+    def against_today(self, variant: str, metric: str) -> float:
+        return self.value(variant, metric) / (self.value(TODAY, metric) or math.nan)
+
+    def fits(self, variant: str) -> bool:
+        return not self.value(variant, LOST) > 0 and self.value(variant, CAPACITY) != 0
+
+    def kept(self, variant: str) -> float:
+        """The share of today's capacity; none for a scheme whose own transactions are lost."""
+        return self.against_today(variant, CAPACITY) * self.fits(variant)
+
+    def failures(self, variant: str) -> list[Metric]:
+        """The metrics by which the chain does not work."""
+        return [
+            metric
+            for metric in self.declaration.metrics
+            if metric.fails_above is not None
+            and self.value(variant, metric.name) > metric.fails_above
+        ]
+
+    def symptoms(self, variant: str) -> str:
+        """Why the chain does not work, as a list of figures."""
+        shown = self.failures(variant)
+        if not math.isnan(self.value(variant, "tx_per_s")):
+            shown.append(self.declaration.metric("tx_per_s"))
+        return joined(
+            [f"{m.label.lower()} {amount(m, self.value(variant, m.name))}" for m in shown]
+        )
+
+    @cached_property
+    def post_quantum(self) -> list[str]:
+        statuses = schemes_of(self.results)["status"]
+        return [v for v in self.variants if v != TODAY and statuses[v] != "classical"]
+
+    @property
+    def contenders(self) -> list[str]:
+        """The post-quantum schemes, or all of them in a study that has none."""
+        return self.post_quantum or [variant for variant in self.variants if variant != TODAY]
+
+    @property
+    def ranked_by(self) -> Metric:
+        return self.declaration.metric(CAPACITY if self.has_capacity else "verify_ms")
+
+    def ranks(self, variants: list[str]) -> dict[str, int]:
+        """Best first. A scheme that fits no block has none."""
+        metric = self.ranked_by
+        estimates = {v: self.estimate(v, metric.name) for v in variants if self.fits(v)}
+        return rank(estimates, more_is_better=metric.better == "more")
 
 
 def _rows_of(table: pd.DataFrame | None, scenario: StoredScenario) -> pd.DataFrame:
@@ -61,59 +163,17 @@ def by_scenario(results: Results, table_name: str) -> Iterator[ScenarioRows]:
     for scenario in manifest.scenarios:
         if not (rows := _rows_of(results.tables.get(table_name), scenario)).empty:
             declaration = manifest.declaration(scenario.chain, scenario.name)
-            yield ScenarioRows(results, scenario, declaration, with_schemes(rows, results))
+            rows = marks.with_marks(with_schemes(rows, results))
+            yield ScenarioRows(results, scenario, declaration, rows)
 
 
-class ScenarioResult(ScenarioRows):
-    """A study's means for one scenario."""
-
-    @cached_property
-    def _cells(self) -> dict[tuple[str, str], tuple[float, float, float]]:
-        columns = (self.rows[name] for name in ("variant", "metric", "mean", "ci_low", "ci_high"))
-        return {(v, m): (mean, low, high) for v, m, mean, low, high in zip(*columns, strict=True)}
-
-    @cached_property
-    def variants(self) -> list[str]:
-        return list(self.rows["variant"].unique())
-
-    @property
-    def has_capacity(self) -> bool:
-        return self.declaration.has_capacity
-
-    def estimate(self, variant: str, metric: str) -> tuple[float, float, float]:
-        """The mean and its interval."""
-        return self._cells.get((variant, metric), (math.nan,) * 3)
-
-    def value(self, variant: str, metric: str) -> float:
-        return self.estimate(variant, metric)[0]
-
-    def against_today(self, variant: str, metric: str) -> float:
-        return self.value(variant, metric) / (self.value(TODAY, metric) or math.nan)
-
-    @cached_property
-    def post_quantum(self) -> list[str]:
-        statuses = schemes_of(self.results)["status"]
-        return [v for v in self.variants if v != TODAY and statuses[v] != "classical"]
-
-    @property
-    def contenders(self) -> list[str]:
-        """The post-quantum schemes, or all of them in a study that has none."""
-        return self.post_quantum or [variant for variant in self.variants if variant != TODAY]
-
-    def ranks(self, variants: list[str]) -> dict[str, int]:
-        """Best first: by throughput on mainnet, and by verification time in the paper's model."""
-        metric, sign = ("tx_per_s", -1) if self.has_capacity else ("verify_ms", 1)
-        intervals = {}
-        for variant in variants:
-            mean, *ends = self.estimate(variant, metric)
-            if not math.isnan(mean):
-                low, high = sorted(sign * (mean if math.isnan(end) else end) for end in ends)
-                intervals[variant] = low, high
-        ranks, order = rank_intervals(intervals), CAPACITY if self.has_capacity else metric
-        return dict(
-            sorted(ranks.items(), key=lambda item: (item[1], sign * self.value(item[0], order)))
-        )
-
-
-def scenario_results(results: Results) -> list[ScenarioResult]:
-    return [ScenarioResult(**vars(part)) for part in by_scenario(results, "simulator/summary")]
+def scenario_results(
+    results: Results, table_name: str = "simulator/summary"
+) -> list[ScenarioResult]:
+    found = []
+    for part in by_scenario(results, table_name):
+        columns = list(results.tables[table_name].columns)  # A point's keys follow `n`.
+        keys = [key for key in columns[columns.index("n") + 1 :] if part.rows[key].notna().any()]
+        rows = marks.means_with_marks(part.rows, part.of(CAPACITY_TABLE), part.declaration, keys)
+        found.append(ScenarioResult(results, part.scenario, part.declaration, rows, tuple(keys)))
+    return found

@@ -3,6 +3,10 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from pqcinblock.declarations import Metric
+
 OPERATIONS = {
     "keypair": "Key generation",
     "sign": "Signing",
@@ -22,6 +26,27 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}"
 
 
+def figure(value: float) -> str:
+    """As tables and sentences both write it."""
+    return f"{value:,.0f}" if float(value).is_integer() and abs(value) < 1e15 else number(value)
+
+
+def amount(metric: Metric, value: float) -> str:
+    """A metric's stored value, in its unit."""
+    if math.isinf(value):
+        return metric.infinite_means
+    return f"{figure(value * metric.scale)} {metric.unit}".strip()
+
+
+def setting(value: object) -> str:
+    """A scenario's value, with every digit that it has."""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    if isinstance(value, int | float | np.number):
+        return f"{value:,.12g}"
+    return str(value)
+
+
 def short_number(value: float) -> str:
     """For a tick or a bar, where there is little room."""
     rounded = float(f"{value:.3g}")
@@ -32,7 +57,7 @@ def short_number(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{number(100 * share, 2)} %"
+    return f"{figure(100 * share)} %"
 
 
 def joined(names: Sequence[str], most: int = 3) -> str:

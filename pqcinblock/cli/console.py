@@ -140,8 +140,8 @@ def print_sheets(sheets: Iterable["Sheet"]) -> None:
             console.print()
         if len(sheet.rows) > MOST_ROWS:
             console.print(f"… and {len(sheet.rows) - MOST_ROWS:,} more rows, in the files.")
-        if sheet.caption:
-            console.print(sheet.caption, style="dim")
+        if sheet.small_print:
+            console.print(printable(sheet.small_print), style="dim")
 
 
 def print_paragraphs(paragraphs: Iterable[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from pqcinblock.errors import InputError
 from pqcinblock.simulator import registry
 from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.simulator.workload import Workload
 from pqcinblock.text import listed
 from pqcinblock.transactions import Block
 
@@ -21,6 +22,7 @@ class Workloads:
     def __init__(self) -> None:
         self._blocks: dict[tuple[Path, ...], list[Block[Any]]] = {}
         self._txs: dict[tuple[str, tuple[str, ...]], list[Any]] = {}
+        self._prepared: dict[int, tuple[Sequence[Any], Workload[Any]]] = {}
 
     def blocks(self, paths: tuple[Path, ...]) -> list[Block[Any]]:
         if paths and paths not in self._blocks:
@@ -38,8 +40,11 @@ class Workloads:
             self._txs[key] = [tx for b in distinct.values() for tx in chain.transactions_of(b)]
         return self._txs[key]
 
-    def of(self, scenario: Scenario) -> Sequence[Any]:
-        return self._own_txs(scenario) or registry.type_of(scenario).built_in_workload(scenario)
+    def of(self, scenario: Scenario) -> Workload[Any]:
+        txs = self._own_txs(scenario) or registry.type_of(scenario).built_in_workload(scenario)
+        if id(txs) not in self._prepared:
+            self._prepared[id(txs)] = txs, Workload.of(txs)  # Held, so that its id stays its own.
+        return self._prepared[id(txs)][1]
 
     def check(self, scenarios: Sequence[Scenario]) -> list[str]:
         """Reads the user's blocks before any long work, and returns what to say of them."""

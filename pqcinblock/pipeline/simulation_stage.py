@@ -60,7 +60,6 @@ class Simulator:
         self._schemes: list[Scheme] = [None, *profiles.schemes]
         self._profiles, self._workloads, self._seed = profiles, workloads, seed
         self._scheme_digest = cache(lambda s: s and digest(stored_profile(s).model_dump()))
-        self._workload_digests: dict[int, str] = {}
 
     def chain_of(self, scenario: Scenario) -> Any:
         baselines = self._profiles.baselines(registry.declaration_of(scenario).baselines)
@@ -68,12 +67,9 @@ class Simulator:
         return registry.type_of(scenario)(conditions)
 
     def _digest(self, conditions: Conditions[Any, Any]) -> str:
-        workload = conditions.workload  # It outlives this object, so its id is never reused.
-        if id(workload) not in self._workload_digests:
-            self._workload_digests[id(workload)] = digest(workload)
         baselines = list(map(self._scheme_digest, conditions.baselines.values()))
         values = conditions.scenario.all_values()
-        return digest([values, self._workload_digests[id(workload)], baselines, conditions.seed])
+        return digest([values, conditions.workload.digest, baselines, conditions.seed])
 
     def cut_into_units(self, cases: Sequence[Case]) -> Iterator[Simulation]:
         for case in cases:

@@ -1,8 +1,8 @@
 """`pqcinblock break-even`."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from pqcinblock.config import overrides
@@ -12,6 +12,7 @@ from pqcinblock.declarations import TableDeclaration
 from pqcinblock.errors import InputError
 from pqcinblock.plugin import TODAY
 from pqcinblock.questions.question import SIMULATED, Answer, Case, Inquiry, Question, identity
+from pqcinblock.search import nearest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,12 +21,12 @@ if TYPE_CHECKING:
     from pqcinblock.simulator.chain import CapacityChain
     from pqcinblock.simulator.scenario import Scenario
 
-MAX_FACTOR = 2**20
-DIGITS = 4
 COSTS = (
     *("capacity_tx_per_s", "block_bytes", "propagation_p90_s"),
     *("stale_rate", "late_rate", "missed_rate", "storage_gb_per_year"),
+    *("full_block_bytes", "extrapolated_rate"),
 )
+REGAINED, NOT_REGAINED = "regained", "not regained by this key alone"
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class BreakEven(Question):
             for key in self._keys(scenario):
                 for scheme in filter(None, inquiry.schemes):
                     rows.append(row := _search(inquiry.chain_of(scenario), key, scheme))
-                    if value := row["value"]:
+                    if (value := row["value"]) is not None:
                         changed = overrides.with_values(scenario, {key: value}, "--key")
                         cases.append(Case(changed, {"key": key, "value": value}, scheme.name))
         return Answer(cases, {"break-even": rows})
@@ -76,44 +77,29 @@ class BreakEven(Question):
         return {"break-even": _with_costs(tables["break-even"], tables["simulator/summary"])}
 
 
-def smallest(start: float, suffices: Callable[[float], bool | None]) -> float | None:
-    """To `DIGITS` significant digits. `suffices` gives None for a value that is not allowed."""
-    low = high = start
-    while not (verdict := suffices(high)):
-        if verdict is None or high >= start * MAX_FACTOR:
-            return None
-        low, high = high, high * 2
-    if high == start:
-        return start
-    step = 10.0 ** (math.floor(math.log10(low)) + 1 - DIGITS)
-    step = max(step, 1) if isinstance(start, int) else step
-    below, above = math.floor(low / step), math.ceil(high / step)
-    while above - below > 1:
-        middle = (below + above) // 2
-        below, above = (below, middle) if suffices(round(middle * step, 12)) else (middle, above)
-    return type(start)(round(above * step, 12))
-
-
 def _search(
     chain: "CapacityChain[Any, Any]", key: str, scheme: "SignatureProfile"
 ) -> dict[str, Any]:
     base, goal = chain.scenario, chain.capacity(None).tx_per_s
 
+    @cache
     def suffices(value: float) -> bool | None:
         try:
             changed = overrides.with_values(base, {key: value}, "--key")
         except InputError:
             return None
-        return chain.under(changed).capacity(scheme).tx_per_s >= goal
+        capacity = chain.under(changed).capacity(scheme)
+        return capacity.tx_per_s >= goal and not capacity.lost_share
 
     start = base.values()[key]
-    value = smallest(start, suffices)
+    value = nearest(start, suffices)
     return identity(base, scheme) | {
         "key": key,
         "present_value": start,
         "value": value,
-        "factor": value and value / start,
-        "outcome": "regained" if value else "not regained by this key alone",
+        "factor": None if value is None else value / start,
+        "outcome": NOT_REGAINED if value is None else REGAINED,
+        "fallback": chain.capacity(scheme).fallback,
     }
 
 
@@ -125,9 +111,13 @@ def _with_costs(found: "pd.DataFrame", summary: "pd.DataFrame") -> "pd.DataFrame
     today = found[["chain", "scenario"]].drop_duplicates().assign(variant=TODAY, key="", outcome="")
     rows = pd.concat([today, found], ignore_index=True)[list(found.columns)]
     simulated = summary.assign(key=summary["key"].fillna("") if "key" in summary else "")
-    costs = simulated[simulated["metric"].isin(COSTS)].pivot(
-        index=columns, columns="metric", values="mean"
-    )
-    costs = costs[[metric for metric in COSTS if metric in costs]].reset_index()
+    chosen = simulated[simulated["metric"].isin(COSTS)]
+    wide = chosen.pivot(index=columns, columns="metric", values=["mean", "ci_low", "ci_high"])
+    metrics = [metric for metric in COSTS if ("mean", metric) in wide]
+    figures = {metric: wide["mean", metric] for metric in metrics}
+    figures |= {f"{m}_{end}": wide[end, m] for m in metrics for end in ("ci_low", "ci_high")}
+    costs = pd.DataFrame(figures).reset_index()
     joined = rows.merge(costs, how="left", on=columns)
+    # Columns that were added since 1.0.0 come last, for programs that count them.
+    joined = joined[sorted(joined, key=lambda name: name == "fallback")]
     return joined.sort_values("chain", kind="stable", ignore_index=True)

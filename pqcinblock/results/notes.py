@@ -7,11 +7,11 @@ import pandas as pd
 
 from pqcinblock import stats
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
-from pqcinblock.declarations import EXTRAPOLATED_SHARE
+from pqcinblock.declarations import EXTRAPOLATED_SHARE, LOST
 from pqcinblock.manifest import Manifest
 from pqcinblock.records import Measurement
 from pqcinblock.results.measurements import Benchmark
-from pqcinblock.results.profiles import BASELINE_NAMES, Profiles
+from pqcinblock.results.profiles import Profiles
 from pqcinblock.text import listed
 
 BUSY_CORES = 0.25
@@ -68,14 +68,14 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
     if names := [s.name for s in schemes if s.has_sizes and s.sign is None]:
         yield f"No signing time is known for {listed(names)}; 0 is used."
     known = [profile.variant for profile in profiles.known_baselines]
-    needed = BASELINE_NAMES
+    needed = [name for chain in manifest.chains for name in chain.baselines]
     lacking = listed(name for name in needed if name not in known)
     if lacking and profiles.stand_in:
         yield f"In `today`, the time of {profiles.stand_in.variant} stands in for {lacking}."
     elif lacking:
         yield (
-            "The input has no secp256k1 times, so `today` uses our reference times, "
-            "which are from another machine."
+            f"The input has no times for {lacking}, so `today` uses our reference times of "
+            "secp256k1, which are from another machine."
         )
     if any(scenario.values["node.measured_scaling"] for scenario in mainnet) and (
         names := [s.name for s in schemes if not s.speedup_by_threads]
@@ -87,8 +87,8 @@ def simulation_notes(summary: pd.DataFrame) -> Iterator[str]:
     if summary.empty:
         return
     metric, mean = summary["metric"], summary["mean"]
-    if names := listed(summary["variant"][(metric == "capacity_tx_per_s") & (mean == 0)]):
-        yield f"Not one transaction of {names} fits a block or its caps."
+    if names := listed(summary["variant"][(metric == LOST) & (mean > 0)]):
+        yield f"Where no transaction of {names} fits a block or its caps, they are all lost."
     if names := listed(
         summary["variant"][(metric == "extrapolated_rate") & (mean > EXTRAPOLATED_SHARE)]
     ):

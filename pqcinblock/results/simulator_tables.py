@@ -69,8 +69,11 @@ def gather(
 def _summary_rows(case: Simulated) -> Iterator[Row]:
     for variant, metric, values in case.metrics():
         if (defined := values[~np.isnan(values)]).size:
+            declared = case.declaration.metric(metric)
             mean, low, high = stats.mean_interval(defined)
-            low, high = np.clip([low, high], *case.declaration.metric(metric).bounds)
+            if declared.is_arithmetic:
+                low = high = mean
+            low, high = np.clip([low, high], *declared.bounds)
             figures = {"metric": metric, "mean": mean, "ci_low": low, "ci_high": high}
             yield case.row(variant, figures | {"n": defined.size})
 

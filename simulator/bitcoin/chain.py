@@ -37,9 +37,10 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinTx]):
         return BitcoinModel(self.conditions, scheme).replicate
 
     def details(self, scheme: Scheme) -> dict[str, Row]:
-        if scheme is None:
-            return {}
-        return {metrics.LIMITS_TABLE.name: details.limits_row(self.conditions, scheme)}
+        rows = super().details(scheme)
+        if scheme:
+            rows[metrics.LIMITS_TABLE.name] = details.limits_row(self.conditions, scheme)
+        return rows
 
     def replay(self, scheme: Scheme, block: Block[BitcoinTx]) -> Row:
         return details.replay_row(self.conditions, scheme, block)

@@ -1,7 +1,7 @@
 """What Bitcoin's transactions and blocks cost under one scheme."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario
 from pqcinblock.simulator.conditions import Conditions
 from pqcinblock.simulator.costs import Amount, Capacity, CostTable, Signers, tightest
 from pqcinblock.simulator.shared.mix import Mix, costs_of
+from pqcinblock.simulator.workload import Workload
 from pqcinblock.transactions import BitcoinTx
 
 BitcoinConditions = Conditions[BitcoinScenario, BitcoinTx]
@@ -67,6 +68,13 @@ def tx_costs(tx: BitcoinTx, signing: weight.Signing | None) -> BitcoinCosts:
     )
 
 
+@lru_cache(maxsize=8)
+def workload_costs(
+    workload: Workload[BitcoinTx], signing: weight.Signing | None
+) -> CostTable[BitcoinCosts]:
+    return costs_of(BitcoinCosts, workload, partial(tx_costs, signing=signing))
+
+
 def block_costs(scenario: BitcoinScenario) -> BitcoinCosts:
     """What every block holds besides its transactions."""
     return BitcoinCosts(
@@ -83,15 +91,20 @@ class BitcoinTraffic:
     mix: Mix[BitcoinCosts]
     per_block: BitcoinCosts
     simplest_weight: int
-    """Of the scheme's simplest spend; 0 for today's."""
+    """Of the scheme's simplest spend; 0 if none is sent."""
 
     @property
     def room_weight(self) -> float:
         return float(self.scenario.block.weight_limit - self.per_block.weight)
 
     @property
-    def fits(self) -> bool:
-        return self.simplest_weight <= self.room_weight
+    def sent_tx_per_s(self) -> float:
+        return self.scenario.demand.tx_per_s * (1 - self.mix.lost_share)
+
+    @property
+    def full_block_bytes(self) -> float:
+        mean = self.mix.mean
+        return float(self.per_block.size_bytes + self.room_weight * mean.size_bytes / mean.weight)
 
     @cached_property
     def pieces(self) -> Integers:
@@ -110,20 +123,20 @@ class BitcoinTraffic:
     @property
     def capacity(self) -> Capacity:
         """With every block full."""
-        txs = self.room_weight / self.mix.mean.weight if self.fits else 0
-        return tightest({"block weight": txs}, self.scenario.mining.interval_s)
+        txs_per_block = {"block weight": self.room_weight / self.mix.mean.weight}
+        return tightest(txs_per_block, self.scenario.mining.interval_s, self.mix.lost_share)
 
 
 def traffic_of(conditions: BitcoinConditions, scheme: Scheme) -> BitcoinTraffic:
     scenario, workload = conditions.scenario, conditions.workload
-    today = costs_of(BitcoinCosts, workload, partial(tx_costs, signing=None))
+    today = workload_costs(workload, None)
     if scheme is None or not scenario.adoption:
         return BitcoinTraffic(scenario, Mix(today, today, 0), block_costs(scenario), 0)
     signing = signing_of(scenario, scheme)
-    resigned = costs_of(BitcoinCosts, workload, partial(tx_costs, signing=signing))
-    return BitcoinTraffic(
-        scenario,
-        Mix(today, resigned, scenario.adoption),
-        block_costs(scenario),
-        weight.resigned(weight.ONE_INPUT_TWO_OUTPUTS, signing).weight,
-    )
+    resigned = workload_costs(workload, signing)
+    simplest = weight.resigned(weight.ONE_INPUT_TWO_OUTPUTS, signing).weight
+    mix = Mix(today, resigned, scenario.adoption)
+    traffic = BitcoinTraffic(scenario, mix, block_costs(scenario), simplest)
+    if simplest > traffic.room_weight:
+        return replace(traffic, mix=mix.without_resigned(), simplest_weight=0)
+    return traffic

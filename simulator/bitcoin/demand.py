@@ -27,7 +27,7 @@ def serve(traffic: BitcoinTraffic, blocks: int, random: np.random.Generator) -> 
     now_s = wait_s = fee_sat = backlog = evicted = arrived = 0.0
     for height in range(-demand.warm_up_blocks, blocks):
         gap_s = random.exponential(traffic.scenario.mining.interval_s)
-        count = random.poisson(demand.tx_per_s * gap_s)
+        count = random.poisson(traffic.sent_tx_per_s * gap_s)
         fee_rates = demand.fee_median_sat_vb * np.exp(
             demand.fee_spread * np.sort(random.standard_normal(count))
         )

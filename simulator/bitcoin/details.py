@@ -20,7 +20,7 @@ def limits_row(conditions: BitcoinConditions, profile: SignatureProfile) -> Row:
         "520-byte element": max(profile.whole_sizes) > weight.MAX_ELEMENT_BYTES,
         "standard weight": simple.weight > weight.MAX_STANDARD_WEIGHT,
         "message size": full_block_bytes > weight.MAX_MESSAGE_BYTES,
-        "block weight": not traffic.fits,
+        "block weight": simple.weight > traffic.room_weight,
     }
     return {
         "simple_tx_bytes": simple.size_bytes,

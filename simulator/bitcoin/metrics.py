@@ -9,6 +9,7 @@ VALIDATED = "have validated a new block"
 METRICS = (
     shared.capacity("Transactions a second when every block is full of the mean transaction."),
     shared.cost_per_tx("WU", "Weight of the mean transaction, to which its fee is proportional."),
+    shared.LOST_TXS,
     shared.THROUGHPUT,
     shared.TX_PER_BLOCK,
     Metric("load", "Load", "×", "Demand over capacity.", is_arithmetic=True),
@@ -25,6 +26,7 @@ METRICS = (
     rate("evicted_rate", "Evicted", "Share of transactions that a full mempool drops."),
     Metric("fee_per_tx_sat", "Fee", "sat", "Mean fee that confirmed transactions paid."),
     shared.block_bytes("Size of the mean confirmed block.", shown_in="tables"),
+    shared.FULL_BLOCK_SIZE,
     shared.validation("Time for the median node to validate a block, with its usual cache misses."),
     shared.propagation(50, VALIDATED),
     shared.propagation(90, VALIDATED, shown_in="tables"),
@@ -32,6 +34,7 @@ METRICS = (
         "stale_rate",
         "Stale blocks",
         "Expected share of blocks that lose a fork, from the hash power spent on outdated tips.",
+        fails_above=0.1,  # Assumption: over a hundred times today's rate.
         shown_in="tables",
     ),
     rate("stale_rate_counted", "Counted stale blocks", "Share of simulated blocks that lost."),

@@ -31,10 +31,11 @@ class BitcoinModel:
     def _arithmetic(self) -> Figures:
         scenario, mean = self._scenario, self._traffic.mix.mean
         capacity = self._traffic.capacity.tx_per_s
-        load = scenario.demand.tx_per_s / capacity if capacity else math.inf
+        load = self._traffic.sent_tx_per_s / capacity if capacity else math.inf
         verify_ms = self._signers.verify(mean).one_core_ms / scenario.node.speed
         return {
             "capacity_tx_per_s": capacity,
+            "lost_rate": self._traffic.mix.lost_share,
             "load": load,
             "overloaded": float(load >= 1),
             "cost_per_tx": mean.weight,
@@ -45,7 +46,7 @@ class BitcoinModel:
     def replicate(self, replication: int) -> Figures:
         scenario, demand, stream = self._scenario, self._scenario.demand, self._conditions.stream
         figures = self._arithmetic()
-        if not self._traffic.fits:
+        if not figures["capacity_tx_per_s"]:
             return figures | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
         is_overloaded = figures["overloaded"] > 0
         followed = demand.overload_blocks if is_overloaded else demand.settle_blocks
@@ -61,6 +62,7 @@ class BitcoinModel:
             "tx_per_block": blocks.txs.mean(),
             "tx_per_s": blocks.txs.mean() / scenario.mining.interval_s,
             "block_bytes": block_bytes,
+            "full_block_bytes": self._traffic.full_block_bytes,
             # Under overload the queue never clears, and the wait of the confirmed would mislead.
             "confirmation_s": math.inf if is_overloaded else wait_s,
             "backlog_txs": served.backlog_txs,

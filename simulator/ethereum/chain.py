@@ -37,7 +37,7 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
         return EthereumModel(self.conditions, scheme).replicate
 
     def details(self, scheme: Scheme) -> dict[str, Row]:
-        rows = {}
+        rows = super().details(scheme)
         if scheme and not prices.changes_nothing(scheme):
             rows[metrics.PRICES_TABLE.name] = details.prices_row(self.conditions, scheme)
         return rows | {metrics.VOTES_TABLE.name: details.votes_row(self.conditions, scheme)}

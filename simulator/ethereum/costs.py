@@ -1,8 +1,8 @@
 """What Ethereum's transactions and blocks cost under one scheme."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,20 @@ from pqcinblock.records import Integers, Scheme
 from pqcinblock.simulator.costs import Amount, Capacity, CostTable, Signers, tightest
 from pqcinblock.simulator.ethereum import gas
 from pqcinblock.simulator.ethereum.prices import changes_nothing, verification_price
-from pqcinblock.simulator.ethereum.scenario import EthereumConditions, EthereumScenario
+from pqcinblock.simulator.ethereum.scenario import (
+    EthereumConditions,
+    EthereumScenario,
+    GasRules,
+    SignatureRules,
+)
 from pqcinblock.simulator.shared.mix import Mix, costs_of
+from pqcinblock.simulator.workload import Workload
 from pqcinblock.transactions import EthereumTx
 
 SENDER_BYTES = 21  # An address in RLP: without recovery, a stored key needs one.
 CONSENSUS_COMPRESSION = 1.97  # Measured on 28 beacon blocks.
 TRANSFER = EthereumTx(gas_used=21_000, size_bytes=114, signature_bytes=67, moves_value=1)
+FIRST_TRANSFER = TRANSFER._replace(is_new_account=1, is_first_of_sender=1)
 
 
 class EthereumCosts(NamedTuple):
@@ -59,30 +66,47 @@ def signers(conditions: EthereumConditions, scheme: Scheme) -> Signers:
     return Signers(conditions, by_field)
 
 
+@dataclass(frozen=True)
 class Pricing:
-    """Gives the costs of any transaction under one scheme."""
+    """Gives the costs of any transaction under one scheme. It holds all that they depend on."""
 
-    def __init__(self, conditions: EthereumConditions, scheme: Scheme) -> None:
-        self._scenario = conditions.scenario
-        self._is_today = scheme is None or changes_nothing(scheme)
-        self._key_bytes = self._signature_bytes = self._verify_gas = 0
-        if scheme and not self._is_today:
-            self._key_bytes, self._signature_bytes = scheme.whole_sizes
-            self._verify_gas = verification_price(conditions, scheme).gas
+    rules: GasRules
+    signature: SignatureRules
+    compression: float
+    hybrid: bool
+    is_today: bool = True
+    key_bytes: int = 0
+    signature_bytes: int = 0
+    verify_gas: int = 0
+
+    @classmethod
+    def of(cls, conditions: EthereumConditions, scheme: Scheme) -> "Pricing":
+        scenario = conditions.scenario
+        today = cls(scenario.gas, scenario.signature, scenario.gossip.compression, scenario.hybrid)
+        if scheme is None or changes_nothing(scheme):
+            return today
+        key_bytes, signature_bytes = scheme.whole_sizes
+        return replace(
+            today,
+            is_today=False,
+            key_bytes=key_bytes,
+            signature_bytes=signature_bytes,
+            verify_gas=verification_price(conditions, scheme).gas,
+        )
 
     def costs(self, tx: EthereumTx) -> EthereumCosts:
-        scenario, signatures = self._scenario, 1 + tx.authorisations
-        own = 0 if self._is_today else signatures
-        keeps_ecdsa = self._is_today or scenario.hybrid
+        signatures = 1 + tx.authorisations
+        own = 0 if self.is_today else signatures
+        keeps_ecdsa = self.is_today or self.hybrid
         keys = self._keys(tx, own)
         witness = gas.Witness(
-            size_bytes=own * self._signature_bytes + keys.carried_bytes,
-            verify_gas=own * self._verify_gas,
+            size_bytes=own * self.signature_bytes + keys.carried_bytes,
+            verify_gas=own * self.verify_gas,
             storage_gas=keys.gas,
             keeps_ecdsa=keeps_ecdsa,
         )
-        pricing = "calldata" if self._is_today else scenario.signature.bytes
-        charge = gas.charge(tx, scenario.gas, pricing, witness)
+        pricing = "calldata" if self.is_today else self.signature.bytes
+        charge = gas.charge(tx, self.rules, pricing, witness)
         random_bytes = witness.size_bytes + SENDER_BYTES * keys.named_senders
         if keeps_ecdsa:
             random_bytes += tx.signature_bytes
@@ -92,7 +116,7 @@ class Pricing:
             gas=sum(charge),
             state_gas=keys.state_gas,
             size_bytes=other_bytes + random_bytes,
-            wire_bytes=other_bytes / scenario.gossip.compression + random_bytes,
+            wire_bytes=other_bytes / self.compression + random_bytes,
             stored_key_bytes=keys.stored_bytes,
             executed_gas=gas.MINED_BASE_GAS + gas.execution_gas(tx),
             bytes_gas=charge.bytes,
@@ -102,7 +126,7 @@ class Pricing:
         )
 
     def _keys(self, tx: EthereumTx, count: int) -> KeyCosts:
-        rules, signature, key_bytes = self._scenario.gas, self._scenario.signature, self._key_bytes
+        rules, signature, key_bytes = self.rules, self.signature, self.key_bytes
         if signature.key == "carried" or not count:
             return KeyCosts(carried_bytes=count * key_bytes)
         read_gas = gas.key_read_gas(key_bytes, rules, signature)
@@ -117,6 +141,11 @@ class Pricing:
             state_gas=write.state,
             named_senders=count - 1,
         )
+
+
+@lru_cache(maxsize=8)
+def workload_costs(workload: Workload[EthereumTx], pricing: Pricing) -> CostTable[EthereumCosts]:
+    return costs_of(EthereumCosts, workload, pricing.costs)
 
 
 def block_costs(scenario: EthereumScenario) -> EthereumCosts:
@@ -141,8 +170,6 @@ class EthereumTraffic:
     scenario: EthereumScenario
     mix: Mix[EthereumCosts]
     per_block: EthereumCosts
-    first_transfer: EthereumCosts
-    """The scheme's simplest transaction, from an account that has sent none."""
 
     @cached_property
     def room(self) -> EthereumCosts:
@@ -158,9 +185,18 @@ class EthereumTraffic:
     def tx_limits(self) -> EthereumCosts:
         return self.room._replace(gas=min(self.room.gas, self.scenario.block.max_tx_gas))
 
+    def admits(self, tx: EthereumCosts) -> bool:
+        return bool(share_of(tx, self.tx_limits) <= 1)
+
     @property
-    def fits(self) -> bool:
-        return bool(share_of(self.first_transfer, self.tx_limits) <= 1)
+    def sent_tx_per_s(self) -> float:
+        """At today's fee for a transaction."""
+        return self.scenario.demand.tx_per_s * (1 - self.mix.lost_share)
+
+    @property
+    def full_block_bytes(self) -> float:
+        txs_bytes = self.mix.mean.size_bytes / share_of(self.mix.mean, self.room)
+        return float(txs_bytes + self.per_block.size_bytes + self.per_block.outside_bytes)
 
     @cached_property
     def pieces(self) -> Integers:
@@ -175,8 +211,6 @@ class EthereumTraffic:
     @cached_property
     def capacity(self) -> Capacity:
         """The base fee holds gas at its target; bytes have only a limit."""
-        if not self.fits:
-            return Capacity(0.0, "the cap on one transaction")
         mean, target = self.mix.mean, self.scenario.block.gas_limit / gas.ELASTICITY
         state_target = target - self.per_block.state_gas
         txs_per_block = {
@@ -184,13 +218,17 @@ class EthereumTraffic:
             "the state gas target": state_target / mean.state_gas if mean.state_gas else math.inf,
             "block bytes": self.room.size_bytes / mean.size_bytes,
         }
-        return tightest(txs_per_block, self.scenario.slot.seconds)
+        return tightest(txs_per_block, self.scenario.slot.seconds, self.mix.lost_share)
 
 
 def traffic_of(conditions: EthereumConditions, scheme: Scheme) -> EthereumTraffic:
     scenario, workload = conditions.scenario, conditions.workload
-    pricing = Pricing(conditions, scheme if scenario.adoption else None)
-    today = costs_of(EthereumCosts, workload, Pricing(conditions, None).costs)
-    mix = Mix(today, costs_of(EthereumCosts, workload, pricing.costs), scenario.adoption)
-    first_transfer = pricing.costs(TRANSFER._replace(is_new_account=1, is_first_of_sender=1))
-    return EthereumTraffic(scenario, mix, block_costs(scenario), first_transfer)
+    pricing = Pricing.of(conditions, scheme if scenario.adoption else None)
+    today = workload_costs(workload, Pricing.of(conditions, None))
+    mix = Mix(today, workload_costs(workload, pricing), scenario.adoption)
+    traffic = EthereumTraffic(scenario, mix, block_costs(scenario))
+    if traffic.admits(pricing.costs(FIRST_TRANSFER)):
+        return traffic
+    if not traffic.admits(Pricing.of(conditions, None).costs(FIRST_TRANSFER)):
+        mix = replace(mix, adoption=1)
+    return replace(traffic, mix=mix.without_resigned())

@@ -20,12 +20,13 @@ MAX_CODE_BYTES = 24_576  # EIP-170
 def prices_row(conditions: EthereumConditions, profile: SignatureProfile) -> Row:
     rules, traffic = conditions.scenario.signature, costs.traffic_of(conditions, profile)
     price = prices.verification_price(conditions, profile)
-    transfer = Pricing(conditions, profile).costs(costs.TRANSFER)
+    pricing = Pricing.of(conditions, profile)
+    transfer = pricing.costs(costs.TRANSFER)
     fair = prices.fair_gas(conditions, profile)
-    resigned = traffic.mix.resigned.mean()
+    resigned = costs.workload_costs(conditions.workload, pricing).mean()
     stores_code = (rules.key, rules.store) == ("stored", "code")
     broken = {
-        "transaction cap": not traffic.fits,
+        "transaction cap": not traffic.admits(pricing.costs(costs.FIRST_TRANSFER)),
         "pool's 128 KiB": transfer.size_bytes > POOL_TX_BYTES,
         "EIP-8141 validation gas": rules.bytes == "eip-8141" and price.gas > FRAME_VALIDATION_GAS,
         "code size": stores_code and profile.whole_sizes[0] > MAX_CODE_BYTES,
@@ -63,7 +64,7 @@ def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[Ethe
     scenario = conditions.scenario
 
     def total(signer: Scheme) -> EthereumCosts:
-        pricing = Pricing(conditions, signer)
+        pricing = Pricing.of(conditions, signer)
         return CostTable.of(EthereumCosts, map(pricing.costs, block.txs)).total()
 
     today = total(None)

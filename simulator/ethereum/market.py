@@ -29,15 +29,15 @@ class Market:
         # The base fee at which a transaction costs what it does today, and demand is today's.
         today_gas = mix.today.columns.gas.mean()
         self._reference_wei = demand.base_fee_wei * today_gas / (mix.mean.gas + mix.mean.state_gas)
-        balance = (demand.tx_per_s / capacity) ** (1 / demand.elasticity)
+        balance = (traffic.sent_tx_per_s / capacity) ** (1 / demand.elasticity)
         self.base_fee_wei = max(MIN_BASE_FEE_WEI, round(self._reference_wei * balance))
         self._queue_limit = 100 + round(QUEUE_SLOTS * capacity * traffic.scenario.slot.seconds)
         self.rows, self.arrived_s = np.empty(0, dtype=np.int64), np.empty(0)
 
     def admit(self, start_s: float, end_s: float) -> None:
         demand = self._scenario.demand
-        rate = demand.tx_per_s * (self._reference_wei / self.base_fee_wei) ** demand.elasticity
-        rate = min(rate, SURGE * self._traffic.capacity.tx_per_s)
+        response = (self._reference_wei / self.base_fee_wei) ** demand.elasticity
+        rate = min(self._traffic.sent_tx_per_s * response, SURGE * self._traffic.capacity.tx_per_s)
         sent = self._random.poisson(rate * (end_s - start_s))
         free_places = max(0, self._queue_limit - self.rows.size)
         rows = self._traffic.mix.draw(min(sent, free_places), self._random)

@@ -25,6 +25,7 @@ METRICS = (
     _gas("gas_base", "Base and execution", "The part of that gas that no signature causes."),
     _gas("gas_bytes", "Signature and key bytes", "The part that carrying or storing bytes adds."),
     _gas("gas_verification", "Verification", "The part that verification adds above the floor."),
+    shared.LOST_TXS,
     shared.THROUGHPUT,
     shared.TX_PER_BLOCK,
     shared.BLOCK_GAS,
@@ -32,6 +33,7 @@ METRICS = (
     rate("priced_out_rate", "Priced out", "Share of today's demand that is not confirmed."),
     shared.confirmation("Time to sign, wait and propagate, for those who accept the fee."),
     shared.block_bytes("Size of the mean block, with its beacon block.", shown_in="tables"),
+    shared.FULL_BLOCK_SIZE,
     Metric("wire_bytes", "Compressed size", "MB", "Size of the mean block in gossip.", scale=1e-6),
     shared.validation("Time for the median node to execute a block and verify its signatures."),
     shared.propagation(50, RECEIVED, extrapolated_by=EXTRAPOLATED),
@@ -54,9 +56,16 @@ METRICS = (
         "late_rate",
         "Late votes",
         "Share of nodes that are not ready to vote for a block by the deadline.",
+        fails_above=1 / 3,  # Fork choice and finality count on two thirds of the votes.
         shown_in="tables",
     ),
-    rate("missed_rate", "Missed slots", "Share of slots with no lasting block.", shown_in="tables"),
+    rate(
+        "missed_rate",
+        "Missed slots",
+        "Share of slots with no lasting block.",
+        shown_in="tables",
+        fails_above=0.1,  # Assumption: thirty times today's rate.
+    ),
     rate("orphaned_rate", "Orphaned", "Share of slots whose block the next proposer drops."),
     shared.GROWTH,
     Metric("key_state_gb_per_year", "Stored keys", "GB/year", "Bytes of keys stored in a year."),

@@ -20,6 +20,7 @@ class EthereumModel:
         mean = self._traffic.mix.mean
         return {
             "capacity_tx_per_s": self._traffic.capacity.tx_per_s,
+            "lost_rate": self._traffic.mix.lost_share,
             "cost_per_tx": mean.gas + mean.state_gas,
             "gas_base": mean.gas - mean.bytes_gas - mean.verify_gas,
             "gas_bytes": mean.bytes_gas + mean.state_gas,
@@ -29,7 +30,7 @@ class EthereumModel:
 
     def replicate(self, replication: int) -> Figures:
         scenario, figures = self._conditions.scenario, self._arithmetic()
-        if not self._traffic.fits:
+        if not figures["capacity_tx_per_s"]:
             return figures | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
         beacon = Beacon(self._conditions, self._traffic, self._signers, replication)
         beacon.run()
@@ -44,6 +45,7 @@ class EthereumModel:
             "priced_out_rate": max(0, 1 - txs / duration_s / scenario.demand.tx_per_s),
             "block_gas": totals.gas / blocks,
             "block_bytes": chain_bytes / blocks,
+            "full_block_bytes": self._traffic.full_block_bytes,
             "confirmation_s": sign_s + beacon.wait_s / txs if txs else math.inf,
             "missed_rate": 1 - beacon.confirmed / scenario.blocks,
             "orphaned_rate": (beacon.proposed - beacon.confirmed) / scenario.blocks,

@@ -17,7 +17,7 @@ class Price(NamedTuple):
 
 def changes_nothing(profile: SignatureProfile) -> bool:
     """ECDSA on secp256k1 is what Ethereum has: its key is recovered, never carried."""
-    return profile.variant in (catalogue.ECDSA, catalogue.RECOVER)
+    return catalogue.is_same_signature(profile.variant, catalogue.RECOVER)
 
 
 def fair_gas(conditions: EthereumConditions, profile: SignatureProfile) -> dict[str, int]:

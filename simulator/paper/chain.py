@@ -128,7 +128,7 @@ class PaperEthereum(PaperChain[PaperEthereumScenario]):
 
     @cached_property
     def _gas_sample(self) -> Floats:
-        return np.array(self.conditions.workload, dtype=float)
+        return np.array(list(self.conditions.workload), dtype=float)
 
     def _fill(self, random: np.random.Generator) -> Filled:
         return fill_by_gas(self.scenario, self._gas_sample, random)

@@ -1,8 +1,8 @@
 """A workload in which a share of the transactions has moved to another scheme."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Generic
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from pqcinblock.records import Floats, Integers
 from pqcinblock.simulator.conditions import Tx
 from pqcinblock.simulator.costs import Costs, CostTable
+from pqcinblock.simulator.workload import Workload
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,13 @@ class Mix(Generic[Costs]):
     today: CostTable[Costs]
     resigned: CostTable[Costs]
     adoption: float
+    lost_share: float = 0.0
+    """Of all transactions. They are not in the mix."""
+
+    def without_resigned(self) -> "Mix[Costs]":
+        """For a scheme that fits no block: its own transactions are lost, and today's go on."""
+        kept = self.resigned if self.adoption == 1 else self.today
+        return Mix(self.today, kept, float(self.adoption == 1), lost_share=self.adoption)
 
     @cached_property
     def rows(self) -> CostTable[Costs]:
@@ -43,6 +51,6 @@ class Mix(Generic[Costs]):
 
 
 def costs_of(
-    record: type[Costs], workload: Sequence[Tx], price: Callable[[Tx], Costs]
+    record: type[Costs], workload: Workload[Tx], price: Callable[[Tx], Costs]
 ) -> CostTable[Costs]:
-    return CostTable.of(record, map(cache(price), workload))
+    return CostTable.of(record, map(price, workload.kinds)).take(workload.kind_of)

@@ -13,31 +13,9 @@ from pqcinblock.datasets import FOLDER
 from pqcinblock.errors import InputError
 from pqcinblock.inputs.blocks import BlockReader, read_blocks
 from pqcinblock.transactions import Spend
-from support import tables_of
+from support import bitcoin_block, tables_of
 
-
-def tx(outpoint, script):
-    return (
-        b"\1\0\0\0\1"
-        + outpoint
-        + bytes([len(script)])
-        + script
-        + bytes(4)
-        + b"\1"
-        + bytes(8)
-        + b"\1\x51"
-        + bytes(4)
-    )
-
-
-DER = b"\x30\x44\x02\x20" + b"\1" * 32 + b"\x02\x20" + b"\1" * 32 + b"\1"
-TINY = (
-    b"\2"
-    + bytes(79)
-    + b"\2"
-    + tx(bytes(36), b"\1\x2a")
-    + tx(b"\1" * 36, b"\x47" + DER + b"\x21\2" + bytes(32))
-)
+TINY = bitcoin_block(42)
 ETHEREUM_TX = {
     "type": "0x2",
     "nonce": "0x0",

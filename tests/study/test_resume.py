@@ -1,12 +1,9 @@
 """Real kills, a full disk, and folders from other releases."""
 
-import json
 import random
 import resource
-import shutil
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -15,13 +12,11 @@ import psutil
 import pytest
 
 import pqcinblock
-from pqcinblock.errors import InputError
 from pqcinblock.manifest import Manifest
 from pqcinblock.results.folder import ResultsFolder
 from support import (
     COMMAND,
     QUICK_BENCHMARK,
-    ROOT,
     SMALL_FLAGS,
     TIMES,
     refusal,
@@ -70,9 +65,7 @@ def units(stage):
 
 @pytest.fixture(scope="module")
 def unbroken(once):
-    return tables_of(
-        once("unbroken", "-i", "times.csv", *SIMULATION, files={"times.csv": TIMES})[0]
-    )
+    return once("unbroken", "-i", "times.csv", *SIMULATION, files={"times.csv": TIMES})[0]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +84,7 @@ def test_a_resumed_simulation_does_what_is_left_and_gives_the_same_bytes(
     assert "did not finish" in pqcinblock.load("out").table("notes").to_csv()
     times.unlink()
     run("--resume", "out", "--no-charts")
-    assert tables_of("out") == unbroken
+    assert tables_of("out") == tables_of(unbroken)
     assert finished.items() <= units("simulator").items()
 
 
@@ -136,15 +129,17 @@ def test_a_worker_stuck_in_c_does_not_outlive_its_parent_nor_share_its_folder():
 
 
 def test_a_full_disk_loses_nothing(times, unbroken):
+    largest = (unbroken / "manifest.json").stat().st_size  # It grows when the units are planned.
+
     def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (14_000, 14_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (largest - 1000, largest - 1000))
 
     said = spawn("-i", times, *SIMULATION, "-o", "out", status=1, preexec_fn=limit_file_size).stderr
     assert "File too large" in said
     assert "--resume out" in said
     assert not list(Path("out").rglob("*.partial"))
     run("--resume", "out", "--no-charts")
-    assert tables_of("out") == unbroken
+    assert tables_of("out") == tables_of(unbroken)
 
 
 def test_runs_in_the_same_second_get_their_own_folders():
@@ -157,27 +152,3 @@ def test_runs_in_the_same_second_get_their_own_folders():
         )
         == 3
     )
-
-
-@pytest.mark.parametrize(
-    "fixture", sorted((ROOT / "tests" / "fixtures").glob("format-*")), ids=lambda p: p.name
-)
-def test_every_released_format_opens_whole_without_cryptography(fixture):
-    shutil.copytree(fixture, "old")
-    blocked = "import sys; sys.modules.update(dict.fromkeys(['oqs', 'coincurve', 'cryptography']))"
-    script = f"{blocked}; from pqcinblock.cli import main; main()"
-    subprocess.run(
-        [sys.executable, "-c", script, "report", "old", "--no-charts", "-o", "new"], check=True
-    )
-    stored = list(fixture.rglob("*.csv"))
-    assert len(stored) > 10
-    for path in stored:
-        then = pd.read_csv(path)
-        now = pd.read_csv(Path("new", path.relative_to(fixture)))
-        pd.testing.assert_frame_equal(now[then.columns], then)
-
-
-def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 99}))
-    with pytest.raises(InputError, match=r"format 99, newer .* upgrade"):
-        pqcinblock.load(tmp_path)

@@ -93,6 +93,8 @@ def test_the_same_seed_gives_the_same_bytes_whatever_the_jobs(times):
             times,
             *SMALL_FLAGS,
             "--set",
+            "duration_s=600",
+            "--set",
             "paper.replications=260",
             "--set",
             "mainnet.replications=2",

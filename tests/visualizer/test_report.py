@@ -91,7 +91,7 @@ def test_names_stay_text(hostile, open_report):
     page = open_report(hostile[0])
     assert set(column(page, "bitcoin-mainnet", 1)) == {"today", *hostile[1]}
     assert page.evaluate("window.hacked") is None
-    assert "too close to rank apart" in page.inner_text("#findings")
+    assert "and 2 more each keep" in page.inner_text("#findings")
 
 
 def test_the_finding_says_where_the_two_models_disagree():
@@ -101,6 +101,6 @@ def test_the_finding_says_where_the_two_models_disagree():
         input_file="times.csv", model=1, runs_simulator=4, set=SMALL | {"blocks": 40}
     )
     assert (
-        "ML-DSA-44 ahead of Falcon-512, yet they keep 12 % and 25 % on Bitcoin"
+        "ML-DSA-44 ahead of Falcon-512, yet they keep 11.8 % and 25.1 % on Bitcoin"
         in findings_of(results)[-1]
     )

@@ -1,42 +1,110 @@
 """What `break-even` found."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
+from pqcinblock.declarations import CAPACITY, FULL_BLOCK, Metric
 from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.text import slug
-from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panels, bar_chart
-from pqcinblock.visualizer.scenario_result import by_scenario
-from pqcinblock.visualizer.wording import joined, number
+from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
+from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
+from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, setting_cell
+from pqcinblock.visualizer.tables.simulation import metric_cells
+from pqcinblock.visualizer.wording import joined, setting
 
-CHARTED = ("stale_rate", "late_rate", "storage_gb_per_year")
+CHARTED = (FULL_BLOCK, "propagation_p90_s", "stale_rate", "late_rate", "storage_gb_per_year")
+TABULATED = (CAPACITY, *CHARTED, "missed_rate")
+
+
+@dataclass(frozen=True)
+class Search:
+    """One key of one scenario."""
+
+    key: str
+    found: pd.DataFrame
+    """A row for each scheme."""
+    simulated: ScenarioResult
+    """Today's, and each scheme's at its value."""
+
+    @property
+    def records(self) -> list[dict[Any, Any]]:
+        return self.found.to_dict("records")
+
+    @property
+    def present(self) -> float:
+        return float(self.found["present_value"].iloc[0])
+
+    def metrics(self, names: tuple[str, ...]) -> list[Metric]:
+        declaration = self.simulated.declaration
+        return [declaration.metric(name) for name in names if declaration.has(name)]
+
+
+def _searches(results: Results) -> Iterator[Search]:
+    simulations = {(each.chain, each.scenario.name): each for each in scenario_results(results)}
+    for part in by_scenario(results, "break-even"):
+        if not (means := simulations.get((part.chain, part.scenario.name))):
+            continue
+        for key, found in part.rows[part.rows["variant"] != TODAY].groupby("key", sort=False):
+            is_shown = (means.rows["variant"] == TODAY) | (means.rows.get("key", "") == key)
+            yield Search(str(key), found, replace(means, rows=means.rows[is_shown], keys=()))
 
 
 def findings(results: Results) -> Iterator[str]:
-    for part in by_scenario(results, "break-even"):
-        for key, rows in part.rows[part.rows["variant"] != TODAY].groupby("key", sort=False):
-            needy = rows[rows["factor"].astype(float) > 1].sort_values("factor").to_dict("records")
-            if needs := [f"{number(row['value'], 4)} for {row['label']}" for row in needy]:
-                goal = f"To regain today's capacity on {part.place}"
-                yield f"{goal}, {key} must reach {joined(needs)}."
-            if hopeless := list(rows["label"][rows["value"].isna()]):
-                yield f"On {part.place}, no value of {key} alone is enough for {joined(hopeless)}."
+    for search in _searches(results):
+        yield " ".join(_sentences(search))
+
+
+def _sentences(search: Search) -> Iterator[str]:
+    at, key = search.simulated, search.key
+    rows = search.found.assign(label=search.found["label"] + search.found["row_mark"])
+    if failing := [v for v in at.variants if v != TODAY and at.failures(v)]:
+        names = joined([at.named(variant) for variant in failing])
+        yield f"{at.place} does not work at the {key} that {names} would need."
+        yield f"With {at.named(failing[0])}: {at.symptoms(failing[0])}."
+    factors = rows["factor"].astype(float)
+    for verb, is_chosen in (("rise", factors > 1), ("fall", factors < 1)):
+        chosen = rows[is_chosen].sort_values("factor", ascending=verb == "rise")
+        if needs := [f"{setting(r['value'])} for {r['label']}" for r in chosen.to_dict("records")]:
+            goal = f"To regain today's capacity on {at.place}"
+            yield f"{goal}, {key} must {verb} from {setting(search.present)} to {joined(needs)}."
+    if content := list(rows["label"][factors == 1]):
+        yield f"On {at.place}, the present {key} is enough for {joined(content)}."
+    if hopeless := list(rows["label"][factors.isna()]):
+        yield f"On {at.place}, no value of {key} alone is enough for {joined(hopeless)}."
+
+
+def sheets(results: Results) -> Iterator[Sheet]:
+    for index, search in enumerate(_searches(results)):
+        at, metrics, rows = search.simulated, search.metrics(TABULATED), []
+        today = {"variant": TODAY, "label": TODAY, "row_mark": "", "value": search.present}
+        for record in (today, *search.records):
+            variant, value = record["variant"], setting_cell(record["value"])
+            cells = {
+                "Variant": Cell(record["label"]).marked(
+                    at.row_marks.get(variant, record["row_mark"])
+                ),
+                search.key: value if value.text else Cell("none is enough"),
+                "Against its present value (×)": cell_of(record.get("factor", 1)),
+            }
+            rows.append(Row(cells | metric_cells(at, variant, metrics), at.chain, variant=variant))
+        name = f"break-even-{at.stem}-{slug(search.key)}" if index else "break-even"
+        yield Sheet(name, _title(search), rows)
+
+
+def _title(search: Search) -> str:
+    return f"{search.simulated.title}: the {search.key} that regains today's capacity"
 
 
 def charts(results: Results) -> Iterator[Chart]:
-    for part in by_scenario(results, "break-even"):
-        rows = part.rows
-        for key, group in rows[rows["variant"] != TODAY].groupby("key", sort=False):
-            shown = pd.concat([rows[rows["variant"] == TODAY].assign(factor=1.0), group])
-            panels = {"factor": "Against its present value (×)"}
-            for name in (name for name in CHARTED if name in shown and part.declaration.has(name)):
-                shown[name] *= part.declaration.metric(name).scale
-                panels[name] = part.declaration.metric(name).heading
-            yield bar_chart(
-                f"{SIMULATOR_GRAPHS}/break-even-{part.stem}-{slug(str(key))}",
-                f"{part.title}: the {key} that regains today's capacity",
-                as_panels(shown, panels),
-                part.chain,
-            )
+    for search in _searches(results):
+        at = search.simulated
+        today = pd.DataFrame([{"label": TODAY, "value": search.present}])
+        found = search.found.assign(row_mark=search.found["variant"].map(at.row_marks))
+        values = pd.concat([today, found]).assign(panel=search.key)
+        data = pd.concat([values, metric_panels(at.rows, at.declaration, CHARTED)])
+        name = f"{SIMULATOR_GRAPHS}/break-even-{at.stem}-{slug(search.key)}"
+        yield bar_chart(name, _title(search), data, at.chain)

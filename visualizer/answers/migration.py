@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from pqcinblock.declarations import CAPACITY
 from pqcinblock.loaded import Results
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, curve_charts
-from pqcinblock.visualizer.scenario_result import CAPACITY, by_scenario
+from pqcinblock.visualizer.scenario_result import by_scenario
 
 
 def findings(results: Results) -> Iterator[str]:

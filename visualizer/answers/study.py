@@ -1,15 +1,17 @@
 """What a study found, in sentences computed from its tables."""
 
+import math
 from collections.abc import Iterator
 
+from pqcinblock.declarations import CAPACITY, LOST
 from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.charts.simulation import simulation_charts as charts
-from pqcinblock.visualizer.ranking import firsts, rank_intervals
-from pqcinblock.visualizer.scenario_result import CAPACITY, ScenarioResult, scenario_results
+from pqcinblock.visualizer.ranking import Estimate, firsts, rank
+from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
 from pqcinblock.visualizer.schemes import at_first_message_size, measured, schemes_of
 from pqcinblock.visualizer.tables.simulation import scenario_sheets as sheets
-from pqcinblock.visualizer.wording import joined, number, percent
+from pqcinblock.visualizer.wording import amount, figure, joined, percent
 
 __all__ = ["charts", "findings", "sheets"]
 
@@ -18,6 +20,7 @@ def findings(results: Results) -> Iterator[str]:
     scenarios = scenario_results(results)
     realistic = [scenario for scenario in scenarios if scenario.has_capacity]
     paper = [scenario for scenario in scenarios if not scenario.has_capacity]
+    yield from (" ".join(_breakdowns(scenario)) for scenario in realistic)
     yield from (" ".join(_capacity(scenario)) for scenario in realistic)
     pairs = [(p, r) for p in paper for r in realistic if p.chain == r.chain and TODAY in r.variants]
     yield " ".join(_disagreements(pairs))
@@ -27,29 +30,77 @@ def findings(results: Results) -> Iterator[str]:
         yield from _fastest(results)
 
 
+def _breakdowns(scenario: ScenarioResult) -> Iterator[str]:
+    if failing := [variant for variant in scenario.variants if scenario.failures(variant)]:
+        names = joined([_signatures(scenario, variant) for variant in failing])
+        yield f"{scenario.place} does not work with {names}."
+        yield f"With {_signatures(scenario, failing[0])}: {scenario.symptoms(failing[0])}."
+        yield "A capacity is then only what the rules allow."
+    if unfit := [variant for variant in scenario.variants if not scenario.fits(variant)]:
+        names = joined([_signatures(scenario, variant) for variant in unfit])
+        yield f"On {scenario.place}, there is no room for a transaction with {names}."
+        if 0 < (lost := scenario.value(unfit[0], LOST)) < 1:
+            yield f"That loses {percent(lost)} of the transactions; the others go on."
+
+
+def _signatures(scenario: ScenarioResult, variant: str) -> str:
+    return "today's signatures" if variant == TODAY else scenario.named(variant)
+
+
 def _capacity(scenario: ScenarioResult) -> Iterator[str]:
-    if not (ranks := scenario.ranks(scenario.contenders)) or TODAY not in scenario.variants:
+    ranks = scenario.ranks(scenario.contenders)
+    if not ranks or not scenario.value(TODAY, CAPACITY) > 0:
         return
-    schemes, leaders, last = schemes_of(scenario.results), firsts(ranks), list(ranks)[-1]
-    best, labels = leaders[0], schemes["label"]
-    rate, rate_today = (number(scenario.value(variant, CAPACITY)) for variant in (best, TODAY))
-    amount = f"{rate} tx/s, or {_kept(scenario, best)} of today's {rate_today}"
-    if len(leaders) > 1:
-        names = joined([labels[variant] for variant in leaders])
-        yield f"On {scenario.place}, {names} keep the most capacity, too close to rank apart."
-        yield f"{best} carries {amount}."
-    else:
-        most = "the most capacity: " if len(ranks) > 1 else ""
-        yield f"On {scenario.place}, {labels[best]} keeps {most}{amount}."
-    standard = next((v for v in ranks if schemes["status"][v] == "standardised"), best)
-    if standard != best:
-        yield f"The best standardised scheme, {standard}, keeps {_kept(scenario, standard)}."
-    if last not in (*leaders, standard):
-        yield f"At the other end, {labels[last]} keeps {_kept(scenario, last)}."
+    leaders, last = firsts(ranks), list(ranks)[-1]
+    best, names = leaders[0], joined([scenario.named(variant) for variant in leaders])
+    rate, rate_today = (figure(scenario.value(variant, CAPACITY)) for variant in (best, TODAY))
+    keeps = "keeps" if len(leaders) == 1 else "each keep"
+    most = " the most capacity:" if len(ranks) > len(leaders) else ""
+    yield (
+        f"On {scenario.place}, {names} {keeps}{most} {rate} tx/s, "
+        f"or {_kept(scenario, best)} of today's {rate_today}."
+    )
+    statuses = schemes_of(scenario.results)["status"]
+    standard = next((variant for variant in ranks if statuses[variant] == "standardised"), best)
+    if standard not in leaders:
+        name = scenario.named(standard)
+        yield f"The best standardised scheme, {name}, keeps {_kept(scenario, standard)}."
+    if ranks[last] > ranks[standard]:
+        yield f"At the other end, {scenario.named(last)} keeps {_kept(scenario, last)}."
+    yield from _limits(scenario, list(ranks))
+    yield from _costs(scenario, best)
+
+
+def _limits(scenario: ScenarioResult, ranked: list[str]) -> Iterator[str]:
+    bound: dict[str, list[str]] = {}
+    for variant in (variant for variant in ranked if variant in scenario.limits):
+        bound.setdefault(scenario.limits[variant], []).append(scenario.named(variant))
+    if len(bound) == 1:
+        yield f"Capacity is set by {next(iter(bound))}."
+    elif bound:
+        each = "; and by ".join(f"{limit} for {joined(names)}" for limit, names in bound.items())
+        yield f"Capacity is set by {each}."
+    if scenario.declaration.has("overloaded"):
+        if count := sum(scenario.value(variant, "overloaded") > 0 for variant in ranked):
+            yield f"Demand exceeds it with {count} of {len(ranked)} ranked schemes."
+        else:
+            yield "Demand stays below it."
+
+
+def _costs(scenario: ScenarioResult, variant: str) -> Iterator[str]:
+    if math.isfinite(cost := scenario.against_today(variant, "cost_per_tx")):
+        yield (
+            f"With {scenario.named(variant)}, the mean transaction takes {figure(cost)} times "
+            f"today's {scenario.declaration.cost_unit}."
+        )
+    growth = scenario.declaration.metric("storage_gb_per_year")
+    own, today = (scenario.value(each, growth.name) for each in (variant, TODAY))
+    if own > 0 and today > 0:
+        yield f"History grows by {amount(growth, own)}, against today's {amount(growth, today)}."
 
 
 def _kept(scenario: ScenarioResult, variant: str) -> str:
-    return percent(scenario.against_today(variant, CAPACITY))
+    return percent(scenario.kept(variant))
 
 
 def _disagreements(pairs: list[tuple[ScenarioResult, ScenarioResult]]) -> Iterator[str]:
@@ -61,15 +112,21 @@ def _disagreements(pairs: list[tuple[ScenarioResult, ScenarioResult]]) -> Iterat
         reversals = (
             (first, second)
             for first in by_time
+            if first in by_capacity
             for second in by_capacity
+            if second in by_time
             if by_time[first] < by_time[second] and by_capacity[first] > by_capacity[second]
         )
         if pair := next(reversals, None):
             shares = " and ".join(_kept(mainnet, variant) for variant in pair)
-            reversed_on.setdefault(pair, []).append(f"{shares} on {mainnet.place}")
+            labels = paper.labels[pair[0]], paper.labels[pair[1]]
+            signs = {m for v in pair for m in mainnet.named(v).removeprefix(mainnet.labels[v])}
+            reversed_on.setdefault(labels, []).append(
+                f"{shares}{''.join(signs)} on {mainnet.place}"
+            )
     if reversed_on:
         yield "The paper's model ranks schemes differently, since it sees only verification time."
-    elif pairs and len(pairs[0][1].post_quantum) > 1:
+    elif pairs and any(len(mainnet.ranks(mainnet.post_quantum)) > 1 for _, mainnet in pairs):
         yield "The paper's model and mainnet put no two of these schemes in opposite order."
     for (first, second), kept in reversed_on.items():
         yield f"It puts {first} ahead of {second}, yet they keep {', and '.join(kept)}."
@@ -78,10 +135,11 @@ def _disagreements(pairs: list[tuple[ScenarioResult, ScenarioResult]]) -> Iterat
 def _in_the_paper_model(scenario: ScenarioResult) -> str:
     if not (leaders := firsts(scenario.ranks(scenario.variants))):
         return ""
+    least_ms = figure(scenario.value(leaders[0], "verify_ms"))
     return (
         f"In the paper's model of {scenario.declaration.title}, blocks verify fastest with "
-        f"{joined(leaders)}: {number(scenario.value(leaders[0], 'verify_ms'))} ms. That model lets "
-        "no signature limit a block; the mainnet scenario shows what size costs."
+        f"{joined([scenario.named(variant) for variant in leaders])}: {least_ms} ms. That model "
+        "lets no signature limit a block; the mainnet scenario shows what size costs."
     )
 
 
@@ -89,8 +147,12 @@ def _fastest(results: Results) -> Iterator[str]:
     for name, operation in (("benchmark/summary", "verify"), ("benchmark/kem", "decapsulate")):
         if (table := measured(results, name)).empty:
             continue
-        rows = at_first_message_size(table[table["operation"] == operation]).set_index("label")
-        low, high = (rows[end].fillna(rows["mean_ms"]) for end in ("ci_low_ms", "ci_high_ms"))
-        leaders = firsts(rank_intervals({v: (low[v], high[v]) for v in rows.index}))
-        least_ms = number(rows["mean_ms"][leaders].min())
-        yield f"Fastest to {operation}: {joined(leaders)}, at {least_ms} ms."
+        estimates = {
+            row["label"]: Estimate(row["mean_ms"], row["ci_low_ms"], row["ci_high_ms"])
+            for row in at_first_message_size(table[table["operation"] == operation]).to_dict(
+                "records"
+            )
+        }
+        if leaders := firsts(rank(estimates)):
+            least_ms = figure(estimates[leaders[0]].mean)
+            yield f"Fastest to {operation}: {joined(leaders)}, at {least_ms} ms."

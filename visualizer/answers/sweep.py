@@ -1,63 +1,113 @@
 """What `sweep` found."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from pqcinblock.declarations import Metric
 from pqcinblock.loaded import Results
-from pqcinblock.plugin import TODAY
 from pqcinblock.text import slug
-from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, curve_charts, metric_panels
-from pqcinblock.visualizer.scenario_result import CAPACITY, ScenarioRows, by_scenario
-from pqcinblock.visualizer.tables.sheet import Row, Sheet, cell_of, metric_cell
-from pqcinblock.visualizer.wording import number, short_number
-
-CHARTED = (
-    *("tx_per_s", "block_bytes", "verify_ms", "propagation_p90_s"),
-    *("stale_rate", "late_rate", "storage_gb_per_year"),
+from pqcinblock.visualizer.charts.chart import (
+    SIMULATOR_GRAPHS,
+    Chart,
+    curve_charts,
+    heat_map,
+    metric_panels,
 )
+from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
+from pqcinblock.visualizer.tables.sheet import Row, Sheet, setting_cell
+from pqcinblock.visualizer.tables.simulation import metric_cells, variant_cell
+from pqcinblock.visualizer.wording import amount, joined, setting, short_number
+
+MOST_METRICS = 6
 MOST_CURVES = 120
+LEAST_MOVEMENT = 0.01
 
 
-def _keys(part: ScenarioRows) -> list[str]:
-    """The varied keys that apply to this scenario. In sweep.csv they follow the column `n`."""
-    columns = list(part.results.table("sweep").columns)
-    return [key for key in columns[columns.index("n") + 1 :] if part.rows[key].notna().any()]
+def _movement(rows: pd.DataFrame) -> float:
+    """The most that the grid changes a variant's mean beyond its noise, as a share of that mean."""
+    ends = rows.assign(**{end: rows[end].fillna(rows["mean"]) for end in ("ci_low", "ci_high")})
+    ends = ends[np.isfinite(ends["mean"])].groupby("variant")
+    gaps = (ends["ci_low"].max() - ends["ci_high"].min()) / ends["mean"].max()
+    return float(max([0, *gaps.dropna()]))
+
+
+def _moved(part: ScenarioResult) -> list[Metric]:
+    """The metrics that the grid moves: the ranked one, then a study's, then the rest."""
+    by_name = {str(name): _movement(rows) for name, rows in part.rows.groupby("metric")}
+    moved = [m for m in part.declaration.metrics if by_name.get(m.name, 0) > LEAST_MOVEMENT]
+    return sorted(
+        moved, key=lambda m: (m != part.ranked_by, m.shown_in != "tables", -by_name[m.name])
+    )
+
+
+def _shown(part: ScenarioResult) -> list[Metric]:
+    return list(dict.fromkeys([part.ranked_by, *_moved(part)]))[:MOST_METRICS]
+
+
+def _spelled(point: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key} = {setting(value)}" for key, value in point.items())
 
 
 def findings(results: Results) -> Iterator[str]:
-    for part in by_scenario(results, "sweep"):
-        rows = part.rows[(part.rows["metric"] == "tx_per_s") & (part.rows["variant"] != TODAY)]
-        if not rows.empty:
-            best = rows.sort_values("mean").to_dict("records")[-1]
-            point = ", ".join(f"{key} = {best[key]}" for key in _keys(part))
-            yield (
-                f"On {part.place}, throughput runs from {number(rows['mean'].min())} to "
-                f"{number(best['mean'])} tx/s; the highest is {best['label']} at {point}."
-            )
+    for part in scenario_results(results, "sweep"):
+        yield " ".join(_sentences(part))
+
+
+def _sentences(part: ScenarioResult) -> Iterator[str]:
+    runs = [(p, at, v) for p, at in part.at_points() for v in at.variants if v in part.contenders]
+    if failing := [(point, at, variant) for point, at, variant in runs if at.failures(variant)]:
+        point, at, variant = failing[0]
+        yield (
+            f"{part.place} does not work in {len(failing)} of {len(runs)} cases, such as "
+            f"{at.named(variant)} at {_spelled(point)}: {at.symptoms(variant)}."
+        )
+    if unfit := [at.labels[variant] for _, at, variant in runs if not at.fits(variant)]:
+        names = joined(list(dict.fromkeys(unfit)))
+        yield f"In {len(unfit)} of {len(runs)} cases on {part.place}, {names} fits no block."
+    moved, keys = _moved(part), joined(part.keys)
+    if not moved:
+        yield f"On {part.place}, no metric changes with {keys} beyond its noise."
+        return
+    if (metric := moved[0]) != part.ranked_by:
+        yield f"On {part.place}, {part.ranked_by.label.lower()} hardly changes with {keys}."
+    sound = [
+        (at.value(variant, metric.name), point, at.named(variant))
+        for point, at, variant in runs
+        if at.fits(variant) and not at.failures(variant)
+        if not np.isnan(at.value(variant, metric.name))
+    ]
+    if sound:
+        lowest, highest = min(sound, key=lambda run: run[0]), max(sound, key=lambda run: run[0])
+        low, high = (
+            f"{amount(metric, value)} ({name} at {_spelled(point)})"
+            for value, point, name in (lowest, highest)
+        )
+        where = f"Where {part.place} works" if len(sound) < len(runs) else f"On {part.place}"
+        yield f"{where}, the metric “{metric.label}” runs from {low} to {high}."
 
 
 def sheets(results: Results) -> Iterator[Sheet]:
-    rows = []
-    for part in by_scenario(results, "sweep"):
-        identity = ["chain", "scenario", "variant", *_keys(part)]
-        shown = [
-            m for m in part.declaration.metrics if m.shown_in == "tables" or m.name == CAPACITY
-        ]
-        for _, group in part.rows.groupby(identity, sort=False):
-            records = {record["metric"]: record for record in group.to_dict("records")}
-            cells = {key: cell_of(group[key].iloc[0]) for key in identity}
-            for metric in (metric for metric in shown if metric.name in records):
-                ends = (records[metric.name][end] for end in ("mean", "ci_low", "ci_high"))
-                cells[metric.heading] = metric_cell(metric, *ends)
-            rows.append(Row(cells, part.chain))
-    yield Sheet("sweep", "Sweep", rows, essential=11)
+    for index, part in enumerate(scenario_results(results, "sweep")):
+        shown, rows = _shown(part), []
+        for point, at in part.at_points():
+            settings = {key: setting_cell(value) for key, value in point.items()}
+            for variant in at.variants:
+                cells = {"Variant": variant_cell(at, variant)} | settings
+                rows.append(
+                    Row(cells | metric_cells(at, variant, shown), part.chain, variant=variant)
+                )
+        name = f"sweep-{part.stem}" if index else "sweep"
+        caption = "The other columns are the metrics that the grid moves most." * (len(shown) > 1)
+        yield Sheet(name, f"Sweep: {part.title}", rows, caption)
 
 
 def _words(values: "pd.Series[float]") -> "pd.Series[str]":
     """Short, unless that would give two values one name."""
-    short = values.map(lambda v: short_number(v) if type(v) in (int, float) else str(v))
-    return short if short.nunique() == values.nunique() else values.astype(str)
+    short = values.map(lambda v: short_number(v) if type(v) in (int, float) else setting(v))
+    return short if short.nunique() == values.nunique() else values.map(setting)
 
 
 def _point(rows: pd.DataFrame, keys: Sequence[str]) -> list[str]:
@@ -66,9 +116,10 @@ def _point(rows: pd.DataFrame, keys: Sequence[str]) -> list[str]:
 
 
 def charts(results: Results) -> Iterator[Chart]:
-    for part in by_scenario(results, "sweep"):
-        rows, keys, stem = part.rows, _keys(part), f"{SIMULATOR_GRAPHS}/sweep-{part.stem}"
-        data = metric_panels(rows, part.declaration, CHARTED).reset_index(drop=True)
+    for part in scenario_results(results, "sweep"):
+        rows, keys, stem = part.rows, part.keys, f"{SIMULATOR_GRAPHS}/sweep-{part.stem}"
+        names = [metric.name for metric in _shown(part)]
+        data = metric_panels(rows, part.declaration, names).reset_index(drop=True)
         numeric = [key for key in keys if rows[key].dtype.kind in "iuf"]
         across = (numeric or keys)[0]
         others = [key for key in keys if key != across]
@@ -76,16 +127,16 @@ def charts(results: Results) -> Iterator[Chart]:
         if numeric and lines["label"].nunique() <= MOST_CURVES:
             title = f"{part.title}, against {across}"
             yield from curve_charts(stem, title, lines.assign(x=data[across]), across, part.chain)
-        cells = data[data["metric"] == "tx_per_s"]
+        metric = next(iter(_moved(part)), part.ranked_by)
+        if (cells := data[data["metric"] == metric.name]).empty:
+            continue
         cells = cells.assign(
             column=_words(cells[across]), row=_point(cells, others) if others else cells["label"]
         )
-        options = {"x_label": across, "unit": part.declaration.metric("tx_per_s").heading}
         maps = [("", "", cells)]
         if others:
-            groups = cells.groupby("label", sort=False)
-            maps = [(f"-{slug(str(label))}", f", {label}", group) for label, group in groups]
+            groups = cells.groupby(["variant", "label"], sort=False)
+            maps = [(f"-{slug(str(v))}", f", {label}", group) for (v, label), group in groups]
         for suffix, words, group in maps:
-            grid = group[["row", "column", "value"]]
-            name = f"{stem}-map{suffix}"
-            yield Chart(name, part.title + words, grid, "heatmap", options, part.chain)
+            name, title = f"{stem}-map{suffix}", part.title + words
+            yield heat_map(name, title, group, part.chain, x_label=across, unit=metric.heading)

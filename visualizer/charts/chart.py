@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import ChainDeclaration
+from pqcinblock.declarations import CAPACITY, ChainDeclaration
+from pqcinblock.visualizer.marks import NO_FIT
 
-BAR_COLUMNS = ["label", "family", "panel", "series", "value", "low", "high"]
-CURVE_COLUMNS = ["label", "family", "panel", "x", "value", "low", "high"]
+BAR_COLUMNS = ["label", "family", "panel", "series", "value", "low", "high", "mark"]
+CURVE_COLUMNS = ["label", "family", "panel", "x", "value", "low", "high", "mark"]
 MEAN_COLUMNS = {"mean": "value", "ci_low": "low", "ci_high": "high"}
 MOST_LINES = 12
 SIMULATOR_GRAPHS = "simulator/graphs"
@@ -27,13 +28,16 @@ class Chart:
     options: Mapping[str, Any] = field(default_factory=dict)
     chain: str = ""
     level: str = ""
+    footnotes: Sequence[str] = ()
 
 
 def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    defaults: dict[str, Any] = {"family": "", "series": "", "low": np.nan, "high": np.nan}
+    texts = dict.fromkeys(("family", "series", "mark", "row_mark"), "")
+    defaults: dict[str, Any] = {**texts, "low": np.nan, "high": np.nan}
     data = data.assign(**{name: value for name, value in defaults.items() if name not in data})
-    numbers = dict.fromkeys(("value", "low", "high"), float)
-    return data[columns].fillna({"family": ""}).astype(numbers).reset_index(drop=True)
+    data = data.fillna(texts).reset_index(drop=True)
+    data["mark"] = data["mark"].astype(str) + data["row_mark"].astype(str)
+    return data.astype(dict.fromkeys(("value", "low", "high"), float))[columns]
 
 
 def bar_chart(
@@ -54,6 +58,11 @@ def curve_charts(
         yield Chart(name + suffix, title, rows, "curves", {"x_label": x_label}, chain)
 
 
+def heat_map(name: str, title: str, data: pd.DataFrame, chain: str, **options: Any) -> Chart:
+    cells = _filled(data, ["row", "column", "value", "mark"])
+    return Chart(name, title, cells, "heatmap", options, chain)
+
+
 def as_panels(table: pd.DataFrame, headings: Mapping[str, str]) -> pd.DataFrame:
     """One panel for each of these columns that the table has values in."""
     present = [column for column in headings if column in table and table[column].notna().any()]
@@ -66,10 +75,14 @@ def metric_panels(
     summary: pd.DataFrame, declaration: ChainDeclaration, names: Sequence[str]
 ) -> pd.DataFrame:
     """One panel for each of these metrics that the chain has, in its display unit."""
+    summary = summary.drop(columns="value", errors="ignore")  # A break-even search has one.
     parts = [summary.iloc[:0].rename(columns=MEAN_COLUMNS).assign(panel="", series="")]
     for name in filter(declaration.has, names):
         metric = declaration.metric(name)
         part = summary[summary["metric"] == name].rename(columns=MEAN_COLUMNS)
-        ends = {end: part[end] * metric.scale for end in MEAN_COLUMNS.values()}
+        scale: Any = metric.scale
+        if name == CAPACITY:  # What is left when a scheme's own transactions are lost is not its.
+            scale = scale * ~part["row_mark"].str.contains(NO_FIT)
+        ends = {end: part[end] * scale for end in MEAN_COLUMNS.values()}
         parts.append(part.assign(panel=metric.heading, series="", **ends))
     return pd.concat(parts)

@@ -10,7 +10,7 @@ from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
-from pqcinblock.visualizer.scenario_result import CAPACITY, ScenarioResult, scenario_results
+from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
 from pqcinblock.visualizer.schemes import by_level, schemes_of, with_schemes
 
 HEADLINE_BARS = 12
@@ -60,7 +60,8 @@ def _headline(results: Results, scenarios: Sequence[ScenarioResult]) -> Iterator
     """The best of each family, so that one look gives the answer."""
     if not (scenarios := [scenario for scenario in scenarios if TODAY in scenario.variants]):
         return
-    shown = ranked = list(scenarios[0].ranks(scenarios[0].contenders))
+    first = scenarios[0]
+    shown = ranked = list(dict.fromkeys([*first.ranks(first.contenders), *first.contenders]))
     title = "Capacity against today's"
     if len(ranked) > HEADLINE_BARS:
         leaders = schemes_of(results).loc[ranked].drop_duplicates("family")
@@ -70,7 +71,8 @@ def _headline(results: Results, scenarios: Sequence[ScenarioResult]) -> Iterator
         {
             "variant": variant,
             "panel": f"{scenario.title} (%)",
-            "value": 100 * scenario.against_today(variant, CAPACITY),
+            "mark": scenario.row_marks[variant],
+            "value": 100 * scenario.kept(variant),
         }
         for scenario in scenarios
         for variant in (TODAY, *shown)

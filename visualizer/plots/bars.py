@@ -1,6 +1,6 @@
 """Horizontal bars with error bars, in one or more panels. Names stay level and readable.
 
-The data has the columns label, family, panel, series, value, low and high.
+The data has the columns label, family, panel, series, value, low, high and mark.
 """
 
 import math
@@ -100,6 +100,7 @@ def _draw_panel(
     thickness = 0.8 if stacked else 0.8 / len(series)
     totals = np.zeros(len(labels))
     ends: dict[float, tuple[float, float]] = {}  # A bar's place -> its value and its reach.
+    marks: dict[float, str] = {}
     for index, name in enumerate(series):
         bars = rows[rows["series"] == name]
         places = np.array([labels.index(label) for label in bars["label"]], dtype=int)
@@ -110,6 +111,7 @@ def _draw_panel(
         style = {"color": fills, "edgecolor": look.INK, "linewidth": 0.4, "hatch": _hatch(index)}
         axes.barh(heights, values, thickness, totals[places] if stacked else 0, **style)  # type: ignore[arg-type]
         totals[places] += values
+        marks |= dict(zip(heights.tolist(), bars["mark"], strict=True))
         low, high = (bars[end].fillna(bars["value"]).to_numpy() for end in ("low", "high"))
         if stacked:
             ends |= {place: (float(totals[place]),) * 2 for place in places.tolist()}
@@ -129,7 +131,7 @@ def _draw_panel(
         ends |= dict(zip(heights, zip(values, np.maximum(high, values), strict=True), strict=True))
     for height, (value, reach) in ends.items():
         axes.annotate(
-            short_number(value),
+            short_number(value) + marks[height],
             (reach, height) if value > 0 else (0, height),
             (2, 0),
             xycoords="data" if value > 0 else ("axes fraction", "data"),

@@ -1,6 +1,6 @@
 """One line for each variant against a varied value.
 
-The data has the columns label, family, panel, x, value, low and high.
+The data has the columns label, family, panel, x, value, low, high and mark.
 """
 
 import math
@@ -38,6 +38,9 @@ def draw_curves(data: pd.DataFrame, title: str, theme: Theme, x_label: str) -> F
                 markeredgecolor=look.INK,
                 markeredgewidth=0.3,
             )
+            for point in line[line["mark"] != ""].to_dict("records"):
+                place = point["x"], point["value"]
+                axes.annotate(point["mark"], place, (2, 2), textcoords="offset points")
             axes.fill_between(
                 line["x"], line["low"], line["high"], color=colour, alpha=0.15, linewidth=0
             )

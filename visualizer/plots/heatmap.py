@@ -1,4 +1,4 @@
-"""A metric over a grid. The data has the columns row, column and value."""
+"""A metric over a grid. The data has the columns row, column, value and mark."""
 
 import math
 
@@ -43,17 +43,19 @@ def draw_heatmap(data: pd.DataFrame, title: str, theme: Theme, x_label: str, uni
         mesh, location="top", label=unit, fraction=0.12 / height_in, aspect=40, pad=0.02
     )
     look.set_ticks(bar.ax.xaxis, 3 if theme.is_narrow else 6)
-    if cell_in >= NUMBER_IN and row_step == 1:
-        for (row, column), value in np.ndenumerate(values):
-            if math.isfinite(value):
-                colour = "black" if value > 0.55 * np.nanmax(values) else "white"
-                axes.text(
-                    column,
-                    row,
-                    short_number(value),
-                    color=colour,
-                    ha="center",
-                    va="center",
-                    fontsize=look.FONT_PT - 1,
-                )
+    has_room = cell_in >= NUMBER_IN and row_step == 1
+    marks = dict(zip(zip(data["row"], data["column"], strict=True), data["mark"], strict=True))
+    for (row, column), value in np.ndenumerate(values):
+        mark = marks.get((rows[row], columns[column]), "")
+        if math.isfinite(value) and (has_room or mark):
+            colour = "black" if value > 0.55 * np.nanmax(values) else "white"
+            axes.text(
+                column,
+                row,
+                short_number(value) * has_room + mark,
+                color=colour,
+                ha="center",
+                va="center",
+                fontsize=look.FONT_PT - 1,
+            )
     return figure

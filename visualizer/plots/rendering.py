@@ -41,10 +41,12 @@ def _styled() -> Iterator[None]:
 
 def draw(chart: Chart, size: str) -> Figure:
     with _styled():
-        figure = PLOTS[chart.plot](chart.data, chart.title, Theme(size), **chart.options)
+        title = "\n".join([chart.title, *chart.footnotes])
+        figure = PLOTS[chart.plot](chart.data, title, Theme(size), **chart.options)
         FigureCanvasAgg(figure)
         figure.draw_without_rendering()
-    figure.set_layout_engine("none")  # Laid out once, for all formats.
+        # Laid out once. With any engine, even "none", each format would be drawn twice.
+        figure.set_layout_engine(None)
     return figure
 
 

@@ -35,6 +35,8 @@ STYLE: dict[Any, Any] = {
     "grid.color": GRID,
     "grid.linewidth": 0.5,
     "hatch.linewidth": 0.5,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "legend.frameon": False,
     "savefig.dpi": 200,
 }
@@ -88,7 +90,7 @@ class Theme:
         return textwrap.fill(text, max(8, int(share * self.width_in / CHARACTER_IN)))
 
     def figure(self, title: str, height_in: float) -> Figure:
-        heading = self.wrap(title, 0.85)
+        heading = "\n".join(self.wrap(line, 0.85) for line in title.split("\n"))
         figure = Figure(
             (self.width_in, height_in + 0.1 + 0.15 * lines_of(heading)), layout="constrained"
         )

@@ -12,10 +12,11 @@ from pqcinblock.visualizer.answers import attribute_of, part_of
 from pqcinblock.visualizer.charts.benchmark import benchmark_charts
 from pqcinblock.visualizer.charts.chart import Chart
 from pqcinblock.visualizer.charts.machines import machine_charts
+from pqcinblock.visualizer.marks import FALLBACK, footnotes
 from pqcinblock.visualizer.report.page import Page
 from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.tables import benchmark
-from pqcinblock.visualizer.tables.sheet import Sheet, plain_sheet
+from pqcinblock.visualizer.tables.sheet import Cell, Sheet, plain_sheet
 from pqcinblock.visualizer.wording import joined
 
 SCHEMES = TableDeclaration("schemes", "Schemes")
@@ -25,7 +26,11 @@ FAILURE_PREFIX = "Failed: "
 
 def findings_of(results: Results) -> list[str]:
     """One paragraph for each thing to say."""
-    paragraphs = [paragraph for paragraph in part_of(results, "findings") if paragraph]
+    paragraphs = [
+        " ".join([paragraph, *footnotes(results, FALLBACK if FALLBACK in paragraph else "")])
+        for paragraph in part_of(results, "findings")
+        if paragraph
+    ]
     lacking = [*results.table("missing").get("variant", []), *results.failures.get("variant", [])]
     if "missing" in results.tables or any(lacking):
         names = listed(name for name in lacking if isinstance(name, str) and name)
@@ -35,15 +40,17 @@ def findings_of(results: Results) -> list[str]:
     return paragraphs
 
 
-def _filterable(sheet: Sheet, results: Results) -> Sheet:
-    """Gives rows that name a variant its level and family."""
+def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
+    """Gives rows that name a variant its label, level and family."""
     schemes, rows = schemes_of(results).to_dict("index"), []
     for row in sheet.rows:
-        scheme = schemes.get(sheet.cell(row, "variant").text)
-        rows.append(
-            replace(row, level=scheme["level_group"], family=scheme["family"]) if scheme else row
-        )
-    return replace(sheet, rows=rows)
+        if scheme := schemes.get(row.variant):
+            row = replace(row, level=scheme["level_group"], family=scheme["family"])
+        if scheme and "variant" in row.cells:
+            row = replace(row, cells={**row.cells, "variant": Cell(scheme["label"])})
+        rows.append(row)
+    signs = "".join({cell.mark for row in rows for cell in row.cells.values()})
+    return replace(sheet, rows=rows, footnotes=footnotes(results, signs))
 
 
 def sheets_of(results: Results) -> list[Sheet]:
@@ -55,7 +62,7 @@ def sheets_of(results: Results) -> list[Sheet]:
         if declared.name in results.tables and all(sheet.name != name for sheet in sheets):
             table = results.table(declared.name).drop(columns=["assumed"], errors="ignore")
             sheets.append(plain_sheet(name, declared.title, table, declared.is_main))
-    return [_filterable(sheet, results) for sheet in sheets if sheet.rows]
+    return [_with_schemes(sheet, results) for sheet in sheets if sheet.rows]
 
 
 def _notes(results: Results) -> Iterator[str]:
@@ -63,9 +70,10 @@ def _notes(results: Results) -> Iterator[str]:
         yield f"{FAILURE_PREFIX}{failure['variant'] or failure['provider']}: {failure['reason']}"
     yield from results.table("notes").get("note", [])
     manifest = results.typed_manifest
-    for scenario in (scenario for scenario in manifest.scenarios if scenario.caveat):
-        title = manifest.declaration(scenario.chain, scenario.name).title
-        yield f"{title}, {scenario.name}: {scenario.caveat}"
+    for scenario in manifest.scenarios:
+        chain = manifest.declaration(scenario.chain, scenario.name)
+        if caveat := f"{chain.caveat} {scenario.caveat}".strip():
+            yield f"{chain.title}, {scenario.name}: {caveat}"
 
 
 def _manifests(results: Results) -> dict[str, Any]:
@@ -102,6 +110,8 @@ def charts_of(studies: Sequence[Results]) -> list[Chart]:
     charts = list(machine_charts(studies)) if len(studies) > 1 else []
     for study in studies:
         for chart in (*part_of(study, "charts"), *benchmark_charts(study)):
+            signs = "".join(set(chart.data.get("mark", [])))
+            chart = replace(chart, footnotes=footnotes(study, signs))
             name, title = f"{slug(study.name)}/{chart.name}", f"{study.name}: {chart.title}"
             charts.append(replace(chart, name=name, title=title) if len(studies) > 1 else chart)
     names = distinct([chart.name for chart in charts])

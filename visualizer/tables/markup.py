@@ -18,6 +18,8 @@ LATEX = {
     "×": r"$\times$",
     "±": r"$\pm$",
     "–": "--",
+    "†": r"\dag{}",
+    "‡": r"\ddag{}",
 }
 ROWS_PER_TABULAR = 48
 # pdfLaTeX's default fonts lack these, and all beyond Latin-1.
@@ -53,7 +55,10 @@ def as_latex(sheet: Sheet) -> str:
         lines += [" & ".join(map(_latex_heading, headings)) + r" \\", r"\midrule"]
         for row in sheet.rows[start : start + ROWS_PER_TABULAR]:
             lines.append(" & ".join(latex_text(sheet.cell(row, h).text) for h in headings) + r" \\")
-        lines += [r"\bottomrule", r"\end{tabular}", ""]
+        lines.append(r"\bottomrule")
+        for note in sheet.footnotes:
+            lines.append(rf"\multicolumn{{{len(headings)}}}{{l}}{{{latex_text(note)}}} \\")
+        lines += [r"\end{tabular}", ""]
     return "\n".join(lines)
 
 
@@ -70,7 +75,5 @@ def as_markdown(sheet: Sheet) -> str:
         *([markdown_text(sheet.cell(row, h).text) for h in headings] for row in sheet.rows),
     ]
     table = "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
-    return (
-        f"**{markdown_text(sheet.title)}**\n\n{table}\n\n{markdown_text(sheet.caption)}".strip()
-        + "\n"
-    )
+    title, small_print = markdown_text(sheet.title), markdown_text(sheet.small_print)
+    return f"**{title}**\n\n{table}\n\n{small_print}".strip() + "\n"

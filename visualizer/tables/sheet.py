@@ -1,16 +1,18 @@
 """A sheet: a table whose cells are already text, whatever shows it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import EXTRAPOLATED_SHARE, Metric
+from pqcinblock.declarations import Metric
 from pqcinblock.text import slug
-from pqcinblock.visualizer.wording import number
+from pqcinblock.visualizer.ranking import Estimate
+from pqcinblock.visualizer.wording import figure, number, setting
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,11 @@ class Cell:
     value: float | None = None
     """What it sorts by, if it is a number."""
     interval: str = ""
+    mark: str = ""
+    """The signs that end `text`."""
+
+    def marked(self, mark: str) -> "Cell":
+        return replace(self, text=self.text + mark, mark=mark) if self.text else self
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,8 @@ class Row:
     chain: str = ""
     level: str = ""
     family: str = ""
+    variant: str = ""
+    """If it is given, the report looks up the level and the family."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +48,13 @@ class Sheet:
     """Whether the terminal shows it."""
     essential: int | None = None
     """How many of its columns fit a terminal or a page, if not all."""
+    footnotes: Sequence[str] = ()
 
     @property
+    def small_print(self) -> str:
+        return " ".join(filter(None, [self.caption, *self.footnotes]))
+
+    @cached_property
     def headings(self) -> list[str]:
         names = dict.fromkeys(name for row in self.rows for name in row.cells)
         return [name for name in names if any(self.cell(row, name).text for row in self.rows)]
@@ -60,24 +74,27 @@ def cell_of(value: Any, low: float = math.nan, high: float = math.nan) -> Cell:
         return Cell("yes" if value else "no")
     if isinstance(value, str):
         return Cell(value)
-    text = f"{value:,.0f}" if float(value).is_integer() else number(value)
-    return Cell(text, float(value), f"{number(low)} to {number(high)}" if low < high else "")
+    interval = f"{number(low)} to {number(high)}" if low < high else ""
+    return Cell(figure(value), float(value), interval)
+
+
+def setting_cell(value: Any) -> Cell:
+    return replace(cell, text=setting(value)) if (cell := cell_of(value)).text else cell
 
 
 def plain_sheet(name: str, title: str, table: pd.DataFrame, is_main: bool = True) -> Sheet:
     rows = [
-        Row({str(key): cell_of(value) for key, value in record.items()}, record.get("chain", ""))
+        Row(
+            {str(key): cell_of(value) for key, value in record.items()},
+            record.get("chain", ""),
+            variant=record.get("variant", ""),
+        )
         for record in table.to_dict("records")
     ]
     return Sheet(slug(name), title, rows, is_main=is_main)
 
 
-def metric_cell(
-    metric: Metric, mean: float, low: float, high: float, extrapolated: float = 0
-) -> Cell:
-    """`extrapolated` is the share of blocks beyond the data behind the metric."""
-    if math.isinf(mean):
+def metric_cell(metric: Metric, estimate: Estimate) -> Cell:
+    if math.isinf(estimate.mean):
         return Cell(metric.infinite_means, math.inf)
-    cell = cell_of(mean * metric.scale, low * metric.scale, high * metric.scale)
-    is_marked = cell.text and extrapolated > EXTRAPOLATED_SHARE
-    return replace(cell, text=f"{cell.text}*") if is_marked else cell
+    return cell_of(*(end * metric.scale for end in estimate))

@@ -1,49 +1,69 @@
-"""A study's table for each scenario."""
+"""A study's table for each scenario, and the cells that other questions' tables share with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from pqcinblock.declarations import Metric
+from pqcinblock.declarations import CAPACITY, Metric
 from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
-from pqcinblock.visualizer.scenario_result import CAPACITY, ScenarioResult, scenario_results
+from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
 from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, metric_cell
 
-ESSENTIAL_COLUMNS = 11
+ESSENTIAL_COLUMNS = 12
+KEPT = "Capacity kept (%)"
+NO_FIT = Cell("does not fit", 0)
 
 
 def scenario_sheets(results: Results) -> Iterator[Sheet]:
     return map(_sheet, scenario_results(results))
 
 
-def _cell(scenario: ScenarioResult, variant: str, metric: Metric) -> Cell:
-    beyond = scenario.value(variant, metric.extrapolated_by)
-    return metric_cell(metric, *scenario.estimate(variant, metric.name), extrapolated=beyond)
+def variant_cell(scenario: ScenarioResult, variant: str) -> Cell:
+    return Cell(scenario.labels[variant]).marked(scenario.row_marks[variant])
+
+
+def metric_cells(
+    scenario: ScenarioResult, variant: str, metrics: Iterable[Metric]
+) -> dict[str, Cell]:
+    cells = {}
+    for metric in metrics:
+        cell = metric_cell(metric, scenario.estimate(variant, metric.name))
+        if metric.name == CAPACITY and not scenario.fits(variant):
+            cell = NO_FIT
+        cells[metric.heading] = cell.marked(scenario.mark(variant, metric.name))
+    return cells
+
+
+def _capacity_cells(scenario: ScenarioResult, variant: str) -> dict[str, Cell]:
+    cells = metric_cells(scenario, variant, [scenario.declaration.metric(CAPACITY)])
+    cost = f"{scenario.declaration.cost_unit.capitalize()} (× today)"
+    return cells | {
+        KEPT: cell_of(100 * scenario.kept(variant)),
+        cost: cell_of(scenario.against_today(variant, "cost_per_tx")),
+    }
 
 
 def _sheet(scenario: ScenarioResult) -> Sheet:
-    schemes, declaration = schemes_of(scenario.results), scenario.declaration
-    ranks, rows = scenario.ranks(scenario.post_quantum), []
-    for variant in [*(v for v in scenario.variants if v not in ranks), *ranks]:
+    schemes, ranks = schemes_of(scenario.results), scenario.ranks(scenario.post_quantum)
+    shown = [metric for metric in scenario.declaration.metrics if metric.shown_in == "tables"]
+    others = [variant for variant in scenario.variants if variant not in scenario.post_quantum]
+    rows = []
+    for variant in dict.fromkeys([*others, *ranks, *scenario.variants]):
         scheme = {} if variant == TODAY else schemes.loc[variant].to_dict()
-        status = "unmeasured" if scheme.get("origin") == "unmeasured" else scheme.get("status")
         cells = {
-            "Variant": Cell(variant),
-            "Status": cell_of(status),
+            "Variant": variant_cell(scenario, variant),
+            "Status": cell_of(scheme.get("status")),
             "Rank": cell_of(ranks.get(variant)),
         }
         if scenario.has_capacity:
-            cells["Capacity kept (%)"] = cell_of(100 * scenario.against_today(variant, CAPACITY))
-            cost = f"{declaration.cost_unit.capitalize()} and fee (× today)"
-            cells[cost] = cell_of(scenario.against_today(variant, "cost_per_tx"))
-        for metric in (metric for metric in declaration.metrics if metric.shown_in == "tables"):
-            cells[metric.heading] = _cell(scenario, variant, metric)
+            cells |= _capacity_cells(scenario, variant)
+        cells |= metric_cells(scenario, variant, shown)
+        if scenario.has_capacity:
+            cells["Limit"] = cell_of(scenario.limits.get(variant))
         cells["Level"] = cell_of(scheme.get("level"))
-        rows.append(
-            Row(cells, scenario.chain, scheme.get("level_group", ""), scheme.get("family", ""))
-        )
-    basis = "throughput" if scenario.has_capacity else "verification time"
-    caption = f"Ranked by {basis}; overlapping 95 % intervals share a rank."
-    if any(cell.text.endswith("*") and cell.value for row in rows for cell in row.cells.values()):
-        caption += " * Blocks larger than any whose propagation was measured."
+        rows.append(Row(cells, scenario.chain, variant=variant))
+    metric = scenario.ranked_by
+    caption = f"Ranked by {metric.label.lower()}."
+    if not metric.is_arithmetic:
+        caption += " Schemes whose 95 % intervals all overlap share a rank."
     return Sheet(scenario.stem, scenario.title, rows, caption, essential=ESSENTIAL_COLUMNS)

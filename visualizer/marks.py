@@ -1,0 +1,74 @@
+"""The signs that go wherever a figure goes, and the footnotes that explain them."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from pqcinblock.declarations import EXTRAPOLATED_SHARE, LOST, ChainDeclaration
+from pqcinblock.loaded import Results
+
+EXTRAPOLATED, FALLBACK, FAILING, NO_FIT = "*", "†", "‡", "§"
+
+
+def _where(rows: pd.DataFrame, chosen: pd.DataFrame, place: Sequence[str]) -> "pd.Series[bool]":
+    """Which rows are at the same variant and point as a chosen one."""
+
+    def places(table: pd.DataFrame) -> list[tuple[str, ...]]:
+        columns = (table[name].map(_spelled) for name in place)
+        return list(zip(*columns, strict=True))
+
+    wanted = set(places(chosen)) if not chosen.empty else set()
+    found = [each in wanted for each in places(rows)] if wanted else False
+    return pd.Series(found, index=rows.index, dtype=bool)
+
+
+def _spelled(value: object) -> str:
+    """One spelling for 4 and 4.0: a column's type depends on the other rows of its table."""
+    return repr(float(value)) if isinstance(value, int) else repr(value)
+
+
+def _sign(is_marked: "pd.Series[bool]", sign: str) -> "pd.Series[str]":
+    return is_marked.map({True: sign, False: ""})
+
+
+def has_fallback(rows: pd.DataFrame) -> "pd.Series[bool]":
+    if "fallback" not in rows:
+        return pd.Series(False, index=rows.index)
+    return rows["fallback"].fillna("") != ""
+
+
+def with_marks(rows: pd.DataFrame) -> pd.DataFrame:
+    """For a question's own table. `row_mark` is for all of a row's figures."""
+    return rows.assign(mark="", row_mark=_sign(has_fallback(rows), FALLBACK))
+
+
+def means_with_marks(
+    rows: pd.DataFrame, capacities: pd.DataFrame, declaration: ChainDeclaration, keys: Sequence[str]
+) -> pd.DataFrame:
+    """For a table of means, whose points are named by `keys`. `mark` is for one figure."""
+    place, metrics, means = ["variant", *keys], rows["metric"], rows["mean"]
+    declared = {name: declaration.metric(name) for name in metrics.unique()}
+    limits = metrics.map({name: metric.fails_above for name, metric in declared.items()})
+    is_failing = _where(rows, rows[means > limits.astype(float)], place)
+    sources = metrics.map({name: metric.extrapolated_by for name, metric in declared.items()})
+    beyond = rows[metrics.isin(set(sources)) & (means > EXTRAPOLATED_SHARE)]
+    is_extrapolated = (sources != "") & _where(rows, beyond, place)
+    is_fallback = _where(rows, capacities[has_fallback(capacities)], place)
+    is_lost = _where(rows, rows[(metrics == LOST) & (means > 0)], place)
+    row_mark = _sign(is_fallback, FALLBACK) + _sign(is_failing, FAILING) + _sign(is_lost, NO_FIT)
+    return rows.assign(mark=_sign(is_extrapolated, EXTRAPOLATED), row_mark=row_mark)
+
+
+def footnotes(results: Results, signs: str) -> list[str]:
+    notes = []
+    if EXTRAPOLATED in signs:
+        notes.append(f"{EXTRAPOLATED} Blocks larger than any whose propagation was measured.")
+    if FALLBACK in signs:
+        tables = (table[has_fallback(table)] for table in results.tables.values())
+        causes = dict.fromkeys(cause for table in tables for cause in table.get("fallback", []))
+        notes += [f"{FALLBACK} {cause}." for cause in causes]
+    if FAILING in signs:
+        notes.append(f"{FAILING} The chain does not work: too many blocks are late or lost.")
+    if NO_FIT in signs:
+        notes.append(f"{NO_FIT} The scheme's own transactions fit no block, and are lost.")
+    return notes
