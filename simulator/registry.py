@@ -7,11 +7,12 @@ from pqcinblock.declarations import ChainDeclaration
 from pqcinblock.simulator.bitcoin.chain import Bitcoin
 from pqcinblock.simulator.chain import Chain
 from pqcinblock.simulator.ethereum.chain import Ethereum
+from pqcinblock.simulator.limits.chain import LimitsChain
 from pqcinblock.simulator.paper.chain import PaperBitcoin, PaperEthereum
 from pqcinblock.simulator.scenario import Scenario
 
 ChainType = type[Chain[Any, Any]]
-CHAINS: tuple[ChainType, ...] = (PaperBitcoin, PaperEthereum, Bitcoin, Ethereum)
+CHAINS: tuple[ChainType, ...] = (PaperBitcoin, PaperEthereum, Bitcoin, Ethereum, LimitsChain)
 
 
 def find(model: str, chain: str) -> ChainType | None:

@@ -1,0 +1,124 @@
+"""What transactions and blocks cost on a chain of limits, and how many fit."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from pqcinblock.datasets import catalogue
+from pqcinblock.records import Scheme
+from pqcinblock.simulator.costs import Amount, Capacity, add, between, tightest
+from pqcinblock.simulator.limits.scenario import LimitsScenario
+
+
+class LimitsCosts(NamedTuple):
+    size_bytes: Amount = 0
+    compute: Amount = 0
+    scheme_txs: Amount = 0
+    own_signatures: Amount = 0
+    classical_signatures: Amount = 0
+
+    def times(self, count: float) -> "LimitsCosts":
+        return LimitsCosts(*(count * amount for amount in self))
+
+
+def _signature_costs(scenario: LimitsScenario, scheme: Scheme, with_key: bool) -> LimitsCosts:
+    """Validators' keys are registered, so a vote is `with_key=False`."""
+    today, rules = scenario.today, scenario.signature
+    entry = catalogue.find(today.scheme)
+    assert entry is not None  # The scenario has checked the name.
+    classical = LimitsCosts(
+        size_bytes=entry.mean_signature_bytes + with_key * today.carried_key_bytes,
+        compute=today.compute,
+        classical_signatures=1,
+    )
+    if scheme is None or catalogue.is_same_signature(scheme.variant, today.scheme):
+        return classical
+    key_bytes, signature_bytes = scheme.whole_sizes
+    if with_key:
+        signature_bytes += rules.overhead_bytes + (key_bytes if rules.key == "carried" else 0)
+    compute = rules.compute_per_us * scheme.verify.mean_ms * 1e3
+    own = LimitsCosts(size_bytes=signature_bytes, compute=compute, own_signatures=1)
+    return add(own, classical) if scenario.hybrid else own
+
+
+def tx_costs(scenario: LimitsScenario, scheme: Scheme) -> LimitsCosts:
+    rules, signature = scenario.transaction, _signature_costs(scenario, scheme, with_key=True)
+    base = LimitsCosts(rules.base_bytes, rules.base_compute, scheme_txs=signature.own_signatures)
+    return add(base, signature.times(rules.signatures))
+
+
+def commit_costs(scenario: LimitsScenario, scheme: Scheme) -> LimitsCosts:
+    """The validators' signatures in each block. They take none of the compute budget."""
+    validators = scenario.validators
+    vote = _signature_costs(scenario, scheme, with_key=False)._replace(compute=0)
+    votes = add(vote, LimitsCosts(validators.vote_overhead_bytes)).times(validators.count)
+    return add(votes, LimitsCosts(validators.commit_overhead_bytes if validators.count else 0))
+
+
+@dataclass(frozen=True, eq=False)
+class LimitsTraffic:
+    """Transactions and votes under one scheme. `adoption` is the share of both that use it."""
+
+    scenario: LimitsScenario
+    scheme: Scheme
+
+    @cached_property
+    def commit(self) -> LimitsCosts:
+        today, own = (commit_costs(self.scenario, signer) for signer in (None, self.scheme))
+        return between(today, own, self.scenario.adoption)
+
+    @property
+    def per_block(self) -> LimitsCosts:
+        return add(self.commit, LimitsCosts(self.scenario.block.reserved_bytes))
+
+    def broken_limits(self, tx: LimitsCosts) -> dict[str, bool]:
+        """Limit -> whether this one transaction is beyond it."""
+        block, most_bytes = self.scenario.block, self.scenario.transaction.max_bytes
+        return {
+            "transaction size": 0 < most_bytes < tx.size_bytes,
+            "block bytes": tx.size_bytes > block.max_bytes - self.per_block.size_bytes,
+            "compute budget": 0 < block.max_compute < tx.compute,
+        }
+
+    @cached_property
+    def _sent_shares(self) -> tuple[float, float]:
+        """Of all transactions: today's that fit, and the scheme's that fit."""
+        adoption = self.scenario.adoption
+        today, own = (
+            not any(self.broken_limits(tx_costs(self.scenario, signer)).values())
+            for signer in (None, self.scheme)
+        )
+        return today * (1 - adoption), own * adoption
+
+    @property
+    def lost_share(self) -> float:
+        (today, own), adoption = self._sent_shares, self.scenario.adoption
+        return (0.0 if today else 1 - adoption) + (0.0 if own else adoption)
+
+    @cached_property
+    def mean_tx(self) -> LimitsCosts:
+        """Of those that fit, unless none does."""
+        today, own = self._sent_shares
+        share = own / (today + own) if today + own else self.scenario.adoption
+        return between(tx_costs(self.scenario, None), tx_costs(self.scenario, self.scheme), share)
+
+    @cached_property
+    def capacity(self) -> Capacity:
+        block, tx = self.scenario.block, self.mean_tx
+        room_and_need = {
+            "block bytes": (block.max_bytes - self.per_block.size_bytes, tx.size_bytes),
+            "the limit on transactions": (block.max_txs, bool(block.max_txs)),
+            "the limit on the scheme's transactions": (
+                block.max_scheme_txs,
+                block.max_scheme_txs and tx.scheme_txs,
+            ),
+            "the compute budget": (block.max_compute, block.max_compute and tx.compute),
+        }
+        # A block holds whole transactions. Rounding first keeps 999.9999999 from becoming 999.
+        txs = {
+            limit: math.floor(round(room / need, 6))
+            for limit, (room, need) in room_and_need.items()
+            if need
+        }
+        return tightest(txs, block.interval_s, self.lost_share)
