@@ -1,0 +1,65 @@
+"""Folders that earlier releases wrote. Each fixture was made by the release of its format."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import pqcinblock
+from support import ROOT, run
+
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+def assert_whole(stored, redrawn):
+    """Notes are prose, and intervals and statuses may be corrected; all else keeps its value."""
+    paths = [path for path in stored.rglob("*.csv") if path.name != "notes.csv"]
+    assert paths
+    for path in paths:
+        then, now = pd.read_csv(path), pd.read_csv(Path(redrawn, path.relative_to(stored)))
+        assert list(now)[: len(then.columns)] == list(then)
+        kept = [name for name in then if not name.startswith(("ci_", "status"))]
+        pd.testing.assert_frame_equal(now[kept], then[kept])
+
+
+@pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("format-*")), ids=lambda path: path.name)
+def test_every_command_of_every_format_opens_whole(fixture):
+    shutil.copytree(fixture, "old")
+    assert "incomplete" not in run("report", "old", "--no-charts", "-o", "new").stdout
+    assert_whole(fixture, "new")
+    assert pqcinblock.load("old").tables
+
+
+def test_opening_needs_no_cryptography():
+    blocked = "import sys; sys.modules.update(dict.fromkeys(['oqs', 'coincurve', 'cryptography']))"
+    script = f"{blocked}; from pqcinblock.cli import main; main()"
+    arguments = ["report", FIXTURES / "format-1", "--no-charts", "-o", "new"]
+    subprocess.run([sys.executable, "-c", script, *arguments], check=True)
+    assert_whole(FIXTURES / "format-1", "new")
+
+
+@pytest.mark.parametrize("name", ["00000002 (1)", "._00000002", "00000099"])
+def test_a_copy_of_a_format_1_unit_is_ignored(name):
+    units = shutil.copytree(FIXTURES / "format-1", Path("old")) / "units" / "simulator"
+    shutil.copy(units / "00000002.json", units / f"{name}.json")
+    assert pqcinblock.load("old").simulation.equals(
+        pqcinblock.load(FIXTURES / "format-1").simulation
+    )
+
+
+@pytest.mark.parametrize("fixture", ["format-1", "format-1-sweep", "format-1-break-even"])
+def test_a_deleted_format_1_unit_is_missed(fixture):
+    path = shutil.copytree(FIXTURES / fixture, Path("old")) / "units/simulator/00000001.json"
+    lost = list(json.loads(path.read_text())["samples"])
+    path.unlink()
+    assert pqcinblock.load("old").table("missing")["variant"].tolist() == lost
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(pqcinblock.InputError, match=r"format 99, newer .* upgrade"):
+        pqcinblock.load(tmp_path)
