@@ -4,7 +4,8 @@ BIN := .venv/bin
 NATIVE := setup.py algorithms/native/Cargo.toml $(wildcard algorithms/native/src/*.rs)
 # The native library has a target of its own, so that test-fast never waits for cargo.
 INSTALL := PQCINBLOCK_SKIP_NATIVE=1 $(BIN)/pip install --quiet --no-build-isolation --editable
-PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup $(PYTEST_FLAGS)
+# Tests start many processes, which should neither compile our sources again nor start BLAS threads.
+PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup $(PYTEST_FLAGS)
 LAYOUT := build/layout
 
 .PHONY: run test test-fast lint

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pqcinblock.datasets import FOLDER
 from pqcinblock.transactions import BitcoinTx, EthereumTx, Spend
+from pqcinblock.workload import Workload
 
 WORKLOADS = FOLDER / "workloads"
 
@@ -31,19 +32,21 @@ def _parse_spends(text: str) -> tuple[Spend, ...]:
 
 
 @cache
-def bitcoin(name: str) -> tuple[BitcoinTx, ...]:
+def bitcoin(name: str) -> Workload[BitcoinTx]:
     rows = _rows(f"bitcoin-{name}")
-    return tuple(BitcoinTx._make([*map(int, row[:-1]), _parse_spends(row[-1])]) for row in rows)
+    return Workload.of(
+        BitcoinTx._make([*map(int, row[:-1]), _parse_spends(row[-1])]) for row in rows
+    )
 
 
 @cache
-def ethereum() -> tuple[EthereumTx, ...]:
-    return tuple(EthereumTx._make(map(int, row)) for row in _rows("ethereum"))
+def ethereum() -> Workload[EthereumTx]:
+    return Workload.of(EthereumTx._make(map(int, row)) for row in _rows("ethereum"))
 
 
 @cache
-def proof_of_work_gas() -> tuple[int, ...]:
-    return tuple(int(gas) for (gas,) in _rows("ethereum-pow-gas"))
+def proof_of_work_gas() -> Workload[int]:
+    return Workload.of(int(gas) for (gas,) in _rows("ethereum-pow-gas"))
 
 
 def write(path: Path, columns: Iterable[str], txs: Iterable[tuple[object, ...]]) -> None:

@@ -15,6 +15,7 @@ from pqcinblock.simulator.costs import Capacity
 from pqcinblock.simulator.scenario import Scenario
 from pqcinblock.text import name_of
 from pqcinblock.transactions import Block
+from pqcinblock.workload import Workload
 
 Figures = dict[str, float]
 """Metric -> its value in one replication."""
@@ -46,8 +47,8 @@ class Chain(ABC, Generic[ScenarioType, Tx]):
         """`values` are a scenario's, which may have been stored by an earlier release."""
 
     @classmethod
-    def built_in_workload(cls, scenario: ScenarioType) -> Sequence[Tx]:
-        return ()
+    def built_in_workload(cls, scenario: ScenarioType) -> Workload[Tx]:
+        return Workload.of(())
 
     @classmethod
     def transactions_of(cls, block: Block[Tx]) -> Sequence[Tx]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pqcinblock.records import Baselines
 from pqcinblock.simulator.scenario import Scenario
-from pqcinblock.simulator.workload import Workload
+from pqcinblock.workload import Workload
 
 ScenarioType = TypeVar("ScenarioType", bound=Scenario)
 Tx = TypeVar("Tx")

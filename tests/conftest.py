@@ -36,7 +36,7 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"study", "runners", "browser"} & set(item.fixturenames):
+        if {"study", "hostile", "unbroken", "runners", "browser"} & set(item.fixturenames):
             item.add_marker("toolchain")
         # One worker takes all the users of a shared run, so that no other waits for it.
         if shared := next((name for name in SHARED_RUNS if name in item.fixturenames), None):

@@ -163,3 +163,18 @@ def tables_of(folder, pattern="simulator/*.csv"):
     found = {path.name: path.read_bytes() for path in Path(folder).glob(pattern)}
     assert found
     return found
+
+
+def assert_legible(figure):
+    """No text leaves the figure or touches another."""
+    from matplotlib.text import Text
+
+    figure.draw_without_rendering()
+    texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
+    boxes = {text: Text.get_window_extent(text) for text in texts}
+    for text, box in boxes.items():
+        assert figure.bbox.padded(1).count_contains(box.corners()) == 4, text
+    corners = np.array([box.extents for box in boxes.values()])
+    starts, ends = corners[:, :2] + 0.5, corners[:, 2:]
+    touches = ((starts[:, None] <= ends[None]) & (starts[None] <= ends[:, None])).all(axis=2)
+    assert [(texts[i], texts[j]) for i, j in np.argwhere(np.triu(touches, 1))] == []

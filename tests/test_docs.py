@@ -5,6 +5,7 @@ software or the user's own files; `pqcinblock` lines in them are only checked fo
 """
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -74,3 +75,8 @@ def test_every_option_in_the_docs_exists_and_every_option_is_in_the_docs():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_page_of_metrics_is_what_the_chains_declare():
+    page = runpy.run_path(ROOT / "docs" / "build_metrics.py")["page"]()
+    assert (ROOT / "docs" / "metrics.md").read_text() == page, "run docs/build_metrics.py"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import pandas as pd
@@ -167,6 +167,7 @@ def by_scenario(results: Results, table_name: str) -> Iterator[ScenarioRows]:
             yield ScenarioRows(results, scenario, declaration, rows)
 
 
+@lru_cache(maxsize=8)
 def scenario_results(
     results: Results, table_name: str = "simulator/summary"
 ) -> list[ScenarioResult]:

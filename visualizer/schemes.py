@@ -1,6 +1,7 @@
 """Each scheme's label and level, as charts, tables and findings all show them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import pandas as pd
 
@@ -20,6 +21,7 @@ def with_level_groups(table: pd.DataFrame, results: Results) -> pd.DataFrame:
     return table.assign(level_group=[UNRATED if pd.isna(v) else str(int(v)) for v in levels])
 
 
+@lru_cache(maxsize=8)
 def schemes_of(results: Results) -> pd.DataFrame:
     """Indexed by variant. `label` is the name with what a reader must know of the scheme."""
     table = results.tables.get("schemes", pd.DataFrame(columns=SCHEME_COLUMNS))

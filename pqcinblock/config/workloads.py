@@ -7,9 +7,9 @@ from typing import Any
 from pqcinblock.errors import InputError
 from pqcinblock.simulator import registry
 from pqcinblock.simulator.scenario import Scenario
-from pqcinblock.simulator.workload import Workload
 from pqcinblock.text import listed
 from pqcinblock.transactions import Block
+from pqcinblock.workload import Workload
 
 
 def block_paths(scenario: Scenario) -> tuple[Path, ...]:
@@ -21,8 +21,7 @@ class Workloads:
 
     def __init__(self) -> None:
         self._blocks: dict[tuple[Path, ...], list[Block[Any]]] = {}
-        self._txs: dict[tuple[str, tuple[str, ...]], list[Any]] = {}
-        self._prepared: dict[int, tuple[Sequence[Any], Workload[Any]]] = {}
+        self._txs: dict[tuple[str, tuple[str, ...]], Workload[Any]] = {}
 
     def blocks(self, paths: tuple[Path, ...]) -> list[Block[Any]]:
         if paths and paths not in self._blocks:
@@ -31,20 +30,18 @@ class Workloads:
             self._blocks[paths] = read_blocks(paths)
         return self._blocks.get(paths, [])
 
-    def _own_txs(self, scenario: Scenario) -> list[Any]:
+    def _own(self, scenario: Scenario) -> Workload[Any]:
         """A block that is given twice counts once."""
         key, chain = (scenario.chain, scenario.block_files), registry.type_of(scenario)
         if key not in self._txs:
             blocks = self.blocks(block_paths(scenario))
-            distinct = {block.label: block for block in blocks if block.chain == scenario.chain}
-            self._txs[key] = [tx for b in distinct.values() for tx in chain.transactions_of(b)]
+            own = (block for block in blocks if block.chain == scenario.chain)
+            distinct = {block.label: block for block in own}.values()
+            self._txs[key] = Workload.of(tx for b in distinct for tx in chain.transactions_of(b))
         return self._txs[key]
 
     def of(self, scenario: Scenario) -> Workload[Any]:
-        txs = self._own_txs(scenario) or registry.type_of(scenario).built_in_workload(scenario)
-        if id(txs) not in self._prepared:
-            self._prepared[id(txs)] = txs, Workload.of(txs)  # Held, so that its id stays its own.
-        return self._prepared[id(txs)][1]
+        return self._own(scenario) or registry.type_of(scenario).built_in_workload(scenario)
 
     def check(self, scenarios: Sequence[Scenario]) -> list[str]:
         """Reads the user's blocks before any long work, and returns what to say of them."""
@@ -52,11 +49,11 @@ class Workloads:
         distinct = {(s.chain, s.block_files): s for s in scenarios if s.block_files}.values()
         for scenario in distinct:
             paths = block_paths(scenario)
-            if not any(self._own_txs(other) for other in distinct if block_paths(other) == paths):
+            if not any(self._own(other) for other in distinct if block_paths(other) == paths):
                 raise InputError(
                     f"workload.blocks: {paths[0]} has no {scenario.chain} transactions"
                 )
-            if not self._own_txs(scenario):
+            if not self._own(scenario):
                 notices.append(
                     f"workload.blocks has no {scenario.chain} blocks; the built-in ones are used."
                 )

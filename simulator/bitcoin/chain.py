@@ -12,6 +12,7 @@ from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario
 from pqcinblock.simulator.chain import CapacityChain, Figures, Row
 from pqcinblock.simulator.costs import Capacity
 from pqcinblock.transactions import BitcoinTx, Block
+from pqcinblock.workload import Workload
 
 
 class Bitcoin(CapacityChain[BitcoinScenario, BitcoinTx]):
@@ -23,7 +24,7 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinTx]):
         return metrics.DECLARATION
 
     @classmethod
-    def built_in_workload(cls, scenario: BitcoinScenario) -> Sequence[BitcoinTx]:
+    def built_in_workload(cls, scenario: BitcoinScenario) -> Workload[BitcoinTx]:
         return workloads.bitcoin(scenario.workload.table)
 
     @classmethod

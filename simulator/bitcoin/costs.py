@@ -13,8 +13,8 @@ from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario
 from pqcinblock.simulator.conditions import Conditions
 from pqcinblock.simulator.costs import Amount, Capacity, CostTable, Signers, tightest
 from pqcinblock.simulator.shared.mix import Mix, costs_of
-from pqcinblock.simulator.workload import Workload
 from pqcinblock.transactions import BitcoinTx
+from pqcinblock.workload import Workload
 
 BitcoinConditions = Conditions[BitcoinScenario, BitcoinTx]
 

@@ -12,6 +12,7 @@ from pqcinblock.simulator.ethereum import costs, details, metrics, prices
 from pqcinblock.simulator.ethereum.model import EthereumModel
 from pqcinblock.simulator.ethereum.scenario import EthereumScenario
 from pqcinblock.transactions import Block, EthereumTx
+from pqcinblock.workload import Workload
 
 
 class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
@@ -23,7 +24,7 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
         return metrics.DECLARATION
 
     @classmethod
-    def built_in_workload(cls, scenario: EthereumScenario) -> Sequence[EthereumTx]:
+    def built_in_workload(cls, scenario: EthereumScenario) -> Workload[EthereumTx]:
         return workloads.ethereum()
 
     @classmethod

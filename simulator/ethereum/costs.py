@@ -19,8 +19,8 @@ from pqcinblock.simulator.ethereum.scenario import (
     SignatureRules,
 )
 from pqcinblock.simulator.shared.mix import Mix, costs_of
-from pqcinblock.simulator.workload import Workload
 from pqcinblock.transactions import EthereumTx
+from pqcinblock.workload import Workload
 
 SENDER_BYTES = 21  # An address in RLP: without recovery, a stored key needs one.
 CONSENSUS_COMPRESSION = 1.97  # Measured on 28 beacon blocks.

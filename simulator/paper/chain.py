@@ -23,6 +23,7 @@ from pqcinblock.simulator.paper.scenario import (
 )
 from pqcinblock.simulator.shared.mining import MinedBlock, Race
 from pqcinblock.simulator.shared.node import VerificationTimes
+from pqcinblock.workload import Workload
 
 ScenarioType = TypeVar("ScenarioType", bound=PaperScenario)
 
@@ -123,7 +124,7 @@ class PaperEthereum(PaperChain[PaperEthereumScenario]):
         return metrics.ETHEREUM
 
     @classmethod
-    def built_in_workload(cls, scenario: PaperEthereumScenario) -> Sequence[int]:
+    def built_in_workload(cls, scenario: PaperEthereumScenario) -> Workload[int]:
         return workloads.proof_of_work_gas()
 
     @cached_property

@@ -10,7 +10,7 @@ import numpy as np
 from pqcinblock.records import Floats, Integers
 from pqcinblock.simulator.conditions import Tx
 from pqcinblock.simulator.costs import Costs, CostTable
-from pqcinblock.simulator.workload import Workload
+from pqcinblock.workload import Workload
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,7 +60,7 @@ def test_the_price_of_storing_a_key(rules, store, written):
 
 
 @given(
-    st.sampled_from(workloads.ethereum()),
+    st.sampled_from(workloads.ethereum().kinds),
     st.integers(0, 10**5),
     st.integers(0, 10**7),
     st.sampled_from(["calldata", "eip-8141", "free"]),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import pqcinblock
 from support import chain_of, profile, refusal, run, simulate
 
 OWN_CHAIN = """
@@ -114,12 +115,12 @@ def test_a_users_chain_answers_every_question(times):
 
 
 def test_the_built_in_chains_run_only_when_named_and_get_charts(times):
-    run("-i", times, "--sign", "falcon", "--model", "TRON", "-o", "out")
+    run("-i", times, "--sign", "falcon", "--model", "TRON", "--no-charts", "-o", "out")
     assert [s["chain"] for s in json.loads(Path("out/manifest.json").read_text())["scenarios"]] == [
         "tron"
     ]
-    bars = pd.read_csv("out/simulator/graphs/tron-mainnet-capacity-level-1.csv")
-    assert bars["value"].round().tolist() == [3809, 333]
+    bars = pqcinblock.plot("out", "tron-mainnet-capacity-level-1").axes[0].patches
+    assert [round(bar.get_width()) for bar in bars] == [3809, 333]
 
 
 @pytest.mark.parametrize(

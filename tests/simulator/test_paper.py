@@ -13,7 +13,7 @@ from support import profile, simulate
 
 
 def test_table_vi_comes_out_of_table_v():
-    table = paper_tables([], seed=1, replications=None, jobs=None)["table-vi"].set_index("chain")
+    table = paper_tables([], seed=1, replications=250, jobs=None)["table-vi"].set_index("chain")
     assert len(table) == 2 * 3 * 46
     assert table.loc["bitcoin", "difference"].abs().max() < 0.01
     assert table.loc["ethereum", "difference"].abs().max() < 0.05

@@ -26,7 +26,16 @@ from support import (
     write_plugin,
 )
 
-SIMULATION = (*SMALL_FLAGS, "--runs-simulator", 12, "--no-charts", "--jobs", 2)
+SIMULATION = (
+    *SMALL_FLAGS,
+    "--set",
+    "bitcoin.replications=1",
+    "--set",
+    "ethereum.replications=31",
+    "--no-charts",
+    "--jobs",
+    2,
+)
 
 
 def wait_for(condition):

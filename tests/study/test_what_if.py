@@ -5,12 +5,12 @@ import sys
 import time
 from pathlib import Path
 
-import distributed
 import pandas as pd
 import pytest
 
+import pqcinblock
 from pqcinblock.config.grids import parse_grid
-from support import COMMAND, SMALL_FLAGS, chain_of, profile, run, tables_of
+from support import COMMAND, SMALL_FLAGS, assert_legible, chain_of, profile, run, tables_of
 
 SMALL_RUN = (*SMALL_FLAGS, "--runs-simulator", 2)
 
@@ -34,6 +34,7 @@ def test_a_sweep_is_the_study_at_each_point(times):
         "block.witness_discount=1,4",
         "--vary",
         "relay.mode=compact,legacy",
+        "--no-charts",
         "-o",
         "grid",
     )
@@ -52,10 +53,12 @@ def test_a_sweep_is_the_study_at_each_point(times):
     point = grid[(grid["block.witness_discount"] == 4) & (grid["relay.mode"] == "compact")]
     pd.testing.assert_frame_equal(point[one.columns].reset_index(drop=True), one)
     for name in ("sweep-bitcoin-mainnet", "sweep-bitcoin-mainnet-map-ml-dsa-44"):
-        assert Path("grid/simulator/graphs", f"{name}.svg").is_file()
+        assert_legible(pqcinblock.plot("grid", name))
 
 
+@pytest.mark.toolchain
 def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_dies(times):
+    distributed = pytest.importorskip("distributed")
     sweep = ["sweep", "-i", times, "-m", 1, *SMALL_RUN, "--vary", "adoption=0:1:0.1", "--no-charts"]
     run(*sweep, "-o", "local")
     options = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
@@ -97,7 +100,8 @@ def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_dies(times):
 
 
 def test_break_even_is_the_smallest_value_that_suffices(times):
-    run("break-even", "-i", times, "--sign", "mldsa", *SMALL_RUN, "-o", "out")
+    run("break-even", "-i", times, "--sign", "mldsa", *SMALL_RUN, "--no-charts", "-o", "out")
+    assert_legible(pqcinblock.plot("out"))
     table = pd.read_csv("out/break-even.csv")
     found = table.query("variant != 'today'").to_dict("records")
     assert len(found) == 3
@@ -114,13 +118,25 @@ def test_break_even_is_the_smallest_value_that_suffices(times):
 
 def test_break_even_says_when_a_key_cannot_do_it(times):
     outcome = run(
-        "break-even", "-i", times, "--sign", "mldsa", "-m", 1, "--key", "node.threads", *SMALL_RUN
+        "break-even",
+        "-i",
+        times,
+        "--sign",
+        "mldsa",
+        "-m",
+        1,
+        "--key",
+        "node.threads",
+        *SMALL_RUN,
+        "--no-charts",
     )
     assert "no value of node.threads alone is enough for ML-DSA-44" in outcome.stdout
 
 
 def test_migration_and_the_adoption_curve(times):
-    assert "76.2 days" in run("migration", "-i", times, "-m", 1, "-o", "out").stdout
+    said = run("migration", "-i", times, "-m", 1, "--sign", "mldsa", "--no-charts", "-o", "out")
+    assert "76.2 days" in said.stdout
+    assert_legible(pqcinblock.plot("out"))
     curve = pd.read_csv("out/adoption.csv").query("variant == 'ML-DSA-44'")["share_of_today"]
     assert curve.is_monotonic_decreasing
     assert (curve.iloc[0], curve.iloc[-1]) == (1, pytest.approx(0.118, abs=0.001))
@@ -134,8 +150,17 @@ def test_replay_tells_both_chains_apart(data, times):
         "ethereum/blocks/24476005.json",
     )
     outcome = run(
-        "replay", *(data / name for name in files), "-i", times, "--sign", "mldsa", "-o", "out"
+        "replay",
+        *(data / name for name in files),
+        "-i",
+        times,
+        "--sign",
+        "mldsa",
+        "--no-charts",
+        "-o",
+        "out",
     )
+    assert_legible(pqcinblock.plot("out"))
     table = pd.read_csv("out/replay.csv").set_index(["block", "variant"])
     assert list(table)[:7] == [
         "txs",

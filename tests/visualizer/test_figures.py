@@ -1,4 +1,3 @@
-import itertools
 import shutil
 import subprocess
 from pathlib import Path
@@ -6,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.text import Text
 
 import pqcinblock
 from pqcinblock.datasets import catalogue
@@ -15,17 +13,7 @@ from pqcinblock.visualizer.charts.benchmark import on_front
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart, curve_charts
 from pqcinblock.visualizer.plots.rendering import draw
 from pqcinblock.visualizer.report.contents import charts_of
-
-
-def assert_legible(figure):
-    """No text leaves the figure or touches another."""
-    figure.draw_without_rendering()
-    texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
-    boxes = {text: Text.get_window_extent(text) for text in texts}
-    for text, box in boxes.items():
-        assert figure.bbox.padded(1).count_contains(box.corners()) == 4, text
-    for first, second in itertools.combinations(texts, 2):
-        assert not boxes[first].padded(-0.5).overlaps(boxes[second]), (first, second)
+from support import assert_legible
 
 
 def made_up_charts(count):

@@ -10,6 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from pqcinblock.visualizer.charts.chart import Chart
+from pqcinblock.visualizer.plots import fonts
 from pqcinblock.visualizer.plots.bars import draw_bars
 from pqcinblock.visualizer.plots.curves import draw_curves
 from pqcinblock.visualizer.plots.distributions import draw_distributions
@@ -34,7 +35,7 @@ FORMATS: dict[str, dict[str, None]] = {
 
 @contextlib.contextmanager
 def _styled() -> Iterator[None]:
-    with mpl.rc_context(STYLE), warnings.catch_warnings():
+    with mpl.rc_context(STYLE | {"font.family": fonts.families()}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
         yield
 

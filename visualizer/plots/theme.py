@@ -20,7 +20,6 @@ LINE_IN = 0.125
 CHARACTER_IN = 0.066  # A generous average for DejaVu Sans at this size.
 INK, GRID, NEUTRAL = "#222222", "#dddddd", "#bbbbbb"
 STYLE: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",
     "font.size": FONT_PT,
     "axes.titlesize": FONT_PT,
     "figure.titlesize": FONT_PT + 1,

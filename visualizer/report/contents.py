@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from pqcinblock.declarations import TableDeclaration
@@ -24,6 +25,7 @@ MISSING = TableDeclaration("missing", "Planned, but missing")
 FAILURE_PREFIX = "Failed: "
 
 
+@lru_cache(maxsize=8)
 def findings_of(results: Results) -> list[str]:
     """One paragraph for each thing to say."""
     paragraphs = [
@@ -53,6 +55,7 @@ def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
     return replace(sheet, rows=rows, footnotes=footnotes(results, signs))
 
 
+@lru_cache(maxsize=8)
 def sheets_of(results: Results) -> list[Sheet]:
     manifest = results.typed_manifest
     sheets = [*benchmark.time_sheets(results), *part_of(results, "sheets")]

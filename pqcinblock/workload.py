@@ -1,6 +1,7 @@
 """The transactions that a chain is asked to carry."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -25,7 +26,7 @@ class Workload(Generic[Tx]):
     def of(cls, txs: Iterable[Tx]) -> "Workload[Tx]":
         places: dict[Tx, int] = {}
         kind_of = np.array([places.setdefault(tx, len(places)) for tx in txs], dtype=np.int64)
-        digest = hashlib.sha256(repr(list(places)).encode() + kind_of.tobytes()).hexdigest()
+        digest = hashlib.sha256(json.dumps(list(places)).encode() + kind_of.tobytes()).hexdigest()
         return cls(tuple(places), kind_of, digest)
 
     def __len__(self) -> int:
