@@ -16,6 +16,17 @@ CAPACITY_TABLE = "simulator/capacity"
 
 
 @dataclass(frozen=True)
+class Caution:
+    """A note for when a share of the blocks is above `EXTRAPOLATED_SHARE`."""
+
+    headline: str
+    blocks: str
+    """What those blocks do, to follow "over 10 % of the blocks"."""
+    key: str
+    """The scenario's key behind it."""
+
+
+@dataclass(frozen=True)
 class Metric:
     name: str
     """Its name in the CSVs. A final `_N` stands for a number, as in `stale_rate_pool_N`."""
@@ -36,6 +47,9 @@ class Metric:
     """The metric that gives the share of blocks beyond the data behind this one."""
     fails_above: float | None = None
     """Above this stored value the chain does not work, and a finding says that first."""
+    is_counted: bool = False
+    """True for the share of the simulated blocks to which something happened."""
+    caution: Caution | None = None
 
     @property
     def heading(self) -> str:

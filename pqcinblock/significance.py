@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from scipy import stats as tests
@@ -11,43 +12,66 @@ from pqcinblock import stats
 from pqcinblock.records import Floats
 
 ALPHA = 0.05
+MOST_EXACT_PAIRS = 400
 MIN_EFFECT = 0.03
 """Separate runs drift a little, unseen by their rounds; less than this is no difference."""
+NOTABLE_EFFECT = 0.1
+"""A ratio this far from 1 is never called no difference, however uncertain it is."""
+TOO_FEW = "too few rounds"
 
 
 def pairwise_p_values(groups: Sequence[Floats]) -> tuple[str, dict[tuple[int, int], float]]:
-    """The test's name, and a p-value for each pair of groups."""
+    """The test's name, and a p-value for each pair of groups.
+
+    Each pair is ranked alone. In ranks pooled over all groups, as in Dunn's test, neighbours stay
+    close however far apart their times are.
+    """
     pairs = list(itertools.combinations(range(len(groups)), 2))
-    if len(groups) == 2:
-        return "Mann-Whitney", {(0, 1): float(tests.mannwhitneyu(groups[0], groups[1]).pvalue)}
-    name, pooled = "Kruskal-Wallis, Dunn, Bonferroni", np.concatenate(groups)
-    if np.ptp(pooled) == 0:
-        return name, dict.fromkeys(pairs, 1.0)
-    overall = float(tests.kruskal(*groups).pvalue)
-    ranks = tests.rankdata(pooled)
-    means = [part.mean() for part in np.split(ranks, np.cumsum([g.size for g in groups])[:-1])]
-    p_values = {}
-    for first, second in pairs:
-        # The variance of the ranks is Dunn's N(N+1)/12, with its correction for ties.
-        error = math.sqrt(ranks.var(ddof=1) * (1 / groups[first].size + 1 / groups[second].size))
-        dunn = 2 * float(tests.norm.sf(abs(means[first] - means[second]) / error))
-        p_values[first, second] = max(overall, min(1.0, dunn * len(pairs)))
-    return name, p_values
+    p_values = {
+        (first, second): min(1.0, len(pairs) * _p_value(groups[first], groups[second]))
+        for first, second in pairs
+    }
+    return "Mann-Whitney" if len(pairs) == 1 else "Mann-Whitney, Bonferroni", p_values
+
+
+def _p_value(first: Floats, second: Floats) -> float:
+    return float(tests.mannwhitneyu(first, second).pvalue)
+
+
+def can_differ(first_rounds: int, second_rounds: int, pairs: int) -> bool:
+    """Whether even rounds that do not overlap at all would pass the test."""
+    apart = np.arange(float(first_rounds + second_rounds))
+    return pairs * _p_value(apart[:first_rounds], apart[first_rounds:]) < ALPHA
+
+
+@cache
+def _ratios_left_out(first: int, second: int) -> int:
+    """How many of the pairs' ratios lie beyond each end of the interval; -1 if there is none."""
+    tail = 1 - stats.UPPER_QUANTILE
+    if first * second > MOST_EXACT_PAIRS:
+        deviation = math.sqrt(first * second * (first + second + 1) / 12)
+        return math.floor(first * second / 2 - 0.5 + float(tests.norm.ppf(tail)) * deviation)
+    # The counts of each value of U are the coefficients of a Gaussian binomial.
+    ways = np.zeros(first * second + 1)
+    ways[0] = 1
+    for index in range(1, first + 1):
+        ways[second + index :] -= ways[: -(second + index)].copy()
+        for start in range(index):
+            ways[start::index] = ways[start::index].cumsum()
+    return int(np.searchsorted(ways.cumsum() / ways.sum(), tail, side="right")) - 1
 
 
 def ratio_of_medians(reference: Floats, other: Floats) -> tuple[float, float, float]:
-    """`other` over `reference`, with a bootstrap interval."""
-    below, above = (
-        np.median(group[stats.resampled_indices(group.size, stream)], axis=1)
-        for stream, group in enumerate((reference, other))
-    )
-    rounds = min(reference.size, other.size)
-    return float(np.median(other) / np.median(reference)), *stats.percentile_interval(
-        above / below, rounds
-    )
+    """`other` over `reference`, with the interval that the Mann-Whitney test gives (Moses)."""
+    ratio = float(np.median(other) / np.median(reference))
+    if (left_out := _ratios_left_out(reference.size, other.size)) < 0:
+        return ratio, math.nan, math.nan
+    ratios = np.sort(np.divide.outer(other, reference), axis=None)
+    return ratio, min(ratio, float(ratios[left_out])), max(ratio, float(ratios[-1 - left_out]))
 
 
 def verdict(ratio: float, p_value: float) -> str:
-    if p_value >= ALPHA or abs(math.log(ratio)) < math.log(1 + MIN_EFFECT):
-        return "no difference"
-    return "slower" if ratio > 1 else "faster"
+    effect = max(ratio, 1 / ratio) - 1
+    if p_value < ALPHA and effect >= MIN_EFFECT:
+        return "slower" if ratio > 1 else "faster"
+    return "no difference" if effect < NOTABLE_EFFECT else "inconclusive"

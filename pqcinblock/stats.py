@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from scipy.special import betaincinv, stdtrit
 
 from pqcinblock.records import Floats
 
 UPPER_QUANTILE = 0.975
-RESAMPLES = 4000
 # Iglewicz and Hoaglin's modified z-score: 0.6745 (x - median) / MAD, beyond 3.5.
 MAD_TO_Z, OUTLIER_Z = 0.6745, 3.5
 
@@ -35,28 +34,31 @@ def ratio_interval(numerators: Floats, denominators: Floats) -> tuple[float, flo
     if not math.isfinite(ratio):
         return ratio, ratio, ratio
     centre, low, high = mean_interval((numerators - ratio * denominators) / reference)
-    return ratio, max(0.0, ratio + low - centre), ratio + high - centre
+    return ratio, float(np.maximum(0, ratio + low - centre)), ratio + high - centre
 
 
-def resampled_indices(count: int, stream: int = 0) -> np.ndarray:
-    return np.random.default_rng(stream).integers(count, size=(RESAMPLES, count))
-
-
-def percentile_interval(resampled: Floats, rounds: int) -> tuple[float, float]:
-    """The expanded percentile interval (Hesterberg 2015): the plain one is narrow at small n."""
-    if rounds < 2:
+def share_interval(share: float, trials: float) -> tuple[float, float]:
+    """Clopper and Pearson's interval for a counted share."""
+    if not trials:
         return math.nan, math.nan
-    tail = float(ndtr(-math.sqrt(rounds / (rounds - 1)) * stdtrit(rounds - 1, UPPER_QUANTILE)))
-    low, high = np.quantile(resampled, [tail, 1 - tail])
+    events, others = share * trials, (1 - share) * trials
+    low = betaincinv(events, others + 1, 1 - UPPER_QUANTILE) if events > 0 else 0
+    high = betaincinv(events + 1, others, UPPER_QUANTILE) if others > 0 else 1
     return float(low), float(high)
 
 
-def bootstrap_mean(rounds: Sequence[Floats]) -> tuple[float, float]:
-    """Interval of the pooled mean, resampling whole rounds: their samples are correlated."""
+def pooled_interval(rounds: Sequence[Floats]) -> tuple[float, float]:
+    """Of the mean of all samples. A round's samples are correlated, so each round counts once.
+
+    It is Student's on the logarithm, since times are positive and skewed to the right.
+    """
     sums = np.array([samples.sum() for samples in rounds])
     counts = np.array([samples.size for samples in rounds])
-    picks = resampled_indices(len(rounds))
-    return percentile_interval(sums[picks].sum(axis=1) / counts[picks].sum(axis=1), len(rounds))
+    mean = float(sums.sum() / counts.sum())
+    if len(rounds) < 2 or not mean:
+        return math.nan, math.nan
+    _, low, high = mean_interval((sums / mean - counts) / counts.mean())
+    return mean * math.exp(low), mean * math.exp(high)
 
 
 def count_outliers(samples: Floats) -> int:

@@ -26,6 +26,7 @@ class BitcoinTx(NamedTuple):
     inputs: int = 0
     outputs: int = 0
     data_outputs: int = 0
+    """Those with no key: OP_RETURN and pay-to-anchor."""
     ecdsa_signatures: int = 0
     schnorr_signatures: int = 0
     kept_bytes: int = 0

@@ -55,6 +55,11 @@ class Chain(ABC, Generic[ScenarioType, Tx]):
         """What a block of this chain adds to a workload."""
         return ()
 
+    @property
+    def blocks_per_replication(self) -> float:
+        """The trials behind a counted rate."""
+        return float(getattr(self.scenario, "blocks", 0))
+
     @abstractmethod
     def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
         """The schemes that it can simulate, grouped as `simulate` should get them."""

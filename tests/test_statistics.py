@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from scipy import stats as reference
@@ -11,10 +13,35 @@ def rounds(random, scale=1.0, count=10):
     return [scale * random.normal(1, 0.03) * random.gamma(100, 0.01, 50) for _ in range(count)]
 
 
-def test_the_bootstrap_covers_the_true_mean_despite_correlated_samples():
+@pytest.mark.parametrize("count", [2, 3, 4, 5, 8, 30, 1000])
+def test_intervals_cover_the_truth_at_any_number_of_rounds(count):
+    """Rounds differ in speed by 10 %, skewed to the slow side."""
+    random, trials = np.random.default_rng(count), 100 if count > 30 else 1000
+    speeds = random.lognormal(-0.005, 0.1, (trials, 2, count))
+    means = [stats.pooled_interval(pair[0][:, None]) for pair in speeds]
+    assert 0.93 <= np.mean([low < 1 < high for low, high in means]) <= 0.98
+    ratios = np.array([significance.ratio_of_medians(a, 2 * b)[1:] for a, b in speeds[:, :, :60]])
+    if count < 4:
+        assert np.isnan(ratios).all()
+    else:
+        assert 0.93 <= np.mean((ratios[:, 0] <= 2) & (ratios[:, 1] >= 2)) <= 0.99
+
+
+def test_correlated_samples_do_not_narrow_the_interval():
     random = np.random.default_rng(1)
-    intervals = [stats.bootstrap_mean(rounds(random)) for _ in range(200)]
-    assert 0.9 <= np.mean([low < 1 < high for low, high in intervals]) < 1
+    intervals = [stats.pooled_interval(rounds(random)) for _ in range(300)]
+    assert 0.93 <= np.mean([low < 1 < high for low, high in intervals]) < 1
+
+
+def test_one_round_or_replication_has_no_interval():
+    one = np.array([2.0])
+    assert np.isnan([*stats.pooled_interval([one]), *stats.ratio_interval(one, one + 1)[1:]]).all()
+
+
+@pytest.mark.parametrize("events", [0, 3, 200])
+def test_the_interval_of_a_count_is_the_binomials(events):
+    expected = reference.binomtest(events, 200).proportion_ci()
+    assert stats.share_interval(events / 200, 200) == pytest.approx(tuple(expected))
 
 
 def test_the_interval_of_a_mean_is_students():
@@ -43,11 +70,18 @@ def test_equal_code_is_seldom_different_and_a_tenth_slower_is_found(scale, least
     assert least <= np.mean(found) <= most
 
 
-def test_dunn_with_bonferroni_by_hand():
-    # Mean ranks 3, 8 and 13 of 15: z = 10 / sqrt(20 * 2 / 5), for three pairs.
-    _, p_values = significance.pairwise_p_values([np.arange(5.0) + 5 * group for group in range(3)])
-    assert p_values[0, 1] == pytest.approx(3 * 2 * reference.norm.sf(5 / 8**0.5))
-    assert p_values[0, 2] < 0.01
+def test_three_sides_that_do_not_overlap_all_differ():
+    _, p_values = significance.pairwise_p_values([np.arange(8.0) + 8 * side for side in range(3)])
+    assert list(p_values.values()) == pytest.approx([3 * 2 / math.comb(16, 8)] * 3)
+    assert significance.can_differ(4, 4, pairs=1)
+    assert not significance.can_differ(4, 4, pairs=3)
+
+
+def test_a_large_ratio_is_never_no_difference():
+    assert [significance.verdict(ratio, 0.07) for ratio in (2.8, 0.5, 1.05)] == [
+        *["inconclusive"] * 2,
+        "no difference",
+    ]
 
 
 def test_ties_do_not_chain():

@@ -15,8 +15,6 @@ from pqcinblock.records import Floats, Measurement
 from pqcinblock.text import listed
 
 SIZE_TOLERANCE = 0.02  # Falcon's and DER's mean lengths vary a little from run to run.
-FEWEST_ROUNDS = 4
-TOO_FEW = "too few rounds"
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,9 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
             continue
         test, p_values = significance.pairwise_p_values(groups)
         for (first, second), p_value in p_values.items():
-            is_testable = min(groups[first].size, groups[second].size) >= FEWEST_ROUNDS
+            is_testable = significance.can_differ(
+                groups[first].size, groups[second].size, len(p_values)
+            )
             ratio, low, high = significance.ratio_of_medians(groups[first], groups[second])
             yield {
                 "variant": name,
@@ -52,7 +52,9 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
                 "ci_high": high,
                 "test": test,
                 "p_value": p_value,
-                "verdict": significance.verdict(ratio, p_value) if is_testable else TOO_FEW,
+                "verdict": significance.verdict(ratio, p_value)
+                if is_testable
+                else significance.TOO_FEW,
             }
 
 
@@ -96,8 +98,8 @@ def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
     warnings = [w for (name, _), group in sides.items() for w in _size_warnings(name, group)]
     if alone := listed(name for (name, _), group in sides.items() if len(group) == 1):
         warnings.append(f"Measured only once, so not compared: {alone}.")
-    if any(row["verdict"] == TOO_FEW for row in rows):
+    if any(row["verdict"] == significance.TOO_FEW for row in rows):
         warnings.append(
-            f"Fewer than {FEWEST_ROUNDS} rounds can show no difference; raise --rounds."
+            "With so few rounds, the test can show no difference at all; raise --rounds."
         )
     return pd.DataFrame(rows), [*warnings, *_version_warnings(studies)]

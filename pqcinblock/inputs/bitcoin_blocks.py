@@ -9,7 +9,7 @@ from btclib import var_int
 from btclib.tx import Tx
 
 from pqcinblock.errors import InputError
-from pqcinblock.inputs.bitcoin_spends import classify, pushes
+from pqcinblock.inputs.bitcoin_spends import classify, first_number, has_annex
 from pqcinblock.transactions import WITNESS_SCALE, BitcoinTx, Block, compact_size_bytes
 
 HEADER_BYTES = 80
@@ -17,6 +17,7 @@ MIN_TX_BYTES = 60
 MAINNET_MAGIC = bytes.fromhex("f9beb4d9")
 FRAME_BYTES = 8  # The magic and a length, as in Bitcoin Core's blk files.
 OP_RETURN = b"\x6a"
+PAY_TO_ANCHOR = bytes.fromhex("51024e73")  # BIP 433
 
 
 class _StrictStream(io.BytesIO):
@@ -47,13 +48,17 @@ def _reduce(tx: Tx, size_bytes: int) -> BitcoinTx:
         if spend.signatures and any(tx_in.prev_out.tx_id):
             spends.append(spend)
             signatures[is_schnorr] += spend.signatures
+            if is_schnorr and has_annex(stack):
+                kept_witness_bytes += _with_length(stack[-1])
         else:
             kept_bytes += 40 + _with_length(tx_in.script_sig)
             kept_witness_bytes += stack_bytes
     has_witness = any(tx_in.script_witness.stack for tx_in in tx.vin)
     stripped_bytes = size_bytes - (2 + witness_bytes if has_witness else 0)
     scripts = [output.script_pub_key.script for output in tx.vout]
-    data_scripts = [script for script in scripts if script.startswith(OP_RETURN)]
+    data_scripts = [
+        script for script in scripts if script.startswith(OP_RETURN) or script == PAY_TO_ANCHOR
+    ]
     return BitcoinTx(
         weight=(WITNESS_SCALE - 1) * stripped_bytes + size_bytes,
         size_bytes=size_bytes,
@@ -83,9 +88,9 @@ def _block(label: str, txs: Sequence[BitcoinTx]) -> Block[BitcoinTx]:
 
 def _label(header: bytes, coinbase: Tx) -> str:
     """The height that BIP 34 puts in the coinbase, or else the block's hash."""
-    first = next(iter(pushes(coinbase.vin[0].script_sig)), b"")
-    if int.from_bytes(header[:4], "little") > 1 and 1 <= len(first) <= 4:
-        return str(int.from_bytes(first, "little"))
+    height = first_number(coinbase.vin[0].script_sig)
+    if int.from_bytes(header[:4], "little") > 1 and height is not None:
+        return str(height)
     return sha256(sha256(header).digest()).digest()[::-1].hex()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pqcinblock.transactions import Spend, compact_size_bytes
 
-OP_PUSHDATA1, OP_PUSHDATA4 = 0x4C, 0x4E
+OP_PUSHDATA1, OP_PUSHDATA4, OP_1, OP_16 = 0x4C, 0x4E, 0x51, 0x60
 SIGNATURE_OPCODES = {0xAC, 0xAD, 0xBA}  # CHECKSIG, CHECKSIGVERIFY, CHECKSIGADD
 ANNEX_TAG, TAPSCRIPT_LEAF = 0x50, 0xC0  # BIP 341
 SCHNORR_LENGTHS = (64, 65)
@@ -32,14 +32,27 @@ def pushes(script: bytes) -> list[bytes]:
     return [data for _, data in _operations(script) if data is not None]
 
 
+def first_number(script: bytes) -> int | None:
+    """The number that the script begins with. Up to 16, an opcode stands for it."""
+    opcode, data = next(_operations(script), (0, None))
+    if OP_1 <= opcode <= OP_16:
+        return opcode - OP_1 + 1
+    return int.from_bytes(data, "little") if data and len(data) <= 4 else None
+
+
+def has_annex(witness: Sequence[bytes]) -> bool:
+    return len(witness) > 1 and witness[-1][:1] == bytes([ANNEX_TAG])
+
+
 def _is_ecdsa(item: bytes) -> bool:
-    """DER, then one sighash byte."""
-    if not (9 <= len(item) <= 73 and item[0] == 0x30 and item[1] == len(item) - 3 and item[2] == 2):
+    """DER, then a sighash byte. Before BIP 66, integers and the whole could be padded."""
+    if len(item) < 9 or item[0] != 0x30 or item[2] != 2:
         return False
     second = 4 + item[3]
-    return (
-        second + 2 < len(item) and item[second] == 2 and second + item[second + 1] + 3 == len(item)
-    )
+    if second + 2 >= len(item) or item[second] != 2:
+        return False
+    end = second + 2 + item[second + 1]
+    return end == item[1] + 2 and end < len(item)
 
 
 def _is_key(item: bytes) -> bool:
@@ -60,7 +73,7 @@ def classify(script_sig: bytes, witness: Sequence[bytes]) -> tuple[Spend, bool]:
     """The input's spend, which may have no signatures, and whether they are Schnorr."""
     stack = list(witness) or pushes(script_sig)
     if witness and not script_sig:
-        bare = stack[:-1] if len(stack) > 1 and stack[-1][:1] == bytes([ANNEX_TAG]) else stack
+        bare = stack[:-1] if has_annex(stack) else stack
         if len(bare) == 1 and len(bare[0]) in SCHNORR_LENGTHS:
             return Spend(), True
         if len(bare) > 1 and _is_control_block(bare[-1]):
@@ -86,7 +99,7 @@ def _tapscript_spend(items: Sequence[bytes], script: bytes) -> Spend:
             checks += 1
             keys += previous is not None and len(previous) == XONLY_KEY_BYTES
         previous = data
-    others = [item for item in items if not checks or len(item) not in SCHNORR_LENGTHS]
-    return _spend(
-        len(items) - len(others), keys, len(script) - keys * (1 + XONLY_KEY_BYTES), others
-    )
+    # Other items can have a signature's length, but a leaf has no more signatures than checks.
+    shaped = [index for index, item in enumerate(items) if len(item) in SCHNORR_LENGTHS][:checks]
+    others = [item for index, item in enumerate(items) if index not in shaped]
+    return _spend(len(shaped), keys, len(script) - keys * (1 + XONLY_KEY_BYTES), others)

@@ -77,7 +77,7 @@ def load_results(folder: ResultsFolder) -> Results:
         *manifest.notices,
         *notes.benchmark_notes(benchmark, manifest),
         *notes.profile_notes(profiles, manifest),
-        *notes.simulation_notes(tables.get(question.summary_table, pd.DataFrame())),
+        *notes.simulation_notes(tables.get(question.summary_table, pd.DataFrame()), manifest),
     ]
     tables["notes"] = pd.DataFrame({"note": remarks})
     tables = {name: table for name, table in tables.items() if not table.empty}

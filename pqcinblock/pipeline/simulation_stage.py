@@ -50,6 +50,7 @@ def simulate(work: Simulation) -> SimulationUnit:
         replications=tuple(work.replications),
         samples=work.chain.simulate(work.schemes, work.replications),
         details={name_of(scheme): work.chain.details(scheme) for scheme in detailed},
+        blocks_per_replication=work.chain.blocks_per_replication,
     )
 
 

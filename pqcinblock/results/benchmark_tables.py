@@ -36,7 +36,7 @@ def _summary_rows(measurement: Measurement) -> Iterator[Row]:
         samples = measurement.samples_ms(operation)
         mean, deviation = samples.mean(), samples.std(ddof=1) if samples.size > 1 else math.nan
         median, p95, p99 = np.quantile(samples, [0.5, 0.95, 0.99])
-        low, high = stats.bootstrap_mean(rounds)
+        low, high = stats.pooled_interval(rounds)
         yield _identity(target) | {
             "operation": operation,
             "message_bytes": target.message_bytes,

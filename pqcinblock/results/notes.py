@@ -8,7 +8,7 @@ import pandas as pd
 from pqcinblock import stats
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
 from pqcinblock.declarations import EXTRAPOLATED_SHARE, LOST
-from pqcinblock.manifest import Manifest
+from pqcinblock.manifest import Manifest, StoredScenario
 from pqcinblock.records import Measurement
 from pqcinblock.results.measurements import Benchmark
 from pqcinblock.results.profiles import Profiles
@@ -21,7 +21,7 @@ UNSTABLE_HALF_WIDTH = 0.15
 def _instability(measurement: Measurement) -> str | None:
     """Why the mean of the operation that nodes run is uncertain, if it is."""
     rounds = list(measurement.rounds_ms.values())[-1]
-    low, high = stats.bootstrap_mean(rounds)
+    low, high = stats.pooled_interval(rounds)
     if not (high - low) / 2 > UNSTABLE_HALF_WIDTH * np.concatenate(rounds).mean():
         return None
     medians = [np.median(samples) for samples in rounds]
@@ -83,16 +83,27 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
         yield f"No --threads figures for {listed(names)}; node.thread_efficiency is used."
 
 
-def simulation_notes(summary: pd.DataFrame) -> Iterator[str]:
+def simulation_notes(summary: pd.DataFrame, manifest: Manifest) -> Iterator[str]:
     if summary.empty:
         return
-    metric, mean = summary["metric"], summary["mean"]
-    if names := listed(summary["variant"][(metric == LOST) & (mean > 0)]):
+    is_lost = (summary["metric"] == LOST) & (summary["mean"] > 0)
+    if names := listed(summary["variant"][is_lost]):
         yield f"Where no transaction of {names} fits a block or its caps, they are all lost."
-    if names := listed(
-        summary["variant"][(metric == "extrapolated_rate") & (mean > EXTRAPOLATED_SHARE)]
-    ):
-        yield (
-            f"Ethereum's propagation is extrapolated for {names}: over {EXTRAPOLATED_SHARE:.0%} of "
-            "the blocks exceed 238 KB compressed, the largest for which it was measured."
-        )
+    for scenario in manifest.scenarios:
+        chain = manifest.declaration(scenario.chain, scenario.name)
+        own = summary[(summary["chain"] == scenario.chain) & (summary["scenario"] == scenario.name)]
+        for metric in chain.metrics:
+            rows = own[(own["metric"] == metric.name) & (own["mean"] > EXTRAPOLATED_SHARE)]
+            if (caution := metric.caution) and not rows.empty:
+                values = _values_at(rows, caution.key, scenario)
+                yield (
+                    f"{caution.headline} on {chain.title} ({scenario.name}) for "
+                    f"{listed(rows['variant'])}: over {EXTRAPOLATED_SHARE:.0%} of the blocks "
+                    f"{caution.blocks} ({caution.key} = {listed(f'{v:,.0f}' for v in values)})."
+                )
+
+
+def _values_at(rows: pd.DataFrame, key: str, scenario: StoredScenario) -> list[float]:
+    """The key's value for these rows of means; a sweep has it in a column."""
+    swept = (rows[name].dropna() for name in rows if f".{name}".endswith(f".{key}"))
+    return [value for column in swept for value in column] or [scenario.values[key]]

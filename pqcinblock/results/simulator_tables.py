@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock import stats
-from pqcinblock.declarations import ChainDeclaration
+from pqcinblock.declarations import ChainDeclaration, Metric
 from pqcinblock.plugin import TODAY
 from pqcinblock.records import Floats
 from pqcinblock.results.units import Row, SimulationUnit
@@ -24,6 +24,7 @@ class Simulated:
     declaration: ChainDeclaration
     scenario: str
     point: Mapping[str, Any]
+    blocks_per_replication: float
     replications: dict[str, list[int]] = field(default_factory=dict)
     samples: dict[str, dict[str, list[float]]] = field(default_factory=dict)
     """Variant -> metric -> one value for each of the variant's `replications`."""
@@ -61,21 +62,44 @@ def gather(
         key = unit.chain, unit.scenario, json.dumps(unit.point)
         if key not in cases:
             declaration = declaration_of(unit.chain, unit.scenario)
-            cases[key] = Simulated(declaration, unit.scenario, unit.point)
+            cases[key] = Simulated(
+                declaration, unit.scenario, unit.point, unit.blocks_per_replication
+            )
         cases[key].add(unit)
     return list(cases.values())
+
+
+def _estimate(values: Floats, metric: Metric, blocks_each: float) -> tuple[float, float, float]:
+    mean, low, high = stats.mean_interval(values)
+    if metric.is_arithmetic:
+        return mean, mean, mean
+    # A few events say little of their spread, and none say nothing; the binomial bounds do.
+    if metric.is_counted or (metric.upper_bound and mean in metric.bounds):
+        least, most = stats.share_interval(mean, blocks_each * values.size)
+        if math.isnan(least) and low == high:
+            return mean, math.nan, math.nan
+        if values.size > 1:
+            low, high = np.fmin(low, least), np.fmax(high, most)
+    low, high = np.clip([low, high], *metric.bounds)
+    return mean, low, high
 
 
 def _summary_rows(case: Simulated) -> Iterator[Row]:
     for variant, metric, values in case.metrics():
         if (defined := values[~np.isnan(values)]).size:
             declared = case.declaration.metric(metric)
-            mean, low, high = stats.mean_interval(defined)
-            if declared.is_arithmetic:
-                low = high = mean
-            low, high = np.clip([low, high], *declared.bounds)
+            mean, low, high = _estimate(defined, declared, case.blocks_per_replication)
             figures = {"metric": metric, "mean": mean, "ci_low": low, "ci_high": high}
             yield case.row(variant, figures | {"n": defined.size})
+
+
+def _ratio(own: Floats, today: Floats, metric: Metric) -> tuple[float, float, float]:
+    ratio, low, high = stats.ratio_interval(own, today)
+    if metric.is_arithmetic:
+        return ratio, ratio, ratio
+    if metric.upper_bound and not (ratio and low < high) and not np.array_equal(own, today):
+        return ratio, math.nan, math.nan  # Too few events.
+    return ratio, low, high
 
 
 def _ratio_rows(case: Simulated) -> Iterator[Row]:
@@ -86,11 +110,12 @@ def _ratio_rows(case: Simulated) -> Iterator[Row]:
         _, own, theirs = np.intersect1d(
             case.replications[variant], case.replications[TODAY], return_indices=True
         )
-        if own.size:
-            ratio, low, high = stats.ratio_interval(values[own], np.array(today[metric])[theirs])
+        pairs = np.array([values[own], np.array(today[metric])[theirs]])
+        if (pairs := pairs[:, ~np.isnan(pairs).any(axis=0)]).size:
+            ratio, low, high = _ratio(pairs[0], pairs[1], case.declaration.metric(metric))
             if not np.isnan(ratio):
                 figures = {"metric": metric, "ratio": ratio, "ci_low": low, "ci_high": high}
-                yield case.row(variant, figures | {"n": own.size})
+                yield case.row(variant, figures | {"n": pairs.shape[1]})
 
 
 def simulator_tables(cases: Iterable[Simulated], summary_name: str) -> dict[str, pd.DataFrame]:

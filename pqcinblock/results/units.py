@@ -56,6 +56,8 @@ class SimulationUnit(Record):
     """Variant -> metric -> one value for each of `replications`."""
     details: dict[str, dict[str, Row]]
     """Variant -> table -> its row."""
+    blocks_per_replication: float = 0
+    """0 where it is not known, as in format 1."""
 
 
 class TableUnit(Record):

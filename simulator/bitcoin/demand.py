@@ -22,7 +22,8 @@ class Served:
 
 def serve(traffic: BitcoinTraffic, blocks: int, random: np.random.Generator) -> Served:
     demand, piece = traffic.scenario.demand, traffic.piece_costs.columns
-    mempool = Mempool(piece.weight, piece.size_bytes, demand.mempool_mb * 1e6)
+    memory_bytes = piece.size_bytes + demand.mempool_entry_bytes
+    mempool = Mempool(piece.weight, memory_bytes, demand.mempool_mb * 1e6)
     contents = []
     now_s = wait_s = fee_sat = backlog = evicted = arrived = 0.0
     for height in range(-demand.warm_up_blocks, blocks):
@@ -51,5 +52,5 @@ def serve(traffic: BitcoinTraffic, blocks: int, random: np.random.Generator) -> 
         wait_s=wait_s / confirmed,
         fee_sat=fee_sat / confirmed,
         backlog_txs=backlog / blocks,
-        evicted_rate=evicted / (arrived or 1),
+        evicted_rate=min(1.0, evicted / (arrived or 1)),  # Some came during the warm-up.
     )

@@ -18,6 +18,7 @@ def limits_row(conditions: BitcoinConditions, profile: SignatureProfile) -> Row:
     full_block_bytes = round(traffic.room_weight * mix.mean.size_bytes / mix.mean.weight)
     broken = {
         "520-byte element": max(profile.whole_sizes) > weight.MAX_ELEMENT_BYTES,
+        "80-byte standard item": signing.signature_bytes > weight.MAX_STANDARD_ITEM_BYTES,
         "standard weight": simple.weight > weight.MAX_STANDARD_WEIGHT,
         "message size": full_block_bytes > weight.MAX_MESSAGE_BYTES,
         "block weight": simple.weight > traffic.room_weight,

@@ -37,7 +37,12 @@ METRICS = (
         fails_above=0.1,  # Assumption: over a hundred times today's rate.
         shown_in="tables",
     ),
-    rate("stale_rate_counted", "Counted stale blocks", "Share of simulated blocks that lost."),
+    rate(
+        "stale_rate_counted",
+        "Counted stale blocks",
+        "Share of simulated blocks that lost.",
+        is_counted=True,
+    ),
     rate(
         "stale_rate_pool_N",
         "A pool's stale blocks",

@@ -74,7 +74,8 @@ class BitcoinModel:
             "validation_warm_ms": warm_ms + self._always_checked * signatures_ms,
             "storage_gb_per_year": block_bytes * blocks_per_year / 1e9,
         }
-        today_tx_ms = self._signers.verify(self._traffic.mix.today.mean()).node_ms
+        past_tx = BitcoinCosts(ecdsa_signatures=scenario.sync.history_signatures_per_tx)
+        today_tx_ms = self._signers.verify(past_tx).node_ms
         figures |= sync_hours(scenario, block_bytes, validation, today_tx_ms)
         return figures | self._race(blocks, validation, replication)
 

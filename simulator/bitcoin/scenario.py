@@ -38,6 +38,7 @@ class Workload(WorkloadSettings):
 class Demand(Section):
     tx_per_s: Positive
     mempool_mb: float = Field(gt=0, le=10_000)
+    mempool_entry_bytes: Count
     fee_median_sat_vb: Positive
     fee_spread: Spread
     relay_s: NonNegative
@@ -72,6 +73,7 @@ class Relay(Section):
 class Sync(Section):
     history_gb: NonNegative
     history_txs: Count
+    history_signatures_per_tx: NonNegative
     years: NonNegative
     checked_days: NonNegative
     download_mbit_s: Positive

@@ -17,7 +17,7 @@ PROGRAM_BYTES = 32
 SCHNORR_KEY_BYTES, SCHNORR_SIGNATURE_BYTES = 32, 64  # BIP 340
 
 MAX_ELEMENT_BYTES = 520  # BIP 141 and 342
-MAX_STANDARD_WEIGHT = 400_000  # Bitcoin Core's policy/policy.h
+MAX_STANDARD_WEIGHT, MAX_STANDARD_ITEM_BYTES = 400_000, 80  # Bitcoin Core's policy/policy.h
 MAX_MESSAGE_BYTES = 4_000_000  # Bitcoin Core's net.h
 
 ONE_INPUT_TWO_OUTPUTS = BitcoinTx(inputs=1, outputs=2, spends=(Spend(),))

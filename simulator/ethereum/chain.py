@@ -32,7 +32,8 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
         return block.txs
 
     def capacity(self, scheme: Scheme) -> Capacity:
-        return costs.traffic_of(self.conditions, scheme).capacity
+        capacity = costs.traffic_of(self.conditions, scheme).capacity
+        return capacity._replace(fallback=prices.fallback_of(self.conditions, scheme))
 
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
         return EthereumModel(self.conditions, scheme).replicate

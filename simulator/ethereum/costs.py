@@ -85,13 +85,13 @@ class Pricing:
         today = cls(scenario.gas, scenario.signature, scenario.gossip.compression, scenario.hybrid)
         if scheme is None or changes_nothing(scheme):
             return today
-        key_bytes, signature_bytes = scheme.whole_sizes
+        price = verification_price(conditions, scheme)
         return replace(
             today,
             is_today=False,
-            key_bytes=key_bytes,
-            signature_bytes=signature_bytes,
-            verify_gas=verification_price(conditions, scheme).gas,
+            key_bytes=price.key_bytes,
+            signature_bytes=price.signature_bytes,
+            verify_gas=price.gas,
         )
 
     def costs(self, tx: EthereumTx) -> EthereumCosts:
@@ -133,7 +133,7 @@ class Pricing:
         by_new_accounts = signature.first_use == "new-accounts"
         if not (tx.is_new_account if by_new_accounts else tx.is_first_of_sender):
             return KeyCosts(gas=count * read_gas, named_senders=count)
-        write = gas.key_write_gas(key_bytes, rules, signature)
+        write = gas.key_write_gas(key_bytes, rules, signature, bool(tx.is_new_account))
         return KeyCosts(
             carried_bytes=key_bytes,
             stored_bytes=key_bytes,

@@ -5,7 +5,7 @@ import math
 from pqcinblock.records import Scheme, SignatureProfile
 from pqcinblock.simulator.chain import Row, names_of_broken
 from pqcinblock.simulator.costs import CostTable, between
-from pqcinblock.simulator.ethereum import costs, prices
+from pqcinblock.simulator.ethereum import costs, gas, prices
 from pqcinblock.simulator.ethereum.costs import EthereumCosts, Pricing
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 from pqcinblock.simulator.shared.network import BYTES_PER_MBIT
@@ -14,7 +14,6 @@ from pqcinblock.transactions import Block, EthereumTx
 BLS_SIGNATURE_BYTES = 96
 POOL_TX_BYTES = 128 << 10  # Geth's txMaxSize.
 FRAME_VALIDATION_GAS = 100_000  # EIP-8141's public mempool.
-MAX_CODE_BYTES = 24_576  # EIP-170
 
 
 def prices_row(conditions: EthereumConditions, profile: SignatureProfile) -> Row:
@@ -29,7 +28,7 @@ def prices_row(conditions: EthereumConditions, profile: SignatureProfile) -> Row
         "transaction cap": not traffic.admits(pricing.costs(costs.FIRST_TRANSFER)),
         "pool's 128 KiB": transfer.size_bytes > POOL_TX_BYTES,
         "EIP-8141 validation gas": rules.bytes == "eip-8141" and price.gas > FRAME_VALIDATION_GAS,
-        "code size": stores_code and profile.whole_sizes[0] > MAX_CODE_BYTES,
+        "code size": stores_code and price.key_bytes > conditions.scenario.block.max_code_bytes,
     }
     return {
         "transfer_gas": round(transfer.gas),
@@ -69,18 +68,19 @@ def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[Ethe
 
     today = total(None)
     totals = between(today, total(scheme), scenario.adoption)
-    gas = round(max(totals.gas, totals.state_gas))
-    if scheme is None:  # As mined, under the rules of its day.
-        gas = sum(tx.gas_used for tx in block.txs)
+    # A block from before the calldata floor keeps what it saved, so that it stays as it was mined.
+    saved_gas = sum(gas.fusaka_gas(tx) - tx.gas_used for tx in block.txs)
+    block_gas = round(max(totals.gas - saved_gas, totals.state_gas))
     size_bytes = round(block.size_bytes + totals.size_bytes - today.size_bytes)
-    fullness = max(gas / scenario.block.gas_limit, size_bytes / scenario.block.max_bytes)
+    fullness = max(block_gas / scenario.block.gas_limit, size_bytes / scenario.block.max_bytes)
     signers = costs.signers(conditions, scheme)
     return {
         "signatures": round(signers.count(totals)),
         "size_bytes": size_bytes,
-        "gas": gas,
+        "gas": block_gas,
         "blocks_needed": max(1, math.ceil(fullness)),
         "verify_ms": signers.verify(totals).one_core_ms,
         "share_of_block_limit": fullness,
         "assumed": block.assumed,
+        "fallback": prices.fallback_of(conditions, scheme),
     }

@@ -15,6 +15,8 @@ WORD_BYTES, COPY_WORD_GAS = 32, 3
 # EIP-8141: two frames, and one signature that contract code verifies.
 FRAME_TX_GAS = 12_000 + 2 * 475 + 100
 FRAME_VALUE_GAS, FRAME_FLOOR_BYTE_GAS, FRAME_SECP256K1_GAS = 6000, 64, 2800
+FRAME_ACCESS_GAS = 100 + 3000  # Each frame's target: the sender is warm, and the recipient cold.
+NATIVE_KEY_GAS, NATIVE_EMPTY_ACCOUNT_GAS = 12_500, 25_000  # EIP-8164
 
 
 class Witness(NamedTuple):
@@ -52,11 +54,19 @@ def calldata_gas(tx: EthereumTx) -> int:
     return ZERO_BYTE_GAS * tx.zero_bytes + NONZERO_BYTE_GAS * tx.nonzero_bytes
 
 
+def _mined_floor_gas(tx: EthereumTx) -> int:
+    return MINED_FLOOR_GAS[0] * tx.zero_bytes + MINED_FLOOR_GAS[1] * tx.nonzero_bytes
+
+
 def execution_gas(tx: EthereumTx) -> int:
     """What a mined transaction used beyond base and calldata. A floor price hides it."""
-    floor = MINED_FLOOR_GAS[0] * tx.zero_bytes + MINED_FLOOR_GAS[1] * tx.nonzero_bytes
     above_base = tx.gas_used - MINED_BASE_GAS
-    return 0 if above_base == floor else max(0, above_base - calldata_gas(tx))
+    return 0 if above_base == _mined_floor_gas(tx) else max(0, above_base - calldata_gas(tx))
+
+
+def fusaka_gas(tx: EthereumTx) -> int:
+    """The gas used, or the floor for a transaction that was mined before there was one."""
+    return max(tx.gas_used, MINED_BASE_GAS + _mined_floor_gas(tx))
 
 
 def tx_gas(
@@ -73,6 +83,8 @@ def tx_gas(
         floor_zero, floor_nonzero = rules.floor_zero_byte, rules.floor_nonzero_byte
     charged_bytes = 0 if pricing == "free" else witness.size_bytes
     standard = calldata_gas(tx) + NONZERO_BYTE_GAS * charged_bytes + execution_gas(tx)
+    if pricing == "eip-8141":
+        standard += FRAME_ACCESS_GAS
     floor = floor_zero * tx.zero_bytes + floor_nonzero * (tx.nonzero_bytes + charged_bytes)
     return fixed + max(standard + witness.verify_gas + witness.storage_gas, floor)
 
@@ -88,16 +100,21 @@ def words(size_bytes: int) -> int:
     return -(-size_bytes // WORD_BYTES)
 
 
-def key_write_gas(key_bytes: int, rules: GasRules, signature: SignatureRules) -> KeyWrite:
-    """Code is charged its deposit only."""
+def key_write_gas(
+    key_bytes: int, rules: GasRules, signature: SignatureRules, is_new_account: bool = False
+) -> KeyWrite:
+    if signature.store == "eip-8164":
+        return KeyWrite(NATIVE_KEY_GAS + NATIVE_EMPTY_ACCOUNT_GAS * is_new_account, 0)
     if signature.store == "slots":
         gas, state_gas = words(key_bytes) * rules.new_slot, words(key_bytes) * rules.new_slot_state
     else:
-        gas, state_gas = 0, key_bytes * rules.code_byte
+        gas, state_gas = rules.create, rules.create_state + key_bytes * rules.code_byte
     return KeyWrite(gas, state_gas) if rules.meters_state else KeyWrite(gas + state_gas, 0)
 
 
 def key_read_gas(key_bytes: int, rules: GasRules, signature: SignatureRules) -> int:
+    if signature.store == "eip-8164":  # Reading it is part of that draft's price for verification.
+        return 0
     if signature.store == "slots":
         return words(key_bytes) * rules.cold_slot
     return rules.cold_account + COPY_WORD_GAS * words(key_bytes)

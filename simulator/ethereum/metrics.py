@@ -1,7 +1,7 @@
 """What Ethereum's model reports. The order of the metrics is that of a table's columns."""
 
 from pqcinblock.datasets import catalogue
-from pqcinblock.declarations import ChainDeclaration, Metric, MetricChart, TableDeclaration
+from pqcinblock.declarations import Caution, ChainDeclaration, Metric, MetricChart, TableDeclaration
 from pqcinblock.simulator import metrics as shared
 from pqcinblock.simulator.metrics import rate
 
@@ -43,6 +43,12 @@ METRICS = (
         EXTRAPOLATED,
         "Extrapolated",
         "Share of blocks above `gossip.measured_up_to_bytes`, where propagation is not measured.",
+        is_counted=True,
+        caution=Caution(
+            "Propagation is extrapolated",
+            "are larger than any measured",
+            "gossip.measured_up_to_bytes",
+        ),
     ),
     _arrival(50, "half"),
     _arrival(90, "90 %"),
@@ -55,7 +61,7 @@ METRICS = (
     rate(
         "late_rate",
         "Late votes",
-        "Share of nodes that are not ready to vote for a block by the deadline.",
+        "Share of nodes that cannot vote for a block in time, or build on it by the next slot.",
         fails_above=1 / 3,  # Fork choice and finality count on two thirds of the votes.
         shown_in="tables",
     ),
@@ -64,9 +70,15 @@ METRICS = (
         "Missed slots",
         "Share of slots with no lasting block.",
         shown_in="tables",
+        is_counted=True,
         fails_above=0.1,  # Assumption: thirty times today's rate.
     ),
-    rate("orphaned_rate", "Orphaned", "Share of slots whose block the next proposer drops."),
+    rate(
+        "orphaned_rate",
+        "Orphaned",
+        "Share of slots whose block the next proposer drops.",
+        is_counted=True,
+    ),
     shared.GROWTH,
     Metric("key_state_gb_per_year", "Stored keys", "GB/year", "Bytes of keys stored in a year."),
     shared.VERIFICATION,

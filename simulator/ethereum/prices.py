@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from pqcinblock.datasets import catalogue
-from pqcinblock.datasets.verification_gas import published_gas
-from pqcinblock.records import SignatureProfile
+from pqcinblock.datasets.verification_gas import published_prices
+from pqcinblock.records import Scheme, SignatureProfile
 from pqcinblock.simulator.ethereum import gas
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 
@@ -13,6 +13,9 @@ from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 class Price(NamedTuple):
     source: str
     gas: int
+    key_bytes: int
+    signature_bytes: int
+    fallback: str = ""
 
 
 def changes_nothing(profile: SignatureProfile) -> bool:
@@ -32,11 +35,21 @@ def fair_gas(conditions: EthereumConditions, profile: SignatureProfile) -> dict[
 
 def verification_price(conditions: EthereumConditions, profile: SignatureProfile) -> Price:
     """The chosen source, or measured time where that source does not price the scheme."""
-    published = published_gas(profile.variant)
-    prices = published | fair_gas(conditions, profile)
-    source: str = conditions.scenario.signature.verify_gas
-    if source == "auto":
-        source = next(iter(published), "ecrecover")
-    if source not in prices:
-        source = "ecrecover"
-    return Price(source, prices[source])
+    published, chosen = published_prices(profile.variant), conditions.scenario.signature.verify_gas
+    source = next(iter(published), "ecrecover") if chosen == "auto" else chosen
+    key_bytes, signature_bytes = profile.whole_sizes
+    if own := published.get(source):
+        return Price(
+            source, own.gas, own.key_bytes or key_bytes, own.signature_bytes or signature_bytes
+        )
+    by_time = fair_gas(conditions, profile)
+    if source in by_time:
+        return Price(source, by_time[source], key_bytes, signature_bytes)
+    fallback = f"{source} does not price the scheme, so its gas follows its measured time"
+    return Price("ecrecover", by_time["ecrecover"], key_bytes, signature_bytes, fallback)
+
+
+def fallback_of(conditions: EthereumConditions, scheme: Scheme) -> str:
+    if scheme is None or changes_nothing(scheme):
+        return ""
+    return verification_price(conditions, scheme).fallback

@@ -23,6 +23,7 @@ class BlockRules(Section):
     gas_limit: int = Field(ge=100_000, le=10**10)
     max_bytes: int = Field(ge=10_000, le=10**12)
     max_tx_gas: int = Field(ge=21_000, le=10**12)
+    max_code_bytes: Count
     consensus_bytes: Count
     access_list_bytes: Count
 
@@ -32,6 +33,8 @@ class GasRules(Section):
     value_transfer: Count
     floor_zero_byte: Count
     floor_nonzero_byte: Count
+    create: Count
+    create_state: Count
     code_byte: Count
     new_slot: Count
     new_slot_state: Count
@@ -42,7 +45,7 @@ class GasRules(Section):
 
 class SignatureRules(Section):
     key: Literal["carried", "stored"]
-    store: Literal["code", "slots"]
+    store: Literal["code", "slots", "eip-8164"]
     first_use: Literal["new-accounts", "every-sender"]
     bytes: Literal["calldata", "eip-8141", "free"]
     verify_gas: Literal[
@@ -73,6 +76,7 @@ class Slot(Section):
     release_s: NonNegative
     release_spread: Spread
     offline_rate: Fraction
+    fork_choice: Literal["block", "payload"]
     reorg_below_votes: Fraction
 
 

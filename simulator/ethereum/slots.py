@@ -12,7 +12,7 @@ from pqcinblock.simulator.costs import Signers, add
 from pqcinblock.simulator.ethereum.costs import EthereumCosts, EthereumTraffic
 from pqcinblock.simulator.ethereum.gossip import Mesh, percentiles
 from pqcinblock.simulator.ethereum.market import Market, Payload
-from pqcinblock.simulator.ethereum.scenario import EthereumConditions, EthereumScenario
+from pqcinblock.simulator.ethereum.scenario import EthereumConditions, Slot
 from pqcinblock.simulator.shared.network import build_network
 from pqcinblock.simulator.shared.node import slowness
 
@@ -26,22 +26,23 @@ class Proposal:
     payload: Payload
     ready_s: Floats
     """When each node could vote for it, from the start of its slot."""
+    validated_s: Floats
+    """When each node could build on it."""
     votes: float
     figures: dict[str, float]
 
 
-def is_orphaned(
-    slot: int, votes: float, parent_votes: float, next_ready_s: float, rules: EthereumScenario
-) -> bool:
+def is_orphaned(block: Proposal, parent_votes: float, proposer: int, rules: Slot) -> bool:
     """The next proposer's choice. `parent_votes` is 0 unless the parent is one slot older."""
-    if next_ready_s > rules.slot.seconds:
+    if block.validated_s[proposer] > rules.seconds:
         return True
-    return (
-        next_ready_s > rules.slot.deadline_s
-        and votes < rules.slot.reorg_below_votes
-        # Those who missed this block voted for its parent.
-        and parent_votes + 1 - votes > PARENT_WEIGHT
-        and (slot + 1) % SLOTS_PER_EPOCH != 0
+    if block.votes >= rules.reorg_below_votes:
+        return False
+    return rules.fork_choice == "payload" or (
+        block.ready_s[proposer] > rules.deadline_s
+        # All of this slot's votes count for the parent: they are for it or for its child.
+        and parent_votes + 1 > PARENT_WEIGHT
+        and (block.slot + 1) % SLOTS_PER_EPOCH != 0
     )
 
 
@@ -87,10 +88,7 @@ class Beacon:
             if pending is None:
                 parent_votes = 0.0
             else:
-                ready_s = pending.ready_s[proposer]
-                is_dropped = is_online and is_orphaned(
-                    pending.slot, pending.votes, parent_votes, ready_s, scenario
-                )
+                is_dropped = is_online and is_orphaned(pending, parent_votes, proposer, rules)
                 parent_votes = self._settle(pending, stays=not is_dropped)
             pending = None
             if is_online and slot < scenario.blocks:
@@ -110,10 +108,12 @@ class Beacon:
         execution_ms = costs.executed_gas / scenario.node.execution_mgas_per_s / 1e3
         validation_ms = execution_ms / scenario.node.speed + verification.node_ms
         spread_s = self._mesh.arrival_s(proposer, wire_bytes)
-        ready_s = arrival_s = release_s + spread_s
-        if scenario.slot.validation_before_deadline:
-            ready_s = arrival_s + validation_ms / 1e3 * self._slowness
-        votes = np.count_nonzero(ready_s <= deadline_s) / ready_s.size
+        arrival_s = release_s + spread_s
+        validated_s = arrival_s + validation_ms / 1e3 * self._slowness
+        ready_s = validated_s if scenario.slot.validation_before_deadline else arrival_s
+        is_timely = ready_s <= deadline_s
+        votes = np.count_nonzero(is_timely) / ready_s.size
+        keeping_up = np.count_nonzero(is_timely & (validated_s <= scenario.slot.seconds))
         half_s, most_s, all_s = percentiles(spread_s, 0.5, 0.9, 0.99)
         figures = {
             "wire_bytes": wire_bytes,
@@ -125,11 +125,11 @@ class Beacon:
             "arrival_p50_s": release_s + half_s,
             "arrival_p90_s": release_s + most_s,
             "arrived_by_deadline_rate": np.count_nonzero(arrival_s <= deadline_s) / ready_s.size,
-            "late_rate": 1 - votes,
+            "late_rate": 1 - keeping_up / ready_s.size,
             "extrapolated_rate": float(wire_bytes > scenario.gossip.measured_up_to_bytes),
             "base_fee_gwei": self._market.base_fee_wei / 1e9,
         }
-        return Proposal(slot, payload, ready_s, votes, figures)
+        return Proposal(slot, payload, ready_s, validated_s, votes, figures)
 
     def _settle(self, proposal: Proposal, stays: bool) -> float:
         """Returns the votes of the block that the next one builds on, if it is this one."""

@@ -24,12 +24,14 @@ class Filled(NamedTuple):
     txs: int
     used: float
     """Bytes or gas."""
+    is_pool_too_small: bool
+    """Whether the block had room for the whole pool."""
 
 
 def fill_by_size(scenario: PaperBitcoinScenario, random: np.random.Generator) -> Filled:
     sizes = random.exponential(scenario.workload.tx_bytes, scenario.workload.pool_txs)
     taken = pack(sizes, scenario.block.size_bytes)
-    return Filled(taken.size, float(sizes[taken].sum()))
+    return Filled(taken.size, float(sizes[taken].sum()), taken.size == sizes.size)
 
 
 def fill_by_gas(
@@ -43,7 +45,7 @@ def fill_by_gas(
     for gas_used, gas_allowed in zip(used.tolist(), allowed.tolist(), strict=True):
         if gas_allowed <= room:
             count, room = count + 1, room - gas_used
-    return Filled(count, limit - room)
+    return Filled(count, limit - room, bool(used.sum() <= limit))
 
 
 def count_uncles(blocks: Sequence[MinedBlock], tip: MinedBlock, rules: GasLimit) -> int:

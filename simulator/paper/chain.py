@@ -47,6 +47,10 @@ class PaperChain(Chain[ScenarioType, int]):
     def _fork_figures(self, race: Race) -> Figures:
         return {"stale_rate": race.counted_stale_rate if race.blocks else math.nan}
 
+    @property
+    def blocks_per_replication(self) -> float:
+        return self.scenario.duration_s / self.scenario.mining.interval_s
+
     def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
         profiles = [scheme for scheme in schemes if scheme]
         return [profiles] if profiles else []
@@ -96,6 +100,7 @@ class PaperChain(Chain[ScenarioType, int]):
         figures = self._fork_figures(race) | {
             "tx_per_block": txs / (height or math.nan),
             "tx_per_s": txs / scenario.duration_s,
+            "small_pool_rate": sum(b.is_pool_too_small for b in contents) / (height or math.nan),
             self.filling_metric: sum(block.used for block in contents) / (height or math.nan),
         }
         return Run(figures, txs, height, random.random())

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pqcinblock.declarations import ChainDeclaration, Metric
+from pqcinblock.declarations import Caution, ChainDeclaration, Metric
 from pqcinblock.simulator import metrics as shared
 
 ARTIFACTS = Metric(
@@ -27,14 +27,31 @@ METRICS = (
     shared.VERIFICATION,
     replace(shared.TX_PER_BLOCK, shown_in="tables"),
     ARTIFACTS,
-    shared.rate("stale_rate", "Stale blocks", "Share of blocks that lost.", shown_in="tables"),
+    shared.rate(
+        "stale_rate",
+        "Stale blocks",
+        "Share of blocks that lost.",
+        shown_in="tables",
+        is_counted=True,
+    ),
+    shared.rate(
+        "small_pool_rate",
+        "Pool too small",
+        "Share of blocks with room for the whole pool, so that a larger block would hold no more.",
+        is_counted=True,
+        caution=Caution(
+            "The block limit stops mattering", "have room for the whole pool", "workload.pool_txs"
+        ),
+    ),
     replace(shared.THROUGHPUT, shown_in="csv"),
     shared.SIGNING,
     PUBLISHED_VERIFICATION,
     PUBLISHED_ARTIFACTS,
 )
 SIZE = shared.block_bytes("Size of the mean block, without signatures.")
-UNCLES = shared.rate("uncle_rate", "Uncles", "Share of blocks that are uncles.", shown_in="tables")
+UNCLES = shared.rate(
+    "uncle_rate", "Uncles", "Share of blocks that are uncles.", shown_in="tables", is_counted=True
+)
 CHARTS = (shared.VERIFICATION_CHART,)
 BITCOIN = ChainDeclaration("bitcoin", "paper", "Bitcoin", (*METRICS, SIZE), CHARTS)
 ETHEREUM = ChainDeclaration(

@@ -1,5 +1,6 @@
 """Proof of work on SimPy: miners find blocks, hear of others, and follow the longest chain."""
 
+import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,9 +38,9 @@ class Race:
         self.best = MinedBlock(number=-1, height=0, miner=-1, found_s=0, parent=None)
         self.blocks: list[MinedBlock] = []
         self.expected_losses = [0.0] * len(shares)
-        """Each miner's stale blocks, as expected from the time spent on an outdated tip."""
+        """Each miner's stale blocks, as expected from the time until it hears of the best tip."""
         self._tips = [self.best] * len(shares)
-        self._behind_since_s = [0.0] * len(shares)
+        self._caught_up_s = [0.0] * len(shares)
 
     def run(
         self,
@@ -52,8 +53,7 @@ class Race:
         miners = random.choice(len(self.shares), size=gaps_s.size, p=self.shares).tolist()
 
         def hear(event: Any) -> None:
-            miner, block = event.value
-            self._adopt(miner, block, environment.now)
+            self._adopt(*event.value)
 
         def find_blocks() -> Generator[simpy.Event, None, None]:
             for gap_s, finder in zip(gaps_s.tolist(), miners, strict=True):
@@ -61,6 +61,7 @@ class Race:
                 block = self._extend(finder, environment.now)
                 delays = delays_s(block)
                 block.heard_s = [block.found_s + delay for delay in delays]
+                self._expect_losses(block)
                 for miner, delay_s in enumerate(delays):
                     if miner != finder:
                         environment.timeout(delay_s, (miner, block)).callbacks.append(hear)
@@ -73,23 +74,27 @@ class Race:
         block = MinedBlock(len(self.blocks), parent.height + 1, miner, now_s, parent)
         self.blocks.append(block)
         if block.height > self.best.height:
-            for other, tip in enumerate(self._tips):
-                if tip.height == self.best.height:
-                    self._behind_since_s[other] = now_s
             self.best = block
-        self._adopt(miner, block, now_s)
+        self._adopt(miner, block)
         return block
 
-    def _adopt(self, miner: int, block: MinedBlock, now_s: float) -> None:
-        if block.height <= self._tips[miner].height:
-            return
-        self._tips[miner] = block
-        if block.height == self.best.height:
-            share = self.shares[miner]
-            forks = share * (now_s - self._behind_since_s[miner]) / self.interval_s
-            # The latecomer wins a fork only by finding the next block too.
-            self.expected_losses[miner] += forks * (1 - share)
-            self.expected_losses[self.best.miner] += forks * share
+    def _adopt(self, miner: int, block: MinedBlock) -> None:
+        if block.height > self._tips[miner].height:
+            self._tips[miner] = block
+
+    def _expect_losses(self, block: MinedBlock) -> None:
+        """Adds the chance that the next block is found on an outdated tip, which is at most 1."""
+        if block is self.best:
+            self._caught_up_s = list(block.heard_s)
+        elif block.height == self.best.height:
+            self._caught_up_s = list(map(min, self._caught_up_s, block.heard_s))
+        for miner, share in enumerate(self.shares):
+            behind_s = self._caught_up_s[miner] - block.found_s
+            if behind_s > 0 and self._tips[miner].height < self.best.height:
+                forks = -share * math.expm1(-behind_s / self.interval_s)
+                # The latecomer wins a fork only by finding the next block too.
+                self.expected_losses[miner] += forks * (1 - share)
+                self.expected_losses[self.best.miner] += forks * share
 
     @property
     def counted_stale_rate(self) -> float:
@@ -101,4 +106,5 @@ class Race:
         return sum(self.expected_losses) / len(self.blocks)
 
     def expected_stale_rate_of(self, miner: int) -> float:
-        return self.expected_losses[miner] / (self.shares[miner] * len(self.blocks))
+        """A small pool that was lucky in a short run can lose more blocks than it is due."""
+        return min(1.0, self.expected_losses[miner] / (self.shares[miner] * len(self.blocks)))

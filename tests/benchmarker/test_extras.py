@@ -54,7 +54,12 @@ def test_scaling_is_relative_to_one_thread(extras):
         (1, 32),
         (2, 32),
     }
-    assert set(table.query("threads == 1")["efficiency"]) == {1}
+    rates = table.set_index(["threads", "batch_size"])["verifications_per_s"]
+    efficiency = table.query("threads == 2 and batch_size == 32")["efficiency"].item()
+    assert efficiency == pytest.approx(rates[2, 32] / rates[1, 32] / 2)
+    single = pd.read_csv(extras / "benchmark/summary.csv").query("operation == 'verify'")
+    verify_ms = single.query("variant == 'MAYO-5'")["median_ms"].iloc[0]
+    assert 0.2 < rates[1, 32] * verify_ms / 1e3 < 5  # The two loops time the same calls.
     assert f"No scaling for {HYBRID}" in (extras / "notes.csv").read_text()
 
 

@@ -117,3 +117,15 @@ def test_more_bytes_lower_simulated_throughput(chain):
     ]
     assert rates == sorted(rates, reverse=True)
     assert rates[-1] > 0
+
+
+def test_no_rate_passes_one_when_miners_hardly_hear_each_other():
+    figures = simulate("bitcoin", changes={"mining.fixed_delay_s": 6000})
+    assert 0.4 < figures["stale_rate"] < 1
+    assert all(0 <= value <= 1 for name, value in figures.items() if "_rate" in name)
+
+
+def test_the_workload_does_not_change_the_sync_of_past_blocks():
+    changes = {"sync.years": 0, "sync.download_mbit_s": 1e5}
+    hours = [simulate("bitcoin", None, changes | {"workload.table": t}) for t in ("recent", "2016")]
+    assert hours[0]["sync_full_h"] == hours[1]["sync_full_h"]

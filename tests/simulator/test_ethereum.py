@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pqcinblock.datasets import workloads
 from pqcinblock.simulator.ethereum import costs, gas, prices
 from pqcinblock.simulator.ethereum.market import Market
-from pqcinblock.simulator.ethereum.slots import is_orphaned
+from pqcinblock.simulator.ethereum.slots import Proposal, is_orphaned
 from support import chain_of, profile, simulate
 
 FUSAKA = chain_of("ethereum").scenario
@@ -48,15 +48,18 @@ def test_the_price_of_a_transfer(size, as_calldata, as_frame, in_60m):
     ("rules", "store", "written"),
     [
         (FUSAKA, "slots", 906_100),
-        (FUSAKA, "code", 262_400),
+        (FUSAKA, "code", 32_000 + 262_400),
         (GLAMSTERDAM, "slots", 4_510_820),
-        (GLAMSTERDAM, "code", 2_007_360),
+        (GLAMSTERDAM, "code", 12_000 + 183_600 + 2_007_360),
+        (FUSAKA, "eip-8164", 12_500),
     ],
 )
 def test_the_price_of_storing_a_key(rules, store, written):
     signature = rules.signature.model_copy(update={"store": store})
     assert sum(gas.key_write_gas(1312, rules.gas, signature)) == written
-    assert gas.key_read_gas(1312, FUSAKA.gas, signature) == {"slots": 86_100, "code": 2723}[store]
+    assert gas.key_read_gas(1312, FUSAKA.gas, signature) == {"slots": 86_100, "code": 2723}.get(
+        store, 0
+    )
 
 
 @given(
@@ -65,12 +68,58 @@ def test_the_price_of_storing_a_key(rules, store, written):
     st.integers(0, 10**7),
     st.sampled_from(["calldata", "eip-8141", "free"]),
 )
-def test_the_split_of_gas_adds_up_and_no_part_is_negative(tx, size, verify_gas, pricing):
-    witness = gas.Witness(size, verify_gas)
-    charge = gas.charge(tx, FUSAKA.gas, pricing, witness)
-    assert sum(charge) == gas.tx_gas(tx, FUSAKA.gas, pricing, witness)
+def test_no_part_of_the_gas_is_negative_or_above_its_price(tx, size, verify_gas, pricing):
+    charge = gas.charge(tx, FUSAKA.gas, pricing, gas.Witness(size, verify_gas))
     assert min(charge) >= 0
     assert charge.verification <= verify_gas
+    assert charge.bytes <= {"calldata": 40, "eip-8141": 64, "free": 0}[pricing] * size
+    if pricing != "eip-8141":
+        assert charge.base == gas.fusaka_gas(tx)
+
+
+def test_the_split_of_gas_by_hand():
+    # The floor, 40 a byte, hides 24 a byte of the verification.
+    charge = gas.charge(costs.TRANSFER, FUSAKA.gas, "calldata", gas.Witness(1000, 50_000))
+    assert charge == (21_000, 40_000, 26_000)
+
+
+def test_a_frame_pays_for_its_target_unless_the_floor_binds():
+    witness = gas.Witness(100, verify_gas=50_000)
+    assert gas.tx_gas(costs.TRANSFER, FUSAKA.gas, "eip-8141", witness) == 19_050 + 51_600 + 3100
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "witness_bytes"),
+    [("P-256", "auto", 128), ("Falcon-512", "auto", 897 + 666), ("ML-DSA-44", "eip-8051", 22_932)],
+)
+def test_a_precompile_gets_its_own_encoding(name, source, witness_bytes):
+    conditions = chain_of("ethereum", {"signature.verify_gas": source}).conditions
+    assert costs.Pricing.of(conditions, profile(name)).costs(costs.TRANSFER).size_bytes == (
+        114 - 67 + witness_bytes
+    )
+
+
+@pytest.mark.parametrize(("name", "is_flagged"), [("mainnet", True), ("glamsterdam", False)])
+def test_the_limit_on_code_is_the_forks(name, is_flagged):
+    chain = chain_of("ethereum", {"signature.key": "stored"}, name=name)
+    row = chain.details(profile("OV-Ip-pkc"))["simulator/ethereum-prices"]
+    assert ("code size" in row["limits_broken"]) == is_flagged
+
+
+def test_glamsterdam_needs_a_payload_executed_by_the_next_slot():
+    slow = simulate("ethereum", changes={"node.speed": 0.005}, name="glamsterdam")
+    assert slow["late_rate"] > 0.9
+    assert slow["orphaned_rate"] > 0.9
+
+
+@pytest.mark.parametrize("chain", ["bitcoin", "ethereum"])
+def test_a_scheme_too_large_for_a_block_loses_only_its_own_transactions(chain):
+    giant = profile("Giant", key=9_000_000, signature=100)
+    today, rare, common = (simulate(chain, giant, {"adoption": share}) for share in (0, 1e-6, 0.9))
+    assert rare["tx_per_s"] == pytest.approx(today["tx_per_s"], rel=0.1)
+    assert (rare["lost_rate"], common["lost_rate"]) == (1e-6, 0.9)
+    assert common["capacity_tx_per_s"] == pytest.approx(today["capacity_tx_per_s"])
+    assert simulate(chain, giant)["tx_per_s"] == 0
 
 
 @given(st.integers(8, 10**12), st.integers(0, 60_000_000))
@@ -94,7 +143,7 @@ def test_where_verification_gas_comes_from(name, source, expected):
     assert (
         prices.verification_price(
             chain_of("ethereum", {"signature.verify_gas": source}).conditions, profile(name, 0.5)
-        )
+        )[:2]
         == expected
     )
 
@@ -135,18 +184,22 @@ def test_verification_costs_votes_but_not_propagation():
 
 
 @pytest.mark.parametrize(
-    ("slot", "votes", "parent_votes", "ready_s", "expected"),
+    ("rules", "slot", "votes", "parent_votes", "ready_s", "expected"),
     [
-        (5, 0.1, 1.0, 5, True),
-        (5, 0.2, 1.0, 5, False),
-        (5, 0.1, 1.0, 3, False),
-        (5, 0.1, 0.6, 5, False),
-        (31, 0.1, 1.0, 5, False),
-        (31, 0.9, 0.0, 13, True),
+        (FUSAKA, 5, 0.1, 1.0, 5, True),
+        (FUSAKA, 5, 0.2, 1.0, 5, False),
+        (FUSAKA, 5, 0.1, 1.0, 3, False),
+        (FUSAKA, 5, 0.1, 0.6, 5, False),
+        (FUSAKA, 5, 0.15, 0.65, 5, True),
+        (FUSAKA, 31, 0.1, 1.0, 5, False),
+        (FUSAKA, 31, 0.9, 0.0, 13, True),
+        (GLAMSTERDAM, 31, 0.49, 0.0, 3, True),
+        (GLAMSTERDAM, 5, 0.5, 1.0, 7, False),
     ],
 )
-def test_late_is_not_always_orphaned(slot, votes, parent_votes, ready_s, expected):
-    assert is_orphaned(slot, votes, parent_votes, ready_s, FUSAKA) == expected
+def test_late_is_not_always_orphaned(rules, slot, votes, parent_votes, ready_s, expected):
+    block = Proposal(slot, None, [ready_s], [ready_s], votes, {})
+    assert is_orphaned(block, parent_votes, 0, rules.slot) == expected
 
 
 @settings(max_examples=15)

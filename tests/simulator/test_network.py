@@ -91,7 +91,7 @@ def test_stale_rates_of_pools_against_the_closed_form_and_the_table(delay_s):
         assert outcome.expected_stale_rate_of(pool) == pytest.approx(published / 100, rel=0.05)
 
 
-@pytest.mark.parametrize("delay_s", [60, 600])
+@pytest.mark.parametrize("delay_s", [60, 600, 6000])
 def test_the_expected_stale_rate_is_the_counted_one(delay_s):
     outcome = race(POOLS, delay_s, 20_000)
     assert outcome.expected_stale_rate == pytest.approx(outcome.counted_stale_rate, rel=0.07)

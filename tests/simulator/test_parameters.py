@@ -35,6 +35,8 @@ BITCOIN = [
     ("workload.table", "2016", "cost_per_tx", UP),
     ("demand.tx_per_s", 0.2, "load", DOWN),
     ("demand.mempool_mb", 10, "backlog_txs", DOWN),
+    ("demand.mempool_entry_bytes", 10**5, "backlog_txs", DOWN),
+    ("sync.history_signatures_per_tx", 50, "sync_full_h", UP),
     ("demand.fee_median_sat_vb", 9, "fee_per_tx_sat", UP),
     ("demand.fee_spread", 2, "fee_per_tx_sat", UP),
     ("demand.relay_s", 60, "confirmation_s", UP, {"demand.tx_per_s": 0.2}),
@@ -70,6 +72,9 @@ ETHEREUM = [
     ("gas.value_transfer", 6000, "gas_base", UP),
     ("gas.floor_zero_byte", 64, "cost_per_tx", UP),
     ("gas.floor_nonzero_byte", 64, "gas_bytes", UP),
+    ("gas.create", 90_000, "cost_per_tx", UP, STORED),
+    ("gas.create_state", 90_000, "cost_per_tx", UP, STORED),
+    ("slot.fork_choice", "payload", "orphaned_rate", UP, LATE),
     ("gas.code_byte", 1530, "cost_per_tx", UP, STORED),
     ("gas.cold_account", 90_000, "cost_per_tx", UP, STORED),
     ("gas.meters_state", True, "capacity_tx_per_s", UP, STORED),
@@ -103,8 +108,8 @@ ETHEREUM = [
     ("validators.proofs_per_block", 1, "aggregated_bytes_per_block", DOWN),
 ]
 CASES = {"bitcoin": NETWORK_AND_NODE + BITCOIN, "ethereum": NETWORK_AND_NODE + ETHEREUM}
-# These set how much is sampled, not what is true; workload.blocks has a test of its own.
-SAMPLING = {"replications", "blocks", "workload.blocks", "gossip.proposers"}
+# These set how much is sampled, not what is true; the last two have tests of their own.
+SAMPLING = {"replications", "blocks", "gossip.proposers", "workload.blocks", "block.max_code_bytes"}
 SAMPLING |= {f"demand.{name}_blocks" for name in ("warm_up", "settle", "overload")}
 SCHEME = profile(verify_ms=0.5, speedup_by_threads={1: 1.0, 2: 1.1})
 

@@ -94,9 +94,13 @@ def test_a_discount_spares_only_the_schemes_bytes_and_a_hybrid_adds_schnorr():
     ("name", "changes", "broken"),
     [
         ("secp256k1-Schnorr", {}, "none"),
-        ("Falcon-512", {}, "520-byte element"),
-        ("Falcon-512", {"block.witness_discount": 2}, "520-byte element; message size"),
-        ("OV-Is", {}, "520-byte element; standard weight"),
+        ("Falcon-512", {}, "520-byte element; 80-byte standard item"),
+        (
+            "Falcon-512",
+            {"block.witness_discount": 2},
+            "520-byte element; 80-byte standard item; message size",
+        ),
+        ("OV-Is", {}, "520-byte element; 80-byte standard item; standard weight"),
     ],
 )
 def test_broken_limits(name, changes, broken):

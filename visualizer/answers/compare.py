@@ -23,6 +23,8 @@ def findings(results: Results) -> Iterator[str]:
     different = int(table["verdict"].isin(["slower", "faster"]).sum())
     tests = "; ".join(table["test"].unique())
     yield f"{different} of {len(table)} comparisons show a difference ({tests})."
+    if undecided := int((table["verdict"] != "no difference").sum()) - different:
+        yield f"Another {undecided} cannot be decided with these rounds."
 
 
 def sheets(results: Results) -> Iterator[Sheet]:

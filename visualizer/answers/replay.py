@@ -6,7 +6,7 @@ from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panels, bar_chart
 from pqcinblock.visualizer.scenario_result import by_scenario
-from pqcinblock.visualizer.wording import number
+from pqcinblock.visualizer.wording import figure
 
 PANELS = {
     "share_of_block_limit": "Blocks' worth of room",
@@ -17,15 +17,17 @@ PANELS = {
 
 def findings(results: Results) -> Iterator[str]:
     for part in by_scenario(results, "replay"):
-        shares = part.rows.groupby("label")["share_of_block_limit"].mean()
+        shares = part.rows.groupby(part.rows["label"] + part.rows["row_mark"])[
+            "share_of_block_limit"
+        ].mean()
         if not (ratios := (shares.drop(TODAY) / shares[TODAY]).dropna().sort_values()).empty:
-            ends = dict.fromkeys(f"{number(ratios[v])}× with {v}" for v in ratios.index[[0, -1]])
+            ends = dict.fromkeys(f"{figure(ratios[v])}× with {v}" for v in ratios.index[[0, -1]])
             yield f"Re-signed, these {part.place} blocks need this much room: {' to '.join(ends)}."
 
 
 def charts(results: Results) -> Iterator[Chart]:
     for part in by_scenario(results, "replay"):
-        means = part.rows.groupby(["label", "family"], sort=False)[list(PANELS)].mean()
+        means = part.rows.groupby(["label", "family", "row_mark"], sort=False)[list(PANELS)].mean()
         yield bar_chart(
             f"{SIMULATOR_GRAPHS}/replay-{part.stem}",
             f"{part.title}: the mean of the re-signed blocks",
