@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from common import Cost, mainnet, ours
+from pqcinblock.inputs.durations import Reading
 from pqcinblock.pipeline.importing import read_input
 
 RAW_ROWS = 460_000
@@ -52,5 +53,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         report("raw CSV, 46,000 rows", lambda n: from_raw(Path(scratch), RAW_ROWS // 10 * n))
         start = time.perf_counter()
-        read_input(Path(scratch, "raw.csv"), print)
+        read_input(Path(scratch, "raw.csv"), Reading(print))
         print(f"reading {RAW_ROWS:,} rows: {time.perf_counter() - start:.2f} s")

@@ -74,6 +74,11 @@ def group_of(family: str) -> str:
     return next((entry.group for entry in entries() if entry.variant.family == family), family)
 
 
+def has_changed(family: str) -> bool:
+    """Whether liboqs gave the family other parameters, under the same names, in version 0.13."""
+    return group_of(family) in ("mayo", "cross")
+
+
 def split_hybrid(name: str, is_known: Callable[[str], bool]) -> list[str] | None:
     """The parts of `A+B`, where a part's own name may hold a plus sign, as SPHINCS+ does."""
     pieces = name.split("+")

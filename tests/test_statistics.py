@@ -13,14 +13,14 @@ def rounds(random, scale=1.0, count=10):
     return [scale * random.normal(1, 0.03) * random.gamma(100, 0.01, 50) for _ in range(count)]
 
 
-@pytest.mark.parametrize("count", [2, 3, 4, 5, 8, 30, 1000])
+@pytest.mark.parametrize("count", [2, 3, 4, 5, 8, 30, 200])
 def test_intervals_cover_the_truth_at_any_number_of_rounds(count):
     """Rounds differ in speed by 10 %, skewed to the slow side."""
-    random, trials = np.random.default_rng(count), 100 if count > 30 else 1000
+    random, trials = np.random.default_rng(count), 1500
     speeds = random.lognormal(-0.005, 0.1, (trials, 2, count))
     means = [stats.pooled_interval(pair[0][:, None]) for pair in speeds]
     assert 0.93 <= np.mean([low < 1 < high for low, high in means]) <= 0.98
-    ratios = np.array([significance.ratio_of_medians(a, 2 * b)[1:] for a, b in speeds[:, :, :60]])
+    ratios = np.array([significance.ratio_of_medians(a, 2 * b)[1:] for a, b in speeds[:, :, :40]])
     if count < 4:
         assert np.isnan(ratios).all()
     else:

@@ -18,10 +18,10 @@ MACHINES = {"laptop-arm": "Laptop ARM", "laptop-x64": "Laptop x64", "desktop": "
 
 def derive_workloads(data: Path, output: Path) -> None:
     for name, heights in BITCOIN_HEIGHTS.items():
-        blocks = read_blocks(data / "bitcoin" / f"block_{height}.bin" for height in heights)
+        blocks = read_blocks(data / "bitcoin" / f"block_{height}.bin" for height in heights).blocks
         without_coinbase = [tx for block in blocks for tx in block.txs[1:]]
         workloads.write(output / f"bitcoin-{name}.csv", BitcoinTx._fields, without_coinbase)
-    blocks = read_blocks([data / "ethereum" / "blocks", data / "ethereum" / "receipts"])
+    blocks = read_blocks([data / "ethereum" / "blocks", data / "ethereum" / "receipts"]).blocks
     txs = [tx for block in blocks for tx in block.txs]
     workloads.write(output / "ethereum.csv", EthereumTx._fields, txs)
     gas = pd.read_csv(data / "ethereum" / "samples" / "gas_used_pow_2017-2021.csv")["gas_used"]

@@ -54,6 +54,9 @@ class Settings:
         CHOOSING,
         convert=str,
     )
+    clock_ghz: float | None = option(
+        None, "F", "The clock rate that turns an input's cycles into time.", CHOOSING, above=0
+    )
     plugin: tuple[Path, ...] = option(
         (), "PATH", "A plugin file or folder. Plugins are code, and are run.", CHOOSING
     )

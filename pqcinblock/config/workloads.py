@@ -21,22 +21,28 @@ class Workloads:
 
     def __init__(self) -> None:
         self._blocks: dict[tuple[Path, ...], list[Block[Any]]] = {}
+        self._notices: dict[str, None] = {}
         self._txs: dict[tuple[str, tuple[str, ...]], Workload[Any]] = {}
 
     def blocks(self, paths: tuple[Path, ...]) -> list[Block[Any]]:
         if paths and paths not in self._blocks:
             from pqcinblock.inputs.blocks import read_blocks  # Slow to import, and seldom needed.
 
-            self._blocks[paths] = read_blocks(paths)
+            self._blocks[paths], notices = read_blocks(paths)
+            self._notices |= dict.fromkeys([*notices, *_assumptions(self._blocks[paths])])
         return self._blocks.get(paths, [])
 
     def _own(self, scenario: Scenario) -> Workload[Any]:
-        """A block that is given twice counts once."""
+        """Two blocks may share a height, so a repeat is known by its content."""
         key, chain = (scenario.chain, scenario.block_files), registry.type_of(scenario)
         if key not in self._txs:
             blocks = self.blocks(block_paths(scenario))
-            own = (block for block in blocks if block.chain == scenario.chain)
-            distinct = {block.label: block for block in own}.values()
+            own = [block for block in blocks if block.chain == scenario.chain]
+            distinct = {(block.label, *block.txs): block for block in own}.values()
+            if repeats := len(own) - len(distinct):
+                self._notices[
+                    f"workload.blocks repeats {repeats} of its blocks; each counts once."
+                ] = None
             self._txs[key] = Workload.of(tx for b in distinct for tx in chain.transactions_of(b))
         return self._txs[key]
 
@@ -57,11 +63,13 @@ class Workloads:
                 notices.append(
                     f"workload.blocks has no {scenario.chain} blocks; the built-in ones are used."
                 )
-            notices += assumptions(self.blocks(paths))
-        return list(dict.fromkeys(notices))
+            chains = {other.chain for other in distinct if block_paths(other) == paths}
+            if unused := [block.label for block in self.blocks(paths) if block.chain not in chains]:
+                notices.append(f"No chosen chain takes block {listed(unused)} of workload.blocks.")
+        return list(dict.fromkeys([*notices, *self._notices]))
 
 
-def assumptions(blocks: Iterable[Block[Any]]) -> list[str]:
+def _assumptions(blocks: Iterable[Block[Any]]) -> list[str]:
     labels: dict[str, list[str]] = {}
     for block in blocks:
         if block.assumed:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pqcinblock.clutter import entries_of
 from pqcinblock.errors import InputError, shorten
@@ -14,7 +14,8 @@ from pqcinblock.inputs.table import ZIP_MAGIC, parse_table
 from pqcinblock.inputs.text import as_text, json_values, read_bytes
 from pqcinblock.transactions import BitcoinTx, Block
 
-FOLDER_SUFFIXES = (".bin", ".raw", ".hex", ".json", ".jsonl")
+BLOCK_SUFFIXES = (".bin", ".raw", ".hex", ".json", ".jsonl")
+MOST_NOTICES = 5
 ETL_TRANSACTION = {"block_number", "from_address", "input"}
 ETL_RECEIPT = {"transaction_hash", "gas_used"}
 FORMATS = (
@@ -23,47 +24,70 @@ FORMATS = (
 )
 
 
-def block_files(paths: Iterable[Path]) -> list[Path]:
-    files = []
-    for path in paths:
-        if not path.is_dir():
-            files.append(path)
-            continue
-        names = entries_of(path)
-        found = [
-            p for p in names if p.name.casefold().removesuffix(".gz").endswith(FOLDER_SUFFIXES)
-        ]
-        if not found:
-            raise InputError(
-                f"{path}: no block files ({', '.join(FOLDER_SUFFIXES)}) in this folder"
-            )
-        files += found
-    return files
+class Found(NamedTuple):
+    blocks: list[Block[Any]]
+    notices: list[str]
 
 
-def read_blocks(paths: Iterable[Path]) -> list[Block[Any]]:
-    reader, files = BlockReader(), block_files(paths)
-    for path in files:
-        reader.add(read_bytes(path), path)
+def read_blocks(paths: Iterable[Path]) -> Found:
+    reader, places, notices = BlockReader(), list(paths), []
+    for place in places:
+        if place.is_dir():
+            notices += _add_folder(reader, place)
+        else:
+            reader.add(read_bytes(place), place)
     if not (blocks := reader.blocks()):
-        raise InputError(f"{files[0]}: no block is in it; receipts go beside their block's file")
-    return blocks
+        raise InputError(f"{places[0]}: no block is in it; receipts go beside their block's file")
+    return Found(blocks, notices + reader.notices())
+
+
+def _add_folder(reader: "BlockReader", folder: Path) -> list[str]:
+    """Every file is tried. One that does not claim to hold blocks may fail, with a notice."""
+    skipped, before = [], reader.records
+    for path in entries_of(folder):
+        if not path.is_file():
+            skipped.append(f"Skipped {path}: folders inside a folder are not read.")
+            continue
+        records = reader.records
+        try:
+            reader.add(read_bytes(path), path)
+        except InputError as error:
+            claims = path.name.casefold().removesuffix(".gz").endswith(BLOCK_SUFFIXES)
+            if claims or reader.records > records:
+                raise
+            skipped.append(f"Skipped {error}.")
+    if reader.records == before:
+        raise InputError(f"{folder}: no block files in this folder. {''.join(skipped[:1])}".strip())
+    if len(skipped) > MOST_NOTICES:
+        more = len(skipped) - MOST_NOTICES
+        skipped[MOST_NOTICES:] = [f"Skipped {more:,} more entries of {folder}."]
+    return skipped
 
 
 @dataclass
 class BlockReader:
+    records: int = 0
+    """Blocks, transactions and receipts so far."""
     _bitcoin: list[Block[BitcoinTx]] = field(default_factory=list)
     _ethereum: Collector = field(default_factory=Collector)
 
     def blocks(self) -> list[Block[Any]]:
         return [*self._bitcoin, *self._ethereum.blocks()]
 
+    def notices(self) -> list[str]:
+        count = self._ethereum.unmatched_receipts()
+        return [f"{count:,} receipts belong to no transaction that was given."] if count else []
+
+    def _add_raw(self, data: bytes, place: str) -> None:
+        self._bitcoin += bitcoin_blocks.parse_raw(data, place)
+        self.records += 1
+
     def add(self, data: bytes, path: Path) -> None:
         text = as_text(data)
         if data.startswith(ZIP_MAGIC):
             self._add_table(data, path)
         elif text is None:
-            self._bitcoin += bitcoin_blocks.parse_raw(data, str(path))
+            self._add_raw(data, str(path))
         elif re.match(r'\s*(\{|\[\s*[\[\]{"]|"(0x)?[0-9a-fA-F]{160})', text):
             values = list(json_values(text, path))
             for number, value in enumerate(values, 1):
@@ -84,7 +108,7 @@ class BlockReader:
             raise InputError(
                 f"{place}, offset {len(digits) // 2}: cut short in the middle of a byte"
             )
-        self._bitcoin += bitcoin_blocks.parse_raw(bytes.fromhex(digits), place)
+        self._add_raw(bytes.fromhex(digits), place)
 
     def _add_table(self, data: bytes, path: Path) -> None:
         table = parse_table(data, path, _is_etl_header, FORMATS)
@@ -113,6 +137,7 @@ class BlockReader:
                     f"not a block, a transaction or a receipt; its keys are {shorten(list(item))}"
                 )
                 raise InputError(f"{place}, offset 0: {cause}")
+            self.records += 1
 
 
 def _is_etl_header(columns: list[str]) -> bool:

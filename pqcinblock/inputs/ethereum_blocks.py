@@ -11,6 +11,9 @@ from pqcinblock.inputs.ethereum_rlp import Fields, quantity
 from pqcinblock.transactions import Block, EthereumTx
 
 BASE_GAS, GAS_PER_TOKEN, TOKENS_PER_NONZERO_BYTE = 21_000, 4, 4
+FLOOR_GAS_PER_TOKEN, FIRST_BLOCK_WITH_FLOOR = 10, 22_431_084  # EIP-7623, from Pectra on.
+SET_CODE_TYPE, AUTHORISATION_GAS = 4, 12_500  # EIP-7702, after its refund.
+USUAL_AUTHORISATION = {"chainId": 1, "nonce": 0, "address": "00" * 20}
 MAX_GAS = 1 << 40
 # Of the gas that calls were allowed above their intrinsic cost, the share that they used, in
 # the four blocks with receipts that datasets/SOURCES.md lists.
@@ -46,6 +49,11 @@ def _gas(fields: Fields, name: str) -> int:
     if gas > MAX_GAS:
         raise ValueError(f"{name} is above the limit of {MAX_GAS}")
     return gas
+
+
+def _has_floor(header: Fields) -> bool:
+    """Pectra added `requestsHash`. Without it, the number is taken to be mainnet's."""
+    return "requestsHash" in header or quantity(header, "number") >= FIRST_BLOCK_WITH_FLOOR
 
 
 @dataclass
@@ -100,19 +108,30 @@ class Collector:
     def blocks(self) -> list[Block[EthereumTx]]:
         return [self._join(pending) for pending in self._blocks]
 
+    def unmatched_receipts(self) -> int:
+        given = {str(tx.get("hash")).casefold() for block in self._blocks for _, tx in block.txs}
+        return len(self._gas_by_hash.keys() - given)
+
     def _join(self, pending: _Pending) -> Block[EthereumTx]:
         senders: set[bytes] = set()
+        header, lacks_authorisations = pending.header, False
+        with _located(pending.place):
+            has_floor = _has_floor(header)
         txs, allowances, body_bytes = [], [], 0
         for place, fields in pending.txs:
             with _located(place):
                 tx_type = quantity(fields, "type") if fields.get("type") is not None else 0
-                tx, allowance = self._reduce(fields, tx_type, senders)
+                if tx_type == SET_CODE_TYPE and not fields.get("authorizationList"):
+                    fields = {**fields, "authorizationList": [USUAL_AUTHORISATION]}
+                    lacks_authorisations = True
+                tx, allowance = self._reduce(fields, tx_type, senders, has_floor)
             txs.append(tx)
             allowances.append(allowance)
             body_bytes += rlp.wrapped(tx.size_bytes) if tx_type else tx.size_bytes
-        header = pending.header
         with _located(pending.place):
             txs, assumed = _share_unknown_gas(txs, allowances, header)
+            if lacks_authorisations:
+                assumed.append("a type 4 transaction has one authorisation, the least that it can")
             if "stateRoot" in header and not header.get("uncles"):
                 size_bytes = rlp.block_bytes(header, body_bytes)
             elif "size" in header:
@@ -126,7 +145,7 @@ class Collector:
             return Block("ethereum", label, size_bytes, txs, "; ".join(assumed))
 
     def _reduce(
-        self, fields: Fields, tx_type: int, senders: set[bytes]
+        self, fields: Fields, tx_type: int, senders: set[bytes], has_floor: bool
     ) -> tuple[EthereumTx, int | None]:
         """Without a receipt: the intrinsic gas, and how much more the transaction may have used."""
         calldata = rlp.data(fields["input"])
@@ -138,7 +157,8 @@ class Collector:
         allowance = None
         if gas_used is None:
             tokens = zero_bytes + TOKENS_PER_NONZERO_BYTE * nonzero_bytes
-            gas_used = BASE_GAS + GAS_PER_TOKEN * tokens
+            intrinsic = GAS_PER_TOKEN * tokens + AUTHORISATION_GAS * len(authorisations)
+            gas_used = BASE_GAS + max(intrinsic, FLOOR_GAS_PER_TOKEN * tokens * has_floor)
             is_transfer = not calldata and not authorisations
             allowance = 0 if is_transfer else max(0, _gas(fields, "gas") - gas_used)
         sender = rlp.data(fields["from"])

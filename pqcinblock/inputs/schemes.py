@@ -1,6 +1,5 @@
 """Schemes that have no implementation yet, given by their sizes and times alone."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,8 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from pqcinblock.datasets import FOLDER
 from pqcinblock.datasets.profiles import canonical_name, complete
 from pqcinblock.errors import InputError, did_you_mean, first_problem
+from pqcinblock.inputs.durations import NEEDS_CLOCK, Reading, question_times
+from pqcinblock.inputs.headings import meaning
+from pqcinblock.inputs.table import column_key
 from pqcinblock.inputs.text import TomlFile, read_bytes
-from pqcinblock.inputs.timings import MS_PER_UNIT, Notice, parse_timings
+from pqcinblock.inputs.timings import parse_timings
 from pqcinblock.limits import MAX_SIZE_BYTES, MAX_TIME_MS
 from pqcinblock.plugin import check_name
 from pqcinblock.records import SignatureProfile, Timing
@@ -55,27 +57,36 @@ def locate(name: str) -> Path:
     raise InputError(f"--scheme {name}: no such file{hint}; the examples are {', '.join(examples)}")
 
 
-def read_schemes(path: Path, notice: Notice) -> list[SignatureProfile]:
+def read_schemes(path: Path, reading: Reading) -> list[SignatureProfile]:
     if not is_toml(path):
-        return parse_timings(read_bytes(path), path, notice, origin="unmeasured")
+        return parse_timings(read_bytes(path), path, reading, origin="unmeasured")
     file = TomlFile(path)
     entries = file.values["scheme"] if set(file.values) == {"scheme"} else file.values
     profiles, line = [], 0
     for entry in entries if isinstance(entries, list) else [entries]:
         line = file.line_of(r"^\s*\[+\s*scheme\s*\]", line)
-        profiles.append(_profile(_validated(file, entry, line)))
+        profiles.append(_profile(_validated(file, entry, line, reading)))
+    question_times(profiles, path, reading.notice)
     return profiles
 
 
-def _validated(file: TomlFile, entry: Any, line: int) -> SchemeEntry:
+def _validated(file: TomlFile, entry: Any, line: int, reading: Reading) -> SchemeEntry:
     if not isinstance(entry, dict):
         raise InputError(f"{file.place_of('scheme')}: each scheme is a [[scheme]] table")
     values = {}
     for key, value in entry.items():
         name = "name" if key == "variant" else key
-        timed = re.fullmatch(rf"(verify|verify_std|sign)_({'|'.join(MS_PER_UNIT)})", key)
-        if timed and timed[2] != "ms" and type(value) in (int, float):
-            name, value = f"{timed[1]}_ms", value * MS_PER_UNIT[timed[2]]
+        timed = meaning(column_key(key))
+        if (
+            timed
+            and timed.subject in ("sign", "verify")
+            and timed.unit
+            and type(value) in (int, float)
+        ):
+            if not reading.can_convert(timed.unit):
+                raise InputError(f"{file.place_of(key, line)}: {key} {NEEDS_CLOCK}")
+            name = f"{timed.subject}_std_ms" if timed.moment == "std" else f"{timed.subject}_ms"
+            value = float(reading.as_ms(value, timed.unit))
         if name not in SchemeEntry.model_fields or name in values:
             hint = did_you_mean(key, SchemeEntry.model_fields)
             raise InputError(f"{file.place_of(key, line)}: unknown or repeated key {key!r}{hint}")

@@ -1,14 +1,16 @@
 """The profiles that --input-file and --scheme bring."""
 
 from pathlib import Path
+from typing import Any
 
 from pqcinblock.config.settings import Settings
 from pqcinblock.datasets.naming import at_levels, matching
 from pqcinblock.datasets.profiles import canonical_name
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.inputs import schemes
+from pqcinblock.inputs.durations import Notice, Reading
 from pqcinblock.inputs.text import read_bytes
-from pqcinblock.inputs.timings import Notice, parse_timings
+from pqcinblock.inputs.timings import parse_timings
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.records import SignatureProfile
 from pqcinblock.results import missing
@@ -20,11 +22,12 @@ from pqcinblock.text import listed
 ORIGINAL_SUMMARY = "time-evaluation-mean-std.csv"
 
 
-def read_input(path: Path, notice: Notice) -> Profiles:
+def read_input(path: Path, reading: Reading) -> Profiles:
+    notice = reading.notice
     if schemes.is_toml(path):
-        return Profiles(schemes.read_schemes(path, notice))
+        return Profiles(schemes.read_schemes(path, reading))
     if not path.is_dir():
-        return with_baselines(parse_timings(read_bytes(path), path, notice))
+        return with_baselines(parse_timings(read_bytes(path), path, reading))
     if (path / MANIFEST).is_file():
         folder = open_folder(path)
         benchmark = read_benchmark(folder)
@@ -36,7 +39,7 @@ def read_input(path: Path, notice: Notice) -> Profiles:
             return profiles
     for summary in (path / "benchmark" / ORIGINAL_SUMMARY, path / ORIGINAL_SUMMARY):
         if summary.is_file():
-            return read_input(summary, notice)
+            return read_input(summary, reading)
     raise InputError(f"{path} holds no measurements; give a results folder or a CSV of times")
 
 
@@ -56,10 +59,24 @@ def _choose(profiles: list[SignatureProfile], settings: Settings) -> list[Signat
     return list(dict.fromkeys(chosen))
 
 
+def timing_machines(settings: Settings) -> dict[str, dict[str, Any]]:
+    """For each input, the machine that took its times; empty if it does not say."""
+    machines: dict[str, dict[str, Any]] = {}
+    for path in settings.input_file:
+        if not (path / MANIFEST).is_file():
+            machines[path.name] = {}
+            continue
+        source = open_folder(path).manifest
+        own = {path.name: source.machine} if source.targets else {}
+        machines |= own or source.imported_machines or {path.name: {}}
+    return machines
+
+
 def import_profiles(settings: Settings, notice: Notice) -> Profiles:
-    inputs = [read_input(path, notice) for path in settings.input_file]
+    reading = Reading(notice, settings.clock_ghz)
+    inputs = [read_input(path, reading) for path in settings.input_file]
     profiles = [profile for each in inputs for profile in each.schemes]
     profiles = _choose(profiles, settings) if inputs else []
     for name in settings.scheme:
-        profiles += schemes.read_schemes(schemes.locate(name), notice)
+        profiles += schemes.read_schemes(schemes.locate(name), reading)
     return Profiles(profiles, [baseline for each in inputs for baseline in each.known_baselines])

@@ -9,7 +9,7 @@ import pqcinblock
 from pqcinblock.benchmarker.machine import describe_machine
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.request import Command, Request
-from pqcinblock.config.workloads import Workloads, assumptions
+from pqcinblock.config.workloads import Workloads
 from pqcinblock.errors import InputError
 from pqcinblock.manifest import Manifest, PlannedUnits, StoredProvider, StoredScenario
 from pqcinblock.pipeline import input_files
@@ -87,7 +87,6 @@ def make_plan(request: Request[Question], workloads: Workloads, reporter: Report
     question, settings = request.command, request.settings
     chosen = _choose_scenarios(request, workloads)
     notices = workloads.check([case.scenario for case in question.known_cases(chosen)])
-    notices += assumptions(workloads.blocks(question.block_files))
     imported = import_profiles(settings, notices.append)
     benchmark, chains = TargetPlan(), registry.declarations_of(chosen)
     if not settings.input_file:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock import stats
+from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
 from pqcinblock.declarations import EXTRAPOLATED_SHARE, LOST
 from pqcinblock.manifest import Manifest, StoredScenario
@@ -60,7 +61,11 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
     if manifest.scenarios and (
         names := [s.name for s in schemes if s.size_source == FROM_CATALOGUE]
     ):
-        yield f"No sizes were given, so the catalogue's (liboqs 0.13) are used for {listed(names)}."
+        yield f"The catalogue's sizes (liboqs 0.13) fill in what is not given for {listed(names)}."
+        if changed := [
+            s.name for s in schemes if s.name in names and catalogue.has_changed(s.family)
+        ]:
+            yield f"Times from an earlier liboqs are for other parameters of {listed(changed)}."
     if not mainnet or not schemes:
         return
     if names := [s.name for s in schemes if not s.has_sizes]:

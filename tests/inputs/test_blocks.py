@@ -9,11 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pqcinblock.config.workloads import Workloads
 from pqcinblock.datasets import FOLDER
 from pqcinblock.errors import InputError
 from pqcinblock.inputs.blocks import BlockReader, read_blocks
+from pqcinblock.simulator.bitcoin.weight import Signing, resigned
 from pqcinblock.transactions import Spend
-from support import bitcoin_block, tables_of
+from support import DER, PAYMENT, bitcoin_block, bitcoin_tx, chain_of, tables_of
 
 TINY = bitcoin_block(42)
 ETHEREUM_TX = {
@@ -45,7 +47,7 @@ def weight_of(block):
 
 def test_every_bitcoin_block_is_exact(data):
     for row in pd.read_csv(data / "bitcoin" / "expected.csv").to_dict("records"):
-        (block,) = read_blocks([data / "bitcoin" / row["file"]])
+        (block,) = read_blocks([data / "bitcoin" / row["file"]]).blocks
         counted = [
             sum(getattr(tx, f"{kind}_signatures") for tx in block.txs)
             for kind in ("ecdsa", "schnorr")
@@ -59,12 +61,12 @@ def test_every_bitcoin_block_is_exact(data):
 def test_getblock_json_is_the_raw_block(data):
     as_raw, as_json = read_blocks(
         [data / "bitcoin" / f"block_739990.{end}" for end in ("bin", "json")]
-    )
+    ).blocks
     assert as_raw == as_json
 
 
 def test_every_ethereum_block_and_transaction_is_exact(data):
-    blocks = read_blocks([data / "ethereum" / "blocks", data / "ethereum" / "receipts"])
+    blocks = read_blocks([data / "ethereum" / "blocks", data / "ethereum" / "receipts"]).blocks
     expected = pd.read_csv(data / "ethereum" / "expected.csv")
     each = pd.read_csv(data / "ethereum" / "transactions.csv")
     for block, row in zip(blocks, expected.to_dict("records"), strict=True):
@@ -84,7 +86,7 @@ def test_every_ethereum_block_and_transaction_is_exact(data):
 
 def test_both_etl_formats_agree_and_say_what_they_assume(data):
     from_csv, from_lines = (
-        read_blocks([path])
+        read_blocks([path]).blocks
         for path in sorted((data / "ethereum" / "samples").glob("etl_*"), reverse=True)
     )
     for first, second in zip(from_csv, from_lines, strict=True):
@@ -113,7 +115,7 @@ def test_the_datasets_are_what_their_script_derives(data, tmp_path):
 )
 def test_a_bitcoin_block_however_it_was_saved(content):
     Path("block").write_bytes(content)
-    (block,) = read_blocks([Path("block")])
+    (block,) = read_blocks([Path("block")]).blocks
     assert (block.label, block.size_bytes, weight_of(block)) == ("42", len(TINY), 4 * len(TINY))
     assert block.txs[1].spends == (Spend(),)
 
@@ -160,3 +162,74 @@ def test_any_damage_gives_blocks_or_our_error(content, position, inserted, remov
     except InputError:
         return
     assert all(block.size_bytes >= sum(tx.size_bytes for tx in block.txs) for block in blocks)
+
+
+def workload_of(files):
+    Path("blocks").mkdir()
+    for name, content in files.items():
+        Path("blocks", name).write_bytes(content)
+    scenario, workloads = chain_of("bitcoin", {"workload.blocks": "blocks"}).scenario, Workloads()
+    return workloads.check([scenario]), workloads.of(scenario)
+
+
+def test_a_folder_gives_every_block_once_and_names_what_it_skips():
+    rival = bitcoin_block(42, [PAYMENT, PAYMENT])
+    files = {"a.hex": TINY.hex().encode(), "again.bin": TINY, "rival.dat": rival}
+    others = {"README.md": b"My blocks", "eth.json": json.dumps(ETHEREUM).encode()}
+    notices, workload = workload_of(files | others)
+    assert len(workload) == 3
+    for words in ("README.md", "repeats 1 of its blocks", "No chosen chain takes block 7"):
+        assert words in " ".join(notices)
+
+
+def test_heights_up_to_16_are_opcodes():
+    assert [b.label for b in parse(bitcoin_block(3) + bitcoin_block(16))] == ["3", "16"]
+
+
+def only_payment(**parts):
+    return parse(bitcoin_block(42, [bitcoin_tx(b"\1" * 36, **parts)]))[0].txs[1]
+
+
+def test_a_leaf_has_no_more_signatures_than_checks():
+    leaf, control = b"\x75\x75\x20" + bytes(32) + b"\xac", b"\xc0" + bytes(32)
+    (spend,) = only_payment(witness=[bytes(64)] * 3 + [leaf, control]).spends
+    assert (spend.signatures, spend.other_item_bytes) == (1, 2 * 65)
+
+
+def test_a_signature_padded_as_before_bip_66():
+    padded = DER[:-1] + b"**\1"
+    script = bytes([len(padded)]) + padded + b"\x21\2" + bytes(32)
+    assert only_payment(script=script).ecdsa_signatures == 1
+
+
+def test_an_anchor_and_an_annex_stay_as_they_are():
+    plain = only_payment(witness=[bytes(64)])
+    extras = only_payment(witness=[bytes(64), b"\x50" * 9], outputs=[b"\x51", b"\x51\2\x4e\x73"])
+    before, after = (resigned(tx, Signing(897, 666)).weight for tx in (plain, extras))
+    assert after - before == extras.weight - plain.weight == 10 + 4 * 13
+
+
+def etl(**more):
+    row = {
+        "block_number": 25_000_000,
+        "from_address": "0xaa",
+        "input": "0x",
+        "nonce": 1,
+        "value": 0,
+    }
+    fees = {"gas_price": 1, "max_fee_per_gas": 1, "max_priority_fee_per_gas": 1}
+    return parse(json.dumps(row | fees | more))[0]
+
+
+def test_a_type_4_transaction_has_an_authorisation_though_the_export_has_none():
+    block = etl(transaction_type=4, gas=33_500)
+    assert (block.txs[0].authorisations, block.txs[0].gas_used) == (1, 33_500)
+    assert "one authorisation" in block.assumed
+
+
+@pytest.mark.parametrize(("number", "least"), [(22_431_083, 37_000), (22_431_084, 61_000)])
+def test_estimated_gas_respects_the_floor_of_its_day(number, least):
+    assert etl(block_number=number, input="ff" * 1000, gas=least).txs[0].gas_used == least
+    assert (
+        etl(block_number=number, input="ff" * 1000, gas=least + 1000).txs[0].gas_used == least + 370
+    )

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 from pqcinblock.errors import InputError
 from pqcinblock.inputs import text
+from pqcinblock.inputs.durations import Reading
 from pqcinblock.inputs.timings import parse_timings
 from pqcinblock.spreadsheet import guard, unguard
+from support import ROOT
 
 CLEAN = "variant,mean_verify,std_verify\nML-DSA-44,0.25,0.5\nCafé,1.125,0.125\n"
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
@@ -27,9 +29,10 @@ def workbook():
     return buffer.getvalue()
 
 
-def read(content, name="times.csv"):
+def read(content, name="times.csv", notices=None, clock_ghz=None):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return parse_timings(text.read_bytes(Path(name)), Path(name), lambda _: None)
+    reading = Reading((notices if notices is not None else []).append, clock_ghz)
+    return parse_timings(text.read_bytes(Path(name)), Path(name), reading)
 
 
 FORMS = {
@@ -92,7 +95,12 @@ def test_the_originals_2026_sizes_win_over_the_catalogues(data):
         ("variant,mean_verify\ntoday,1", "line 2: the name 'today'"),
         ("variant,mean_verify,mean_artifacts_size\nA,1,2", "line 1: this is a simulator's output"),
         ("variant,mean_verify_us,std_verify\nA,1,2", "line 1: mean_verify_us has a unit"),
-        ("variant,mean_verify_cycles\nA,1", "line 1: expected the columns"),
+        ("variant,mean_verify_cycles\nA,1", "line 2: mean_verify_cycles is in cycles.*--clock-ghz"),
+        ("variant,verify (s^-1)\nA,1", "line 1: verify_s_1 is not understood"),
+        ("variant,verify/min\nA,1", "line 1: .*expected the columns"),
+        ("variant,verify/ms\nA,1", "line 1: verify_per_ms is not understood"),
+        ("variant,verify/s\nA,0", "line 2: verify_per_s is above the limit"),
+        ("variant,verify_ms,verify_us\nA,1,1000", "line 1: verify_ms and verify_us say the same"),
         ("variant,mean_verify\n", "line 1: no rows"),
         ("a,b\n1,2", "line 1: no header row"),
     ],
@@ -100,6 +108,69 @@ def test_the_originals_2026_sizes_win_over_the_catalogues(data):
 def test_what_is_wrong_is_named_with_file_and_line(content, message):
     with pytest.raises(InputError, match=f"times.csv, {message}"):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"),
+    [
+        ("Verify/s", 25_000),
+        ("verifications per second", 25_000),
+        ("Verify (ops/s)", 25_000),
+        ("verify [1/s]", 25_000),
+        ("verify (ns/op)", 40_000),
+        ("Verification time in µs", 40),
+        ("meanVerify", 0.04),
+        ("verify kcycles", 80),
+    ],
+)
+def test_every_way_to_say_40_microseconds(heading, value):
+    (profile,) = read(f"Scheme,{heading}\nA,{value}", clock_ghz=2)
+    assert profile.verify.mean_ms == pytest.approx(0.04)
+
+
+def test_implementations_stay_apart_with_their_own_sizes():
+    rows = "MAYO-2,ref,5500,190,180\nMAYO-2,avx2,5500,190,30\nFalcon-512,ref,897,666,60"
+    profiles = read(f"scheme,implementation,pk size,sig_bytes,verify_us\n{rows}")
+    assert [(p.name, p.verify.mean_ms, *p.whole_sizes) for p in profiles] == [
+        ("MAYO-2@ref", 0.18, 5500, 190),
+        ("MAYO-2@avx2", 0.03, 5500, 190),
+        ("Falcon-512", 0.06, 897, 666),
+    ]
+
+
+def test_a_list_of_schemes_keeps_its_deviation():
+    (scheme,) = read(
+        "name,public_key_bytes,signature_bytes,verify_ms,verify_std_ms\nA,1,2,0.2,0.05"
+    )
+    assert (scheme.verify.std_ms, scheme.origin) == (0.05, "unmeasured")
+
+
+@pytest.mark.parametrize("value", [75_000, 0.00005])
+def test_a_bare_time_that_is_not_credible_is_refused(value):
+    with pytest.raises(InputError, match=r"not credible; put the unit in the heading: verify_ms"):
+        read(f"scheme,verify\nML-DSA-44,{value:f}")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("scheme,verify_ms,proof size\nA,1,2", "not understood, or used: proof_size"),
+        ("scheme,verify_s\nA,75", "verification is unusual for A (75,000 ms)"),
+        ("scheme,verify\nA,75", "every time is over 1 ms"),
+        ("scheme,verify_ms\nA,1\nA,9", "few rows of A are taken as samples"),
+        ("scheme,median_verify_ms\nA,1", "stands in for the mean"),
+        ("scheme,verify_ms,sign_cycles\nA,1,5", "sign_cycles is in cycles"),
+    ],
+)
+def test_nothing_doubtful_passes_in_silence(content, words):
+    read(content, notices=(notices := []))
+    assert [words in notice for notice in notices] == [True]
+
+
+@pytest.mark.parametrize("name", ["summary", "time-evaluation-mean-std"])
+def test_our_own_tables_draw_no_notice(name):
+    read((ROOT / f"tests/fixtures/format-1/benchmark/{name}.csv").read_text(), notices=(said := []))
+    assert said == []
 
 
 def test_the_2025_simulator_output_is_known_by_its_name():
@@ -116,7 +187,7 @@ def test_a_small_gzip_cannot_unpack_past_the_limit():
 @given(st.text('variant,me_fy;\t\n"0.1-e ', max_size=60), st.sampled_from(["", CLEAN, SEMICOLONS]))
 def test_any_text_gives_profiles_or_our_error(tail, head):
     try:
-        profiles = parse_timings((head + tail).encode(), Path("f.csv"), lambda _: None)
+        profiles = parse_timings((head + tail).encode(), Path("f.csv"), Reading(lambda _: None))
     except InputError:
         return
     assert all(0 <= profile.verify.mean_ms < float("inf") for profile in profiles)

@@ -4,6 +4,7 @@ import pytest
 
 from pqcinblock.config import scenarios
 from pqcinblock.errors import InputError
+from pqcinblock.inputs.durations import Reading
 from pqcinblock.inputs.schemes import locate, read_schemes
 from pqcinblock.pipeline.importing import read_input
 
@@ -26,7 +27,7 @@ def saved(content, name="mine.toml"):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_however_they_were_saved(form):
-    (scheme,) = read_schemes(saved(FORMS[form](SCHEME)), print)
+    (scheme,) = read_schemes(saved(FORMS[form](SCHEME)), Reading(print))
     assert (scheme.name, scheme.whole_sizes, scheme.verify.mean_ms) == ("Né", (32, 500), 0.25)
     (scenario,) = scenarios.load([str(saved(FORMS[form](SCENARIO)))], ["bitcoin", "ethereum"])
     assert (scenario.name, scenario.chain, scenario.adoption, scenario.block.witness_discount) == (
@@ -39,16 +40,16 @@ def test_however_they_were_saved(form):
 
 def test_a_scheme_in_csv_is_unmeasured_too():
     path = saved("name;public_key_bytes;signature_bytes;verify_us\nMine;32;500;2,5", "mine.csv")
-    (scheme,) = read_schemes(path, print)
+    (scheme,) = read_schemes(path, Reading(print))
     assert (scheme.origin, scheme.verify.mean_ms) == ("unmeasured", 0.0025)
-    assert read_input(path, print).schemes[0].origin == "unmeasured"
+    assert read_input(path, Reading(print)).schemes[0].origin == "unmeasured"
 
 
 @pytest.mark.parametrize("name", ["shrincs", "reduced-sphincs"])
 def test_the_examples_label_their_assumed_times(name):
-    assert ["assumed time" in scheme.note for scheme in read_schemes(locate(name), print)] == [
-        True
-    ] * 3
+    assert [
+        "assumed time" in scheme.note for scheme in read_schemes(locate(name), Reading(print))
+    ] == [True] * 3
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_the_examples_label_their_assumed_times(name):
 )
 def test_a_wrong_scheme(content, message):
     with pytest.raises(InputError, match=message):
-        read_schemes(saved(content), print)
+        read_schemes(saved(content), Reading(print))
 
 
 @pytest.mark.parametrize(

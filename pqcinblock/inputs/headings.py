@@ -1,0 +1,91 @@
+"""What a heading in a table of times means. One with a word that is not known means nothing."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+MS_PER_UNIT = {"ns": 1e-6, "us": 1e-3, "ms": 1.0, "s": 1e3}
+CYCLES_PER_UNIT = {"cycles": 1.0, "kcycles": 1e3, "mcycles": 1e6}
+BYTES_PER_UNIT = {"bytes": 1.0, "bits": 0.125, "kb": 1e3, "kib": 1024.0}
+RATE = "per_s"
+# Each word that a heading may hold, with its other spellings. Longer phrases come first.
+SPELLINGS = {
+    "": "per_(op|operation|call|signature)|(ops?|operations|calls|1)(?=_per_)",
+    RATE: "per_(s|sec|second)|hz|ops",
+    "other": "key_?(pair|gen|gens|generation)|(secret|private)(_?key)?|sk|min|max|p\\d+"
+    "|ci_(low|high)|declared",
+    "public_key": "pub(lic)?_?key|pk|vk|key",
+    "verify": "verif(y|ies|ying|ications?|s)?|vrfy",
+    "sign": "sign(s|ing)?",
+    "signature": "sig|signature",
+    "mean": "mean|avg|average",
+    "median": "median",
+    "std": "std(_?dev)?|stdev|sd|(standard_)?deviation",
+    "ns": "ns|nsecs?|nanoseconds",
+    "us": "us|usecs?|microseconds",
+    "ms": "ms|msecs?|millis|milliseconds",
+    "s": "s|secs?|seconds",
+    "kcycles": "k_?cycles",
+    "mcycles": "m_?cycles",
+    "cycles": "(cpu_|clock_)?cycles",
+    "bytes": "b|bytes",
+    "bits": "bits",
+    "kb": "kb",
+    "kib": "kib",
+    "size": "size|len|length",
+    "time": "time|latency|duration",
+    "in": "in",
+}
+_WORDS = list(SPELLINGS)
+_WORD = re.compile("|".join(f"(?P<w{i}>{each})" for i, each in enumerate(SPELLINGS.values())))
+Moment = Literal["", "mean", "median", "std"]
+
+
+class Heading(NamedTuple):
+    subject: str
+    """sign, verify, public_key or signature; "" for a time of any operation; else "other"."""
+    moment: Moment = ""
+    unit: str = ""
+
+
+@lru_cache(maxsize=1024)
+def _words(key: str) -> list[str] | None:
+    """The key as known words. They may run together, as in `meanverify`; a unit may not."""
+    if not key:
+        return []
+    for end in range(len(key), 0, -1):
+        # The lookahead of a phrase needs to see what follows it.
+        found = _WORD.fullmatch(key[:end]) or _WORD.match(key)
+        if not found or found.end() != end:
+            continue
+        word, rest = _WORDS[int((found.lastgroup or "")[1:])], key[end:]
+        is_joined = rest and not rest.startswith("_")
+        if (others := _words(rest.removeprefix("_"))) is None:
+            continue
+        if not is_joined or not {word, *others[:1]} & {*MS_PER_UNIT, "bytes", "in"}:
+            return [word, *others]
+    return None
+
+
+@lru_cache(maxsize=1024)
+def meaning(key: str) -> Heading | None:
+    """`key` is a heading as `column_key` spells it."""
+    words = _words(key) if len(key) < 80 else None
+    if not words:
+        return None
+    if "other" in words:
+        return Heading("other")
+    subjects = [word for word in words if word in ("sign", "verify", "public_key", "signature")]
+    if subjects == ["signature", "verify"]:
+        subjects = ["verify"]
+    moments: list[Moment] = [moment for moment in ("mean", "median", "std") if moment in words]
+    units = [w for w in words if w in (*MS_PER_UNIT, *CYCLES_PER_UNIT, *BYTES_PER_UNIT, RATE)]
+    if max(map(len, (subjects, moments, units))) > 1:
+        return None
+    heading = Heading(*(found[0] if found else "" for found in (subjects, moments, units)))  # type: ignore[arg-type]
+    is_size = heading.subject in ("public_key", "signature")
+    says_size = "size" in words or heading.unit in BYTES_PER_UNIT
+    says_time = "time" in words or (heading.unit != "" and heading.unit not in BYTES_PER_UNIT)
+    if (says_time if is_size else says_size) or (heading.unit, heading.moment) == (RATE, "std"):
+        return None
+    return heading
