@@ -10,7 +10,7 @@ from pqcinblock.records import SignatureProfile, Timing
 FROM_CATALOGUE = "catalogue"
 
 
-def _entries(name: str) -> list[catalogue.Entry]:
+def catalogue_entries(name: str) -> list[catalogue.Entry]:
     """The catalogue's entry for a name, or one for each part of a hybrid."""
     variant = name.partition("@")[0]
     pieces = catalogue.split_hybrid(variant, lambda piece: catalogue.find(piece) is not None)
@@ -20,7 +20,9 @@ def _entries(name: str) -> list[catalogue.Entry]:
 def canonical_name(name: str) -> str:
     _, at, provider = name.partition("@")
     return (
-        "+".join(e.variant.name for e in _entries(name)) + at + provider if _entries(name) else name
+        "+".join(e.variant.name for e in catalogue_entries(name)) + at + provider
+        if catalogue_entries(name)
+        else name
     )
 
 
@@ -28,7 +30,7 @@ def complete(profile: SignatureProfile) -> SignatureProfile:
     """Fills in what the catalogue knows and the profile does not say."""
     given = "measured" if profile.origin == "measured" else "input file"
     profile = replace(profile, size_source=given if profile.has_sizes else "")
-    entries = _entries(profile.name)
+    entries = catalogue_entries(profile.name)
     if not entries:
         name = profile.variant or profile.name
         return replace(profile, variant=name, family=profile.family or name)

@@ -38,6 +38,16 @@ class StoredScenario(Record):
         return flatten(self.model_dump())
 
 
+class Override(Record):
+    """One value that `--set` changed."""
+
+    key: str
+    """As the user wrote it."""
+    chain: str
+    scenario: str
+    was: Any
+
+
 class PlannedMeasurement(Record):
     name: str
     target: int
@@ -72,9 +82,12 @@ class Manifest(Record):
     seed: int | None = None
     settings: dict[str, Any] = {}
     machine: dict[str, Any] = {}
+    imported_machines: dict[str, dict[str, Any]] = {}
+    """For each input, the machine that took its times; empty if it does not say."""
     providers: dict[str, StoredProvider] = {}
     input_sha256: dict[str, str] = {}
     scenarios: tuple[StoredScenario, ...] = ()
+    overrides: tuple[Override, ...] = ()
     chains: tuple[ChainDeclaration, ...] = ()
     tables: tuple[TableDeclaration, ...] = ()
     """The question's own."""

@@ -19,7 +19,16 @@ OPERATIONS: dict[str, tuple[str, str, str]] = {
     "signature": ("keypair", "sign", "verify"),
     "kem": ("keypair", "encapsulate", "decapsulate"),
 }
-STATUSES = ("standardised", "selected", "candidate", "superseded", "classical", "unrated")
+STATUSES = (
+    "standardised",
+    "selected",
+    "candidate",
+    "superseded",
+    "eliminated",
+    "withdrawn",
+    "classical",
+    "unrated",
+)
 TODAY = "today"
 
 Arguments = tuple[bytes, ...]

@@ -110,4 +110,7 @@ class Reporter(Protocol):
 
     def notice(self, text: str) -> None: ...
 
+    def warning(self, text: str) -> None:
+        """For what the user must act on now."""
+
     def progress(self, stage: str, done: int, total: int, detail: str) -> None: ...

@@ -95,9 +95,9 @@ class CapacityChain(Chain[ScenarioType, Tx]):
         """A real block under the scheme. A chain that reads blocks overrides this."""
         raise NotImplementedError(f"{self.scenario.chain} reads no blocks")
 
-    def capacity_by_adoption(self, scheme: Scheme, adoptions: Sequence[float]) -> list[float]:
+    def capacity_by_adoption(self, scheme: Scheme, adoptions: Sequence[float]) -> list[Capacity]:
         scenarios = (self.scenario.model_copy(update={"adoption": share}) for share in adoptions)
-        return [self.under(scenario).capacity(scheme).tx_per_s for scenario in scenarios]
+        return [self.under(scenario).capacity(scheme) for scenario in scenarios]
 
     def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
         return [[scheme] for scheme in schemes if scheme is None or scheme.has_sizes]

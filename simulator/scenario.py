@@ -1,6 +1,8 @@
 """The parts of a scenario that several models share. The values live in datasets/scenarios."""
 
-from typing import Annotated, Any, Self
+import json
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -15,6 +17,8 @@ Spread = Annotated[float, Field(ge=0, le=5)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
 BlockCount = Annotated[int, Field(ge=0, le=MAX_BLOCKS)]
 Shares = Annotated[tuple[Positive, ...], Field(min_length=1, max_length=1000)]
+Prerequisites = dict[str, tuple[tuple[Any, ...], tuple[str, ...]]]
+"""A key -> the values that it must have, and the keys that matter only then."""
 IDENTITY = ("name", "chain", "model", "title", "caveat")
 SECONDS_PER_DAY = 86_400
 SECONDS_PER_YEAR = 365 * SECONDS_PER_DAY
@@ -30,6 +34,7 @@ class Scenario(Section):
     model: str
     replications: int = Field(ge=1, le=MAX_REPLICATIONS)
     caveat: str = ""
+    prerequisites: ClassVar[Prerequisites] = {}
 
     @classmethod
     def from_values(cls, values: Values) -> Self:
@@ -58,6 +63,16 @@ class Scenario(Section):
     def capacity_keys(self) -> tuple[str, ...]:
         """The keys that a designer would raise to win capacity back."""
         return ()
+
+    def why_idle(self, key: str) -> str:
+        """Empty, unless another value leaves this key with nothing to do."""
+        for needed, (values, patterns) in self.prerequisites.items():
+            if (
+                any(fnmatchcase(key, each) for each in patterns)
+                and self.values()[needed] not in values
+            ):
+                return f"it needs {needed} = {' or '.join(map(json.dumps, values))}"
+        return ""
 
     @property
     def block_files(self) -> tuple[str, ...]:

@@ -39,7 +39,9 @@ def has_fallback(rows: pd.DataFrame) -> "pd.Series[bool]":
 
 def with_marks(rows: pd.DataFrame) -> pd.DataFrame:
     """For a question's own table. `row_mark` is for all of a row's figures."""
-    return rows.assign(mark="", row_mark=_sign(has_fallback(rows), FALLBACK))
+    is_lost = rows[LOST] > 0 if LOST in rows else pd.Series(False, index=rows.index)
+    row_mark = _sign(has_fallback(rows), FALLBACK) + _sign(is_lost, NO_FIT)
+    return rows.assign(mark="", row_mark=row_mark)
 
 
 def means_with_marks(

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import pandas as pd
 
+from pqcinblock.datasets.standing import flagged
 from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
 
@@ -26,8 +27,10 @@ def schemes_of(results: Results) -> pd.DataFrame:
     """Indexed by variant. `label` is the name with what a reader must know of the scheme."""
     table = results.tables.get("schemes", pd.DataFrame(columns=SCHEME_COLUMNS))
     labels = [
-        f"{variant} (unmeasured)" if origin == "unmeasured" else variant
-        for variant, origin in zip(table["variant"], table["origin"], strict=True)
+        flagged(
+            row["variant"], row["public_key_bytes"], "unmeasured" * (row["origin"] == "unmeasured")
+        )
+        for row in table.to_dict("records")
     ]
     return with_level_groups(table.assign(label=labels), results).set_index("variant")
 
@@ -47,7 +50,8 @@ def measured(results: Results, *names: str) -> pd.DataFrame:
     table = pd.concat(tables, ignore_index=True)
     has_rivals = table.groupby("variant")["provider"].transform("nunique") > 1
     labels = table["variant"].mask(has_rivals, table["variant"] + "@" + table["provider"])
-    return with_level_groups(table.assign(label=labels), results)
+    key_sizes = table.get("public_key_bytes", [None] * len(table))
+    return with_level_groups(table.assign(label=list(map(flagged, labels, key_sizes))), results)
 
 
 def at_first_message_size(table: pd.DataFrame) -> pd.DataFrame:

@@ -11,10 +11,9 @@ import pandas as pd
 from pqcinblock import significance
 from pqcinblock.errors import InputError
 from pqcinblock.loaded import Results
+from pqcinblock.mismatches import SIZES, size_mismatches, version_mismatches
 from pqcinblock.records import Floats, Measurement
 from pqcinblock.text import listed
-
-SIZE_TOLERANCE = 0.02  # Falcon's and DER's mean lengths vary a little from run to run.
 
 
 @dataclass(frozen=True)
@@ -59,23 +58,9 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
 
 
 def _size_warnings(name: str, sides: Sequence[Side]) -> Iterator[str]:
-    for size in ("public_key", "signature"):
-        sizes = {side.label: mean for side in sides if (mean := side.measurement.mean_bytes(size))}
-        if sizes and max(sizes.values()) > (1 + SIZE_TOLERANCE) * min(sizes.values()):
-            each = ", ".join(f"{mean:.0f} B in {label}" for label, mean in sizes.items())
-            what = size.replace("_", " ")
-            yield f"{name} has different sizes under one name: its {what} has {each}."
-
-
-def _version_warnings(studies: Sequence[Results]) -> Iterator[str]:
-    versions: dict[str, dict[str, str]] = defaultdict(dict)
-    for study in studies:
-        for provider, record in study.typed_manifest.providers.items():
-            versions[provider][study.name] = record.environment.get("version", "")
-    for provider, by_study in versions.items():
-        if len(set(by_study.values())) > 1:
-            each = ", ".join(f"{version} in {study}" for study, version in by_study.items())
-            yield f"{provider} differs in version: {each}."
+    for size in SIZES:
+        sizes = {side.label: side.measurement.mean_bytes(size) or 0 for side in sides}
+        yield from size_mismatches(name, size, sizes)
 
 
 def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
@@ -102,4 +87,4 @@ def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
         warnings.append(
             "With so few rounds, the test can show no difference at all; raise --rounds."
         )
-    return pd.DataFrame(rows), [*warnings, *_version_warnings(studies)]
+    return pd.DataFrame(rows), [*warnings, *version_mismatches(studies)]

@@ -1,6 +1,6 @@
 """The numbers behind the paper's Tables V and VI, from its published benchmark and the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.settings import DEFAULT_CHAINS
 from pqcinblock.config.workloads import Workloads
-from pqcinblock.datasets import FOLDER
+from pqcinblock.datasets import FOLDER, catalogue
 from pqcinblock.datasets.profiles import complete
 from pqcinblock.errors import InputError
 from pqcinblock.loaded import Results
@@ -21,7 +21,10 @@ from pqcinblock.records import SignatureProfile, Timing
 from pqcinblock.results.measurements import labelled
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.simulator.paper.metrics import PUBLISHED_VERIFICATION
+from pqcinblock.text import listed
 
+PUBLISHED_LIBOQS = "0.12"
+PUBLISHED_KEY_BYTES = {"MAYO-2": 5488, "MAYO-3": 2656, "MAYO-5": 5008}  # In that version.
 Timings = dict[tuple[str, str], dict[str, Timing]]
 """(machine, variant) -> quantity -> its timing."""
 
@@ -40,6 +43,9 @@ def paper_tables(
     """Table V, and Table VI simulated afresh beside the published one."""
     timings = _published()
     schemes = {key: complete(SignatureProfile(key[1], t["verify"])) for key, t in timings.items()}
+    key_sizes = {
+        key: PUBLISHED_KEY_BYTES.get(key[1], s.public_key_bytes) for key, s in schemes.items()
+    }
     taken = {machine for machine, _ in timings}
     for study in studies:
         if not (measurements := labelled(study.measurements)):
@@ -51,6 +57,7 @@ def paper_tables(
             }
             variant = measurement.target.variant
             timings[machine, name] = own
+            key_sizes[machine, name] = measurement.mean_bytes("public_key")
             schemes[machine, name] = SignatureProfile(
                 name, own["verify"], family=variant.family, level=variant.level
             )
@@ -59,7 +66,9 @@ def paper_tables(
         for key, s in schemes.items()
     }
     table_v = [
-        identity[key] | {"operation": operation, "mean_ms": timing.mean_ms, "std_ms": timing.std_ms}
+        identity[key]
+        | {"operation": operation, "mean_ms": timing.mean_ms, "std_ms": timing.std_ms}
+        | {"public_key_bytes": key_sizes[key]}
         for key, quantities in timings.items()
         for operation, timing in quantities.items()
         if operation in OPERATIONS["signature"]
@@ -74,9 +83,24 @@ def paper_tables(
                 "published_mean_ms": published.mean_ms,
                 "published_std_ms": published.std_ms,
                 "difference": runs_ms.mean() / published.mean_ms - 1,
+                "public_key_bytes": key_sizes[key],
             }
             table_vi.append({"chain": chain} | identity[key] | figures)
-    return {"table-v": pd.DataFrame(table_v), "table-vi": pd.DataFrame(table_vi)}
+    tables = {"table-v": pd.DataFrame(table_v), "table-vi": pd.DataFrame(table_vi)}
+    notes = [note for study in studies for note in _other_parameters(study)]
+    return tables | ({"notes": pd.DataFrame({"note": notes})} if notes else {})
+
+
+def _other_parameters(study: Results) -> Iterator[str]:
+    targets = [measurement.target for measurement in study.measurements]
+    if names := listed(t.variant.name for t in targets if catalogue.has_changed(t.variant.family)):
+        provider = study.typed_manifest.providers.get("liboqs")
+        version = provider.environment.get("version", "") if provider else ""
+        if not version.startswith(PUBLISHED_LIBOQS):
+            yield (
+                f"The paper used liboqs {PUBLISHED_LIBOQS}, where {names} had other parameters "
+                f"than from 0.13 on. {study.name}'s times for them may be of another scheme."
+            )
 
 
 def _simulate(

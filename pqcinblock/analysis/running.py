@@ -45,11 +45,13 @@ def _own_tables(request: Request[Analysis], studies: Sequence[Results]) -> dict[
     return paper_tables(studies, settings.seed, settings.runs_simulator, request.execution.jobs)
 
 
-def _analyse(request: Request[Analysis]) -> tuple[list[Results], Manifest]:
+def _analyse(
+    request: Request[Analysis], loaded: Sequence[Results] = ()
+) -> tuple[list[Results], Manifest]:
     command = request.command
-    if not command.folders and not isinstance(command, Paper):
+    if not (command.folders or loaded) and not isinstance(command, Paper):
         raise InputError(f"{command.name} needs at least one results folder")
-    studies = load_studies(command.folders)
+    studies = load_studies([*command.folders, *loaded])
     manifest = new_manifest(request, sources={study.name: study.manifest for study in studies})
     if isinstance(command, Compare | Paper):
         return [Results(command.name, manifest.as_dict(), _own_tables(request, studies))], manifest
@@ -68,15 +70,18 @@ def _is_in_place(request: Request[Analysis]) -> bool:
 
 
 def run_analysis(
-    request: Request[Analysis], reporter: Reporter, writes_files: bool = True
+    request: Request[Analysis], reporter: Reporter, loaded: Sequence[Results] = ()
 ) -> Analysed:
-    """`report` redraws one folder where it is, unless another is named."""
+    """`report` redraws one folder where it is, unless another is named.
+
+    `loaded` are results in memory, beside the request's folders.
+    """
     execution = request.execution
     if not _is_in_place(request):
         refuse_if_used(execution.output_dir)
-    results, manifest = _analyse(request)
+    results, manifest = _analyse(request, loaded)
     page = page_of(results)
-    if not writes_files or (isinstance(request.command, Compare) and not execution.output_dir):
+    if isinstance(request.command, Compare) and not execution.output_dir:
         return Analysed(results, page, None)
     if _is_in_place(request):
         with open_folder(request.command.folders[0]) as folder:

@@ -8,9 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from pqcinblock.datasets.standing import standing_of
+from pqcinblock.declarations import LOST
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.loaded import Results
 from pqcinblock.plugin import STATUSES
+from pqcinblock.visualizer.wording import setting
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -24,6 +27,7 @@ SYNONYMS = {"≥": ">=", "≤": "<=", "==": "=", "standardized": "standardised"}
 TEXT_FIELDS = ("status", "family", "origin")
 NUMBER_FIELDS = ("level", "public_key_bytes", "signature_bytes", "sign_ms")
 AGAINST_TODAY = "_vs_today"
+NO_FIT = object()
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,9 @@ class Requirement:
     field: str
     comparison: str
     limit: float | str
+
+    def holds(self, value: float | str) -> bool:
+        return COMPARISONS[self.comparison](value, self.limit)
 
 
 def parse(text: str) -> Requirement:
@@ -58,21 +65,32 @@ def _metrics(results: Results) -> pd.DataFrame:
     ratios = results.table("simulator/against-today").rename(columns={"ratio": "mean"})
     if not ratios.empty:
         ratios = ratios.assign(metric=ratios["metric"] + AGAINST_TODAY)
-    table = pd.concat([results.simulation, ratios], ignore_index=True)
+    table = pd.concat([results.simulation, results.table("sweep"), ratios], ignore_index=True)
     mainnet = [scenario.name for scenario in results.typed_manifest.capacity_scenarios]
     if table.empty:
-        return pd.DataFrame(columns=["chain", "scenario", "variant", "metric", "mean"])
+        return pd.DataFrame(columns=["chain", "scenario", "variant", "metric", "mean", "n"])
     return table[table["scenario"].isin(mainnet)] if mainnet else table
+
+
+def _place(row: dict[Any, Any]) -> str:
+    """The columns after `n` name a point of a sweep, or a value that break-even found."""
+    point = {key: row[key] for key in list(row)[list(row).index("n") + 1 :] if pd.notna(row[key])}
+    if point.keys() == {"key", "value"}:
+        point = {point["key"]: point["value"]}
+    at = ", ".join(f"{key} = {setting(value)}" for key, value in point.items())
+    return f" on {row['chain']} {row['scenario']}" + (f" at {at}" if at else "")
 
 
 def _values(results: Results, requirement: Requirement) -> Iterator[tuple[str, str, Any]]:
     """Each (variant, where, value) that the requirement is about."""
     if requirement.field in (*TEXT_FIELDS, *NUMBER_FIELDS):
-        schemes = results.table("schemes")
-        yield from (
-            (v, "", value)
-            for v, value in zip(schemes["variant"], schemes[requirement.field], strict=True)
-        )
+        for row in results.table("schemes").to_dict("records"):
+            standing = standing_of(row["variant"], row["public_key_bytes"])
+            if requirement.field == "level" and standing.security_bits:
+                attack = f" by an attack of about {standing.security_bits} bits"
+                yield row["variant"], attack, standing.level(row["level"])
+            else:
+                yield row["variant"], "", row[requirement.field]
         return
     metrics = _metrics(results)
     chain, _, metric = requirement.field.rpartition(".")
@@ -82,16 +100,25 @@ def _values(results: Results, requirement: Requirement) -> Iterator[tuple[str, s
         raise InputError(
             f"--require {requirement.text!r}: these results have no {requirement.field!r}{hint}"
         )
+    lost = metrics[(metrics["metric"] == LOST) & (metrics["mean"] > 0)].to_dict("records")
+    unfit = {(row["variant"], _place(row)) for row in lost}
     for row in rows.to_dict("records"):
-        yield row["variant"], f" on {row['chain']} {row['scenario']}", row["mean"]
+        if metric != LOST and (row["variant"], _place(row)) in unfit:
+            yield (
+                row["variant"],
+                _place(row),
+                NO_FIT,
+            )  # Its figures are of the others' transactions.
+        else:
+            yield row["variant"], _place(row), row["mean"]
 
 
 def select(studies: Sequence[Results], requirements: Sequence[str]) -> pd.DataFrame:
     results, *others = studies
     if others:
         raise InputError("select takes one study, and this folder merges several")
-    if results.typed_manifest.kind != "study" or results.table("schemes").empty:
-        raise InputError(f"{results.name} is not a study of signature schemes; select needs one")
+    if results.table("schemes").empty:
+        raise InputError(f"{results.name} holds no signature schemes to select from")
     reasons: dict[str, list[str]] = {variant: [] for variant in results.table("schemes")["variant"]}
     for requirement in map(parse, requirements):
         values = [entry for entry in _values(results, requirement) if not pd.isna(entry[2])]
@@ -99,15 +126,17 @@ def select(studies: Sequence[Results], requirements: Sequence[str]) -> pd.DataFr
             reasons[variant].append(f"{requirement.field} is not known")
         for variant, where, value in values:
             comparable = value.casefold() if isinstance(value, str) else value
-            if variant in reasons and not COMPARISONS[requirement.comparison](
-                comparable, requirement.limit
-            ):
+            if variant in reasons and value is NO_FIT:
+                reasons[variant].append(f"it fits no block{where}")
+            elif variant in reasons and not requirement.holds(comparable):
                 shown = _shown(value, requirement)
                 reasons[variant].append(
                     f"{requirement.field} is {shown}{where}, against {requirement.text}"
                 )
+    notes = results.table("schemes").get("security_note", [""] * len(reasons))
     rows = [
-        {"variant": v, "passes": not why, "reasons": "; ".join(why)} for v, why in reasons.items()
+        {"variant": variant, "passes": not why, "reasons": "; ".join(why), "security_note": note}
+        for (variant, why), note in zip(reasons.items(), notes, strict=True)
     ]
     return pd.DataFrame(rows).sort_values(
         "passes", ascending=False, kind="stable", ignore_index=True

@@ -28,9 +28,8 @@ def _own_rows(table: pd.DataFrame, machine: str) -> pd.DataFrame:
     return table[table["machine"] == machine].drop(columns="machine").reset_index(drop=True)
 
 
-def _studies_in(path: Path) -> list[Results]:
+def studies_in(results: Results) -> list[Results]:
     """The output of `report` stands for the studies behind it, without their raw samples."""
-    results = load_folder(path)
     if results.typed_manifest.kind != "report":
         return [results]
     studies, sources = [], results.typed_manifest.sources
@@ -39,13 +38,14 @@ def _studies_in(path: Path) -> list[Results]:
         if len(sources) > 1:
             tables = {key: _own_rows(table, name) for key, table in tables.items()}
         kept = {key: table for key, table in tables.items() if key == "failures" or not table.empty}
-        studies.append(Results(name, upgraded_manifest(stored, path).as_dict(), kept))
+        studies.append(Results(name, upgraded_manifest(stored, Path(results.name)).as_dict(), kept))
     return studies
 
 
-def load_studies(paths: Sequence[Path]) -> list[Results]:
+def load_studies(sources: Sequence[Path | Results]) -> list[Results]:
     """Folders with one name are numbered."""
-    studies = [study for path in paths for study in _studies_in(path)]
+    loaded = (load_folder(source) if isinstance(source, Path) else source for source in sources)
+    studies = [study for results in loaded for study in studies_in(results)]
     names = [study.name for study in studies]
     return [
         replace(study, name=f"{study.name} ({number})") if names.count(study.name) > 1 else study

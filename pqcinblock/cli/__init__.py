@@ -9,6 +9,8 @@ EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 def main() -> None:
     # The numerical work is small arrays; idle BLAS threads would only disturb the benchmark.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nothing is shown on a screen, and a notebook may name a backend that is not installed here.
+    os.environ["MPLBACKEND"] = "agg"
     from pqcinblock.cli.exits import run
 
     sys.exit(run(sys.argv[1:]))

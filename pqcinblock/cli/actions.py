@@ -15,6 +15,7 @@ from pqcinblock.benchmarker import authoring, listing
 from pqcinblock.cli import EXIT_FAILED
 from pqcinblock.cli.console import TerminalReporter, print_paragraphs, print_sheets, printable
 from pqcinblock.config.request import Request
+from pqcinblock.datasets.standing import flagged
 from pqcinblock.loaded import Results
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.pipeline.publishing import REPORT
@@ -22,8 +23,9 @@ from pqcinblock.pipeline.running import run_question
 from pqcinblock.pipeline.targets import open_selection
 from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import read_manifest
-from pqcinblock.visualizer.report.contents import FAILURE_PREFIX, page_of
+from pqcinblock.visualizer.report.contents import FAILURE_PREFIX, incompleteness, page_of
 from pqcinblock.visualizer.report.page import Page
+from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.tables.sheet import plain_sheet
 
 LISTED_COLUMNS = [
@@ -72,6 +74,8 @@ def list_variants(request: Request[Any], verbosity: int) -> None:
     selection = open_selection(settings, request.execution.timeout, reporter)
     table = listing.list_variants(selection, settings.sign, settings.levels)
     table = table.rename(columns={"name": "variant"})
+    if not table.empty:
+        table["variant"] = table["variant"].map(flagged)
     for kind, title, output in (
         ("signature", "Signatures", "signature_bytes"),
         ("kem", "KEMs (--kem)", "ciphertext_bytes"),
@@ -85,10 +89,14 @@ def list_variants(request: Request[Any], verbosity: int) -> None:
 
 
 def select(folder: Path, requirements: Sequence[str], as_text: bool) -> None:
-    table = selecting.select(load_studies([folder]), requirements)
+    studies = load_studies([folder])
+    table = selecting.select(studies, requirements)
+    for note in incompleteness(studies[0]):
+        print(printable(note), file=sys.stderr)
     if as_text:
         print(as_csv(table), end="")
         return
+    table["variant"] = table["variant"].map(schemes_of(studies[0])["label"])
     passing = table["variant"][table["passes"]]
     print(printable(f"Pass ({len(passing)} of {len(table)}): {', '.join(passing) or 'none'}"))
     for row in table[~table["passes"]].to_dict("records"):

@@ -60,6 +60,9 @@ class TerminalReporter:
         if self._level:
             self._console.print(printable(text))
 
+    def warning(self, text: str) -> None:
+        self._console.print(printable(text))
+
     def progress(self, stage: str, done: int, total: int, detail: str) -> None:
         now_s = time.monotonic()
         if stage != self._stage:

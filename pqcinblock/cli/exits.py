@@ -3,6 +3,8 @@
 import os
 import signal
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
 
 import typer
 
@@ -17,11 +19,33 @@ def _fail(status: int, message: str, error: BaseException) -> int:
     return status
 
 
-def run(args: list[str]) -> int:
-    """Returns the exit status."""
-    for stream in (sys.stdout, sys.stderr):
+class _Patient:
+    """A stream that outlives its reader, so that `| head` does not stop the run."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+        return len(text)
+
+
+def run(args: list[str]) -> int:
+    """Returns the exit status."""
+    with redirect_stdout(_Patient(sys.stdout)), redirect_stderr(_Patient(sys.stderr)):
+        return _run(args)
+
+
+def _run(args: list[str]) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     command = typer.main.get_command(app)
@@ -36,9 +60,6 @@ def run(args: list[str]) -> int:
         return _fail(EXIT_BAD_INPUT, f"error: {usage_message(error)}", error)
     except KeyboardInterrupt as error:
         return _fail(EXIT_INTERRUPTED, "\nInterrupted", error)
-    except BrokenPipeError:  # As after `| head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return EXIT_FAILED
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         return _fail(EXIT_FAILED, f"error: {place}{error.strerror or error}", error)

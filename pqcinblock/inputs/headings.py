@@ -8,10 +8,10 @@ MS_PER_UNIT = {"ns": 1e-6, "us": 1e-3, "ms": 1.0, "s": 1e3}
 CYCLES_PER_UNIT = {"cycles": 1.0, "kcycles": 1e3, "mcycles": 1e6}
 BYTES_PER_UNIT = {"bytes": 1.0, "bits": 0.125, "kb": 1e3, "kib": 1024.0}
 RATE = "per_s"
-# Each word that a heading may hold, with its other spellings. Longer phrases come first.
+# Each word that a heading may hold, with its other spellings.
 SPELLINGS = {
-    "": "per_(op|operation|call|signature)|(ops?|operations|calls|1)(?=_per_)",
-    RATE: "per_(s|sec|second)|hz|ops",
+    "": "per_(op|operation|call|signature)",
+    RATE: "((ops?|operations|calls|1)_)?per_(s|sec|second)|hz|ops",
     "other": "key_?(pair|gen|gens|generation)|(secret|private)(_?key)?|sk|min|max|p\\d+"
     "|ci_(low|high)|declared",
     "public_key": "pub(lic)?_?key|pk|vk|key",
@@ -36,8 +36,6 @@ SPELLINGS = {
     "time": "time|latency|duration",
     "in": "in",
 }
-_WORDS = list(SPELLINGS)
-_WORD = re.compile("|".join(f"(?P<w{i}>{each})" for i, each in enumerate(SPELLINGS.values())))
 Moment = Literal["", "mean", "median", "std"]
 
 
@@ -54,14 +52,13 @@ def _words(key: str) -> list[str] | None:
     if not key:
         return []
     for end in range(len(key), 0, -1):
-        # The lookahead of a phrase needs to see what follows it.
-        found = _WORD.fullmatch(key[:end]) or _WORD.match(key)
-        if not found or found.end() != end:
+        head, rest = key[:end], key[end:]
+        word = next(
+            (w for w, spellings in SPELLINGS.items() if re.fullmatch(spellings, head)), None
+        )
+        if word is None or (others := _words(rest.removeprefix("_"))) is None:
             continue
-        word, rest = _WORDS[int((found.lastgroup or "")[1:])], key[end:]
         is_joined = rest and not rest.startswith("_")
-        if (others := _words(rest.removeprefix("_"))) is None:
-            continue
         if not is_joined or not {word, *others[:1]} & {*MS_PER_UNIT, "bytes", "in"}:
             return [word, *others]
     return None
@@ -80,9 +77,9 @@ def meaning(key: str) -> Heading | None:
         subjects = ["verify"]
     moments: list[Moment] = [moment for moment in ("mean", "median", "std") if moment in words]
     units = [w for w in words if w in (*MS_PER_UNIT, *CYCLES_PER_UNIT, *BYTES_PER_UNIT, RATE)]
-    if max(map(len, (subjects, moments, units))) > 1:
+    if max(len(subjects), len(moments), len(units)) > 1:
         return None
-    heading = Heading(*(found[0] if found else "" for found in (subjects, moments, units)))  # type: ignore[arg-type]
+    heading = Heading("".join(subjects), moments[0] if moments else "", "".join(units))
     is_size = heading.subject in ("public_key", "signature")
     says_size = "size" in words or heading.unit in BYTES_PER_UNIT
     says_time = "time" in words or (heading.unit != "" and heading.unit not in BYTES_PER_UNIT)

@@ -34,7 +34,7 @@ IsHeader = Callable[[list[str]], bool]
 
 
 def column_key(heading: str) -> str:
-    """` Mean Verify (µs)` and `mean_verify_us` are one heading; so are `Sign/s` and `sign_per_s`."""
+    """` Mean Verify (µs)` and `mean_verify_us` are one heading. A slash is `per`."""
     plain = heading.casefold().replace("μ", "u").replace("/", " per ").replace("%", " percent ")
     return "_".join(re.findall(r"[^\W_]+", plain))
 

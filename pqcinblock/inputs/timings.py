@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -114,7 +115,7 @@ class _Reader:
         """The best first."""
         found = [(name, heading) for name, heading in self.headings.items() if is_wanted(heading)]
         found.sort(key=lambda column: _preference(column[1]))
-        for (first, one), (second, other) in zip(found, found[1:], strict=False):
+        for (first, one), (second, other) in pairwise(found):
             if _preference(one) == _preference(other):
                 raise self.table.header_error(f"{first} and {second} say the same; keep one")
         return found
@@ -137,7 +138,7 @@ class _Reader:
             self.bare_heading = name
         if heading.moment == "median":
             self.reading.notice(f"{self.table.path}: {name} stands in for the mean.")
-        if deviations and bool(heading.unit not in ("", "ms")) and not deviations[0][1].unit:
+        if deviations and heading.unit not in ("", "ms") and not deviations[0][1].unit:
             raise self.table.header_error(f"{name} has a unit but {deviations[0][0]} has none")
         return self._as_ms(means, is_needed=operation == "verify"), self._as_ms(deviations)
 

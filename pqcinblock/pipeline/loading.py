@@ -17,7 +17,7 @@ from pqcinblock.results.benchmark_tables import benchmark_tables
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import labelled, read_benchmark
 from pqcinblock.results.profiles import read_profiles, schemes_table
-from pqcinblock.results.saved_tables import saved_tables
+from pqcinblock.results.saved_tables import saved_readers, saved_tables
 from pqcinblock.results.simulator_tables import gather, simulator_tables
 
 
@@ -54,7 +54,9 @@ def _completeness_notes(folder: ResultsFolder, gaps: Sequence[missing.Gap]) -> I
 def load_results(folder: ResultsFolder) -> Results:
     manifest, name = folder.manifest, folder.path.resolve().name
     if manifest.kind not in questions():  # It was made from other results, and has no units.
-        return Results(name, manifest.as_dict(), saved_tables(folder.path))
+        return Results(
+            name, manifest.as_dict(), saved_tables(folder.path), saved=saved_readers(folder.path)
+        )
     request = stored_request(questions()[manifest.kind], manifest.settings, Execution())
     question, settings = request.command, request.settings
     benchmark = read_benchmark(folder)
@@ -75,6 +77,7 @@ def load_results(folder: ResultsFolder) -> Results:
     remarks = [
         *_completeness_notes(folder, gaps),
         *manifest.notices,
+        *tables.get("notes", pd.DataFrame()).get("note", []),
         *notes.benchmark_notes(benchmark, manifest),
         *notes.profile_notes(profiles, manifest),
         *notes.simulation_notes(tables.get(question.summary_table, pd.DataFrame()), manifest),
@@ -87,4 +90,12 @@ def load_results(folder: ResultsFolder) -> Results:
         failures += folder.read_unit(units.FINISHED, units.FinishedUnit).failures
     columns = [field.name for field in fields(Failure)]
     tables["failures"] = pd.DataFrame(map(asdict, failures), columns=columns)
-    return Results(name, manifest.as_dict(), tables, tuple(benchmark.measurements))
+    return Results(
+        name,
+        manifest.as_dict(),
+        tables,
+        tuple(benchmark.measurements),
+        schemes=tuple(profiles.schemes),
+        baselines=tuple(profiles.known_baselines),
+        saved=saved_readers(folder.path),
+    )

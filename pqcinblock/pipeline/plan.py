@@ -11,10 +11,10 @@ from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.request import Command, Request
 from pqcinblock.config.workloads import Workloads
 from pqcinblock.errors import InputError
-from pqcinblock.manifest import Manifest, PlannedUnits, StoredProvider, StoredScenario
-from pqcinblock.pipeline import input_files
+from pqcinblock.manifest import Manifest, Override, PlannedUnits, StoredProvider, StoredScenario
+from pqcinblock.pipeline import idle, input_files
 from pqcinblock.pipeline.benchmark_stage import plan_measurements
-from pqcinblock.pipeline.importing import import_profiles
+from pqcinblock.pipeline.importing import import_profiles, timing_machines
 from pqcinblock.pipeline.targets import TargetPlan, open_selection, plan_targets
 from pqcinblock.questions.question import Question
 from pqcinblock.records import Reporter
@@ -41,12 +41,15 @@ def new_manifest(request: Request[Command], **more: Any) -> Manifest:
     )
 
 
+def _assignments(request: Request[Question]) -> dict[str, Any]:
+    pairs = (overrides.split_assignment(text, "--set") for text in request.settings.set)
+    return {key: overrides.parse_value(text) for key, text in pairs}
+
+
 def _overridden(chosen: Sequence[Scenario], request: Request[Question]) -> list[Scenario]:
-    settings, changes = request.settings, {}
-    for assignment in settings.set:
-        key, text = overrides.split_assignment(assignment, "--set")
+    settings, changes = request.settings, _assignments(request)
+    for key in changes:
         overrides.require_key(chosen, key, "--set")
-        changes[key] = overrides.parse_value(text)
     flags = {
         "replications": settings.runs_simulator,
         "simulation_scenario": settings.simulation_scenario,
@@ -59,15 +62,20 @@ def _has_capacity(scenario: Scenario) -> bool:
     return registry.declaration_of(scenario).has_capacity
 
 
-def _choose_scenarios(request: Request[Question], workloads: Workloads) -> Sequence[Scenario]:
+def _named_scenarios(request: Request[Question], workloads: Workloads) -> Sequence[Scenario]:
     question, settings = request.command, request.settings
     models = question.models(settings, workloads.blocks(question.block_files))
-    chosen = scenarios.choose(settings, models, question.usual_scenarios)
-    if question.needs_capacity and not all(map(_has_capacity, chosen)):
+    named = scenarios.choose(settings, models, question.usual_scenarios)
+    if question.needs_capacity and not all(map(_has_capacity, named)):
         raise InputError(
             f"{question.name} needs a mainnet scenario: in the paper's, size changes nothing"
         )
-    narrowed = question.narrow(_overridden(chosen, request), settings)
+    return named
+
+
+def _choose_scenarios(request: Request[Question], named: Sequence[Scenario]) -> Sequence[Scenario]:
+    question, settings = request.command, request.settings
+    narrowed = question.narrow(_overridden(named, request), settings)
     if settings.runs_simulator != 0:
         return narrowed
     if not question.is_whole_study:
@@ -85,8 +93,11 @@ def _refuse_repeats(names: Iterable[str]) -> None:
 
 def make_plan(request: Request[Question], workloads: Workloads, reporter: Reporter) -> Plan:
     question, settings = request.command, request.settings
-    chosen = _choose_scenarios(request, workloads)
-    notices = workloads.check([case.scenario for case in question.known_cases(chosen)])
+    named, keys = _named_scenarios(request, workloads), list(_assignments(request))
+    chosen = _choose_scenarios(request, named)
+    idle_keys = idle.idle_keys(keys, question, chosen)
+    notices = [*idle.idle_options(request, chosen), *idle_keys.values()]
+    notices += workloads.check([case.scenario for case in question.known_cases(chosen)])
     imported = import_profiles(settings, notices.append)
     benchmark, chains = TargetPlan(), registry.declarations_of(chosen)
     if not settings.input_file:
@@ -106,6 +117,15 @@ def make_plan(request: Request[Question], workloads: Workloads, reporter: Report
     manifest = new_manifest(
         request,
         machine=describe_machine(),
+        imported_machines=timing_machines(settings),
+        overrides=[
+            Override(
+                key=key, chain=scenario.chain, scenario=scenario.name, was=scenario.values()[own]
+            )
+            for key in keys
+            for scenario in named
+            if key not in idle_keys and (own := overrides.own_key(scenario, key))
+        ],
         providers={
             name: StoredProvider(location=provider.location, environment=dict(provider.environment))
             for name, provider in benchmark.providers.items()

@@ -1,7 +1,8 @@
 """A question from beginning to end. A new run and a resumed one take the same path."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from pqcinblock.config.workloads import Workloads
 from pqcinblock.errors import InputError
 from pqcinblock.loaded import Results
 from pqcinblock.manifest import PlannedUnits
-from pqcinblock.pipeline import resuming
+from pqcinblock.pipeline import idle, resuming
 from pqcinblock.pipeline.benchmark_stage import BenchmarkStage
 from pqcinblock.pipeline.executors import cluster
 from pqcinblock.pipeline.importing import import_profiles
@@ -22,12 +23,14 @@ from pqcinblock.pipeline.plan import make_plan
 from pqcinblock.pipeline.publishing import publish
 from pqcinblock.pipeline.simulation_stage import Simulator, simulate_pending
 from pqcinblock.questions import questions
-from pqcinblock.questions.question import Answer, Inquiry, Question
+from pqcinblock.questions.question import Answer, Inquiry, Question, Rows
 from pqcinblock.records import Failure, Reporter
 from pqcinblock.results import units
 from pqcinblock.results.folder import ResultsFolder, refuse_if_used
 from pqcinblock.results.measurements import read_benchmark
 from pqcinblock.results.profiles import Profiles, read_profiles, write_imported
+from pqcinblock.results.saved_tables import saved_readers
+from pqcinblock.simulator.scenario import Scenario
 
 
 def run_question(
@@ -53,6 +56,7 @@ def run_question(
             results = load_results(folder)
             if writes_files:
                 publish([results], folder, execution, reporter)
+                results.saved.update(saved_readers(folder.path))
     return results, folder.path
 
 
@@ -100,6 +104,14 @@ class _Run:
             folder.plan(PlannedUnits(benchmark=folder.manifest.units.benchmark))
         benchmark.run(self._reporter)
 
+    def _notes_on(self, answer: Answer, inquiry: Inquiry) -> Rows:
+        def answer_with(others: Sequence[Scenario]) -> Answer:
+            return self._request.command.answer(replace(inquiry, scenarios=others))
+
+        changes = self._folder.manifest.overrides
+        idle_keys = idle.keys_without_effect(changes, inquiry.scenarios, answer, answer_with)
+        return [{"note": note} for note in (*answer.notes, *idle_keys)]
+
     def _answer(self, profiles: Profiles, client: Any) -> list[Failure]:
         folder, question = self._folder, self._request.command
         simulator = Simulator(profiles, self._workloads, self._request.settings.seed)
@@ -110,6 +122,8 @@ class _Run:
             blocks=self._workloads.blocks(question.block_files),
         )
         answer = question.answer(inquiry) if profiles.schemes else Answer()
+        if profiles.schemes and (notes := self._notes_on(answer, inquiry)):
+            answer = replace(answer, tables={**answer.tables, "notes": notes})
         simulations = list(simulator.cut_into_units(answer.cases))
         tables = {
             table: units.unit_name("tables", [table], rows) for table, rows in answer.tables.items()

@@ -104,6 +104,9 @@ def simulate_pending(
     failures = []
     if pending:
         reporter.progress("Simulating", 0, len(pending), "")
+        if client and not client.nthreads():
+            address = client.scheduler.address
+            reporter.warning(f"Waiting: {address} has no workers. Start one: dask worker {address}")
     with closing(run_all(simulate, pending, jobs, client)) as finished:
         for done, (index, result) in enumerate(finished, 1):
             work = pending[index]

@@ -1,19 +1,22 @@
 """`pqcinblock migration`."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any
 
 from pqcinblock.config.options import option
-from pqcinblock.declarations import TableDeclaration
+from pqcinblock.declarations import CAPACITY, LOST, TableDeclaration
+from pqcinblock.keys import Values
 from pqcinblock.questions.question import ARITHMETIC, Answer, Inquiry, Question, Rows, identity
 
+if TYPE_CHECKING:
+    from pqcinblock.simulator.chain import CapacityChain
+
 ADOPTION_STEPS = 20
-BLOCK_INTERVAL_S = 600
-
-
-def migration_days(utxos: int, utxos_per_block: float, share: float, interval_s: float) -> float:
-    """Moving spends classical inputs into hash-sized outputs, so no scheme changes this."""
-    return math.ceil(utxos / (utxos_per_block * share)) * interval_s / 86_400
+# Pont et al., arXiv:2410.16965.
+PONT_UTXOS, PONT_UTXOS_PER_BLOCK, PONT_WEIGHT, PONT_INTERVAL_S = 186_676_874, 17_020, 4_000_000, 600
 
 
 @dataclass(frozen=True)
@@ -30,25 +33,61 @@ class Migration(Question):
     share: tuple[float, ...] = option(
         (1.0, 0.25), "FRACTION...", "Of block space.", above=0, high=1
     )
-    # Both defaults are from Pont et al., arXiv:2410.16965.
-    utxos: int = option(186_676_874, "N", "Outputs to move.", low=1, high=10**12)
-    utxos_per_block: int = option(17_020, "N", "That a full block moves.", low=1, high=10**9)
+    utxos: int = option(PONT_UTXOS, "N", "Outputs to move.", low=1, high=10**12)
+    utxos_per_block: int | None = option(
+        None,
+        "N",
+        "That a full block moves.",
+        default_text=f"{PONT_UTXOS_PER_BLOCK} for each {PONT_WEIGHT} WU of the weight limit",
+        low=1,
+        high=10**9,
+    )
 
     def answer(self, inquiry: Inquiry) -> Answer:
-        return Answer(tables={"migration": self._days(inquiry), "adoption": _adoption(inquiry)})
-
-    def _days(self, inquiry: Inquiry) -> Rows:
-        bitcoin = (s.values() for s in inquiry.scenarios if s.chain == "bitcoin")
-        interval_s = next((values["mining.interval_s"] for values in bitcoin), BLOCK_INTERVAL_S)
-        return [
-            {
-                "share_of_block_space": share,
-                "utxos": self.utxos,
-                "utxos_per_block": self.utxos_per_block,
-                "days": migration_days(self.utxos, self.utxos_per_block, share, interval_s),
-            }
-            for share in self.share
+        bitcoins = [scenario for scenario in inquiry.scenarios if scenario.chain == "bitcoin"]
+        days = [
+            row for scenario in bitcoins for row in self._beside_traffic(inquiry.chain_of(scenario))
         ]
+        alone = [self._days(share, PONT_WEIGHT, PONT_INTERVAL_S) for share in self.share]
+        return Answer(tables={"migration": days or alone, "adoption": _adoption(inquiry)})
+
+    def _days(self, share: float, weight_limit: int, interval_s: float) -> dict[str, Any]:
+        """Moving spends classical inputs into hash-sized outputs, so no scheme changes this."""
+        per_block = self.utxos_per_block or PONT_UTXOS_PER_BLOCK * weight_limit // PONT_WEIGHT
+        blocks = math.ceil(self.utxos / (per_block * share)) if share else math.inf
+        return {
+            "share_of_block_space": share,
+            "utxos": self.utxos,
+            "utxos_per_block": per_block,
+            "days": blocks * interval_s / 86_400,
+        }
+
+    def _beside_traffic(self, chain: "CapacityChain[Any, Any]") -> Iterator[dict[str, Any]]:
+        """The move outbids the cheapest of today's transactions."""
+        scenario, values = chain.scenario, chain.scenario.values()
+        limits = values["block.weight_limit"], values["mining.interval_s"]
+        load = values["demand.tx_per_s"] / chain.capacity(None).tx_per_s
+        spare = max(0.0, 1 - load)
+        for share in self.share:
+            displaced = max(0.0, 1 - (1 - share) / load)
+            yield self._days(share, *limits) | {
+                "chain": scenario.chain,
+                "scenario": scenario.name,
+                "displaced_rate": displaced,
+                "clearing_fee_sat_vb": _fee_rate_above(displaced, values),
+                "spare_share": spare,
+                "days_in_spare_space": self._days(spare, *limits)["days"],
+            }
+
+
+def _fee_rate_above(share: float, values: Values) -> float:
+    """The fee rate below which this share of the scenario's transactions bid."""
+    if share in (0, 1):
+        return math.inf if share else 0.0
+    deviations = NormalDist().inv_cdf(share)
+    return float(
+        values["demand.fee_median_sat_vb"] * math.exp(values["demand.fee_spread"] * deviations)
+    )
 
 
 def _adoption(inquiry: Inquiry) -> Rows:
@@ -57,8 +96,13 @@ def _adoption(inquiry: Inquiry) -> Rows:
     for scenario in inquiry.scenarios:
         for scheme in filter(None, inquiry.schemes):
             curve = inquiry.chain_of(scenario).capacity_by_adoption(scheme, adoptions)
-            for adoption, rate in zip(adoptions, curve, strict=True):
-                share = rate / (curve[0] or math.nan)
-                figures = {"adoption": adoption, "capacity_tx_per_s": rate, "share_of_today": share}
+            for adoption, capacity in zip(adoptions, curve, strict=True):
+                figures = {
+                    "adoption": adoption,
+                    CAPACITY: capacity.tx_per_s,
+                    "share_of_today": capacity.tx_per_s / (curve[0].tx_per_s or math.nan),
+                    LOST: capacity.lost_share,
+                    "fallback": capacity.fallback,
+                }
                 rows.append(identity(scenario, scheme) | figures)
     return rows

@@ -51,6 +51,7 @@ class Answer:
     cases: Sequence[Case] = ()
     tables: Mapping[str, Rows] = field(default_factory=dict)
     """The figures that need no simulation."""
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

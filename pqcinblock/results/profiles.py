@@ -10,6 +10,7 @@ import pandas as pd
 
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import complete, reference_baselines
+from pqcinblock.datasets.standing import standing_of
 from pqcinblock.records import Baselines, Measurement, SignatureProfile, Timing
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import Benchmark, labelled
@@ -112,7 +113,8 @@ def _profile(stored: StoredProfile) -> SignatureProfile:
         "verify": _timing(stored.verify),
         "sign": stored.sign and _timing(stored.sign),
     }
-    return SignatureProfile(**dict(stored) | timings)
+    profile = SignatureProfile(**dict(stored) | timings)
+    return replace(profile, status=complete(profile).status)  # It may have changed since.
 
 
 def schemes_table(schemes: Sequence[SignatureProfile]) -> pd.DataFrame:
@@ -129,8 +131,14 @@ def schemes_table(schemes: Sequence[SignatureProfile]) -> pd.DataFrame:
             "verify_ms": scheme.verify.mean_ms,
             "sign_ms": scheme.sign.mean_ms if scheme.sign else None,
             "note": scheme.note,
+            "status_date": standing.status_date,
+            "assessed_level": standing.level(scheme.level),
+            "security_note": standing.security_note,
         }
         for scheme in schemes
+        for standing in [standing_of(scheme.name, scheme.public_key_bytes)]
     ]
-    numbers = dict.fromkeys(("level", "public_key_bytes", "signature_bytes", "sign_ms"), float)
+    numbers = dict.fromkeys(
+        ("level", "public_key_bytes", "signature_bytes", "sign_ms", "assessed_level"), float
+    )
     return pd.DataFrame(rows).astype(numbers) if rows else pd.DataFrame()

@@ -1,5 +1,7 @@
 """Reads back the CSVs of a results folder."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -37,3 +39,9 @@ def saved_tables(folder: Path) -> dict[str, pd.DataFrame]:
     """All but the figures' numbers."""
     names = (name for name in saved_names(folder) if not (folder / f"{name}.svg").exists())
     return {name: read_saved(folder / f"{name}.csv") for name in names}
+
+
+def saved_readers(folder: Path) -> dict[str, Callable[[], pd.DataFrame]]:
+    return {
+        name: partial(read_saved, folder.absolute() / f"{name}.csv") for name in saved_names(folder)
+    }

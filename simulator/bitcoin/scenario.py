@@ -1,6 +1,6 @@
 """The keys of Bitcoin's `mainnet` scenario."""
 
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -13,6 +13,7 @@ from pqcinblock.simulator.scenario import (
     NodeSettings,
     NonNegative,
     Positive,
+    Prerequisites,
     Section,
     Shares,
     Spread,
@@ -88,6 +89,11 @@ class BitcoinScenario(MainnetScenario):
     node: Node
     relay: Relay
     sync: Sync
+    prerequisites: ClassVar[Prerequisites] = {
+        "spend.type": (("p2mr",), ("spend.depth",)),
+        "relay.mode": (("compact",), ("relay.high_bandwidth_peers",)),
+        "workload.blocks": (([],), ("workload.table",)),
+    }
 
     @property
     def capacity_keys(self) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """The keys of Ethereum's `mainnet` scenario."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -13,6 +13,7 @@ from pqcinblock.simulator.scenario import (
     NodeSettings,
     NonNegative,
     Positive,
+    Prerequisites,
     Section,
     Spread,
 )
@@ -106,6 +107,18 @@ class EthereumScenario(MainnetScenario):
     node: Node
     gossip: Gossip
     validators: Validators
+    prerequisites: ClassVar[Prerequisites] = {
+        "signature.key": (
+            ("stored",),
+            (
+                "signature.store",
+                "signature.first_use",
+                "gas.c*",
+                "gas.new_slot*",
+                "gas.meters_state",
+            ),
+        ),
+    }
 
     @property
     def capacity_keys(self) -> tuple[str, ...]:

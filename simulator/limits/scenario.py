@@ -79,6 +79,17 @@ class LimitsScenario(Scenario):
         optional = ("max_txs", "max_scheme_txs", "max_compute")
         return "block.max_bytes", *(f"block.{key}" for key in optional if getattr(self.block, key))
 
+    def why_idle(self, key: str) -> str:
+        if "compute" in key and key != "block.max_compute" and not self.block.max_compute:
+            return "it needs block.max_compute"
+        if (
+            key.startswith("validators.")
+            and key != "validators.count"
+            and not self.validators.count
+        ):
+            return "it needs validators.count"
+        return ""
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.block.reserved_bytes >= self.block.max_bytes:

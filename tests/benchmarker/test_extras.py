@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import pqcinblock
+from pqcinblock.analysis.paper import _other_parameters
 from support import QUICK_BENCHMARK, SMALL
 
 pytestmark = pytest.mark.toolchain
@@ -61,6 +62,11 @@ def test_scaling_is_relative_to_one_thread(extras):
     verify_ms = single.query("variant == 'MAYO-5'")["median_ms"].iloc[0]
     assert 0.2 < rates[1, 32] * verify_ms / 1e3 < 5  # The two loops time the same calls.
     assert f"No scaling for {HYBRID}" in (extras / "notes.csv").read_text()
+
+
+def test_the_paper_notes_that_mayo_has_changed(extras):
+    notes = _other_parameters(pqcinblock.load(extras))
+    assert "liboqs 0.12, where MAYO-5 had other parameters" in next(notes)
 
 
 def test_a_hybrid_is_simulated_with_both_sizes_and_kems_are_not(extras):

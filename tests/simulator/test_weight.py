@@ -4,7 +4,6 @@ from btclib.tx import OutPoint, Tx, TxIn, TxOut
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcinblock.questions.migration import migration_days
 from pqcinblock.simulator.bitcoin.weight import ONE_INPUT_TWO_OUTPUTS, Signing, push_bytes, resigned
 from pqcinblock.transactions import BitcoinTx, Spend, compact_size_bytes
 from support import chain_of, profile
@@ -110,8 +109,3 @@ def test_broken_limits(name, changes, broken):
         ]
         == broken
     )
-
-
-def test_the_published_migration():
-    assert round(migration_days(186_676_874, 17_020, 1, 600), 1) == 76.2
-    assert round(migration_days(186_676_874, 17_020, 0.25, 600)) == 305

@@ -145,7 +145,7 @@ def test_an_input_without_sizes_says_what_stands_in():
     Path("times.csv").write_text("variant,mean_verify\nML-DSA-44,0.03\n=Mine,0.1\n")
     said = run("-i", "times.csv", "--scheme", "shrincs", *SMALL_RUN, "-o", "out").stderr
     for words in (
-        "catalogue's",
+        "catalogue's sizes",
         "=Mine, so it runs in the paper scenario only",
         "reference times",
         "Unmeasured",

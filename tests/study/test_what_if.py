@@ -10,6 +10,7 @@ import pytest
 
 import pqcinblock
 from pqcinblock.config.grids import parse_grid
+from pqcinblock.search import nearest
 from support import COMMAND, SMALL_FLAGS, assert_legible, chain_of, profile, run, tables_of
 
 SMALL_RUN = (*SMALL_FLAGS, "--runs-simulator", 2)
@@ -75,15 +76,13 @@ def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_dies(times):
             "--host",
             "127.0.0.1",
         ]
-        workers = [
-            subprocess.Popen([*worker, "--no-nanny", "--no-dashboard", "--nthreads", "1"])
-            for _ in range(2)
-        ]
+        workers, command = [], [COMMAND, *map(str, sweep), "--scheduler", address, "-o", "dask"]
         try:
-            client.wait_for_workers(2, timeout=120)
-            with subprocess.Popen(
-                [COMMAND, *map(str, sweep), "--scheduler", address, "-o", "dask"]
-            ) as process:
+            with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+                assert any("has no workers. Start one" in line for line in process.stderr)
+                flags = ["--no-nanny", "--no-dashboard", "--nthreads", "1"]
+                workers += [subprocess.Popen([*worker, *flags]) for _ in range(2)]
+                client.wait_for_workers(2, timeout=120)
                 while (
                     len(list(Path("dask/units/simulator").glob("*.json"))) < 4
                     and process.poll() is None
@@ -133,9 +132,39 @@ def test_break_even_says_when_a_key_cannot_do_it(times):
     assert "no value of node.threads alone is enough for ML-DSA-44" in outcome.stdout
 
 
+@pytest.mark.parametrize(
+    ("start", "suffices", "bounds", "expected"),
+    [
+        (600.0, lambda value: value <= 70.87, (1e-6, 1e12), 70.87),
+        (100, lambda value: value >= 250, (1, 256), 250),
+        (1.0, lambda value: value == 0, (0, 1), 0),
+        (100, lambda value: value >= 257, (1, 256), None),
+    ],
+)
+def test_the_search_goes_down_and_up_to_a_keys_bound(start, suffices, bounds, expected):
+    assert (
+        nearest(start, lambda v: suffices(v) if bounds[0] <= v <= bounds[1] else None) == expected
+    )
+
+
+def test_a_move_beside_normal_traffic_shuts_out_the_cheapest(times):
+    changes = {"demand.tx_per_s": chain_of("bitcoin").capacity(None).tx_per_s / 2}
+    row = pqcinblock.migration(times, model=1, sign="falcon", share=0.75, set=changes).iloc[0]
+    assert row[["displaced_rate", "clearing_fee_sat_vb"]].tolist() == pytest.approx([0.5, 2])
+    assert row["days_in_spare_space"] == pytest.approx(2 * 76.2, abs=0.1)
+
+
+def test_replay_prices_today_by_the_scenario_too(data, times):
+    paths = [data / "ethereum" / part / "22431083.json" for part in ("blocks", "receipts")]
+    table = pqcinblock.replay(paths, times, sign="secp256k1", scenario=["mainnet", "glamsterdam"])
+    today, same, repriced, same_repriced = table["gas"]
+    assert today == same != repriced == same_repriced
+
+
 def test_migration_and_the_adoption_curve(times):
     said = run("migration", "-i", times, "-m", 1, "--sign", "mldsa", "--no-charts", "-o", "out")
     assert "76.2 days" in said.stdout
+    assert "305 days with 25 %" in said.stdout
     assert_legible(pqcinblock.plot("out"))
     curve = pd.read_csv("out/adoption.csv").query("variant == 'ML-DSA-44'")["share_of_today"]
     assert curve.is_monotonic_decreasing
@@ -221,4 +250,7 @@ def test_report_merges_machines_and_paper_adds_them(study):
         "Desktop",
         "laptop",
     }
+    assert (
+        "pqcinblock paper laptop" in json.loads(Path("paper/manifest.json").read_text())["command"]
+    )
     assert "136.2850 ± 2.3648" in Path("paper/table-vi.md").read_text()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pqcinblock.datasets.standing import flagged
 from pqcinblock.loaded import Results
 from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
@@ -35,7 +36,7 @@ def sheets(results: Results) -> Iterator[Sheet]:
 def charts(results: Results) -> Iterator[Chart]:
     table = results.table("compare").drop_duplicates(["variant", "operation", "reference", "other"])
     for reference, rows in table.groupby("reference", sort=False):
-        data = rows.rename(columns=BAR_COLUMNS)
+        data = rows.assign(variant=rows["variant"].map(flagged)).rename(columns=BAR_COLUMNS)
         yield bar_chart(
             f"graphs/against-{slug(str(reference))}",
             f"Time against {reference} (median and 95 % interval)",

@@ -1,19 +1,37 @@
 """What `migration` found."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from pqcinblock.declarations import CAPACITY
 from pqcinblock.loaded import Results
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, curve_charts
 from pqcinblock.visualizer.scenario_result import by_scenario
+from pqcinblock.visualizer.wording import figure, percent
 
 
 def findings(results: Results) -> Iterator[str]:
-    for row in results.table("migration").to_dict("records"):
+    rows = results.table("migration").to_dict("records")
+    for scenario in dict.fromkeys(row.get("scenario") for row in rows):
+        yield " ".join(_sentences([row for row in rows if row.get("scenario") == scenario]))
+
+
+def _sentences(rows: list[dict[Any, Any]]) -> Iterator[str]:
+    first = rows[0]
+    rules = f" under {name}" if (name := first.get("scenario", "mainnet")) != "mainnet" else ""
+    for row in rows:
         yield (
-            f"Moving Bitcoin's {row['utxos']:,} UTXOs takes {row['days']:,.1f} days "
-            f"with {100 * row['share_of_block_space']:g} % of block space."
+            f"Moving Bitcoin's {row['utxos']:,} UTXOs{rules} takes {figure(row['days'])} days "
+            f"with {percent(row['share_of_block_space'])} of block space."
         )
+        if 0 < (displaced := row.get("displaced_rate", 0)) < 1:
+            fee = f"those that bid under {figure(row['clearing_fee_sat_vb'])} sat/vB"
+            yield f"That shuts out {percent(displaced)} of normal transactions: {fee}."
+        elif displaced:
+            yield "That shuts out all normal transactions."
+    if spare := first.get("spare_share"):
+        days = figure(first["days_in_spare_space"])
+        yield f"In the {percent(spare)} that normal traffic leaves free, it takes {days} days."
 
 
 def charts(results: Results) -> Iterator[Chart]:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from pqcinblock.datasets import PAPER_CREDIT
+from pqcinblock.datasets.standing import flagged
 from pqcinblock.loaded import Results
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
@@ -36,11 +37,17 @@ def _spread(mean: float, deviation: float) -> Cell:
     return Cell(f"{mean:.4f}" + ("" if math.isnan(deviation) else f" ± {deviation:.4f}"), mean)
 
 
+def _label(record: dict[Any, Any]) -> str:
+    """The paper's MAYO has earlier parameters, to which the later attack on MAYO-2 is not tied."""
+    return flagged(record["variant"], record.get("public_key_bytes"))
+
+
 def _row(record: dict[Any, Any], figures: dict[str, Cell]) -> Row:
     cells = {
         name.capitalize(): cell_of(record.get(name))
         for name in ("chain", "machine", "variant", "level")
     }
+    cells["Variant"] = Cell(_label(record))
     level = cell_of(1 if record["level"] == 2 else record["level"]).text
     return Row(cells | figures, record.get("chain", ""), level, record["family"])
 
@@ -86,7 +93,10 @@ def sheets(results: Results) -> list[Sheet]:
 def _selected(table: pd.DataFrame) -> pd.DataFrame:
     rows = table[table["family"].isin(FIGURE_FAMILIES)].sort_values("level", kind="stable")
     return rows.assign(
-        label="L" + rows["level"].astype(int).astype(str) + " " + rows["variant"],
+        label="L"
+        + rows["level"].astype(int).astype(str)
+        + " "
+        + pd.Series(map(_label, rows.to_dict("records")), index=rows.index),
         series=rows["machine"],
         value=rows["mean_ms"],
         low=(rows["mean_ms"] - rows["std_ms"]).clip(lower=0),

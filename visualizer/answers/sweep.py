@@ -26,17 +26,17 @@ MOST_CURVES = 120
 LEAST_MOVEMENT = 0.01
 
 
-def _movement(rows: pd.DataFrame) -> float:
-    """The most that the grid changes a variant's mean beyond its noise, as a share of that mean."""
-    ends = rows.assign(**{end: rows[end].fillna(rows["mean"]) for end in ("ci_low", "ci_high")})
-    ends = ends[np.isfinite(ends["mean"])].groupby("variant")
-    gaps = (ends["ci_low"].max() - ends["ci_high"].min()) / ends["mean"].max()
+def _movement(rows: pd.DataFrame, ends: tuple[str, str]) -> float:
+    """The most that the grid parts a variant's lower ends from its upper ends, as a share."""
+    low, high = (rows[end].fillna(rows["mean"]).groupby(rows["variant"]) for end in ends)
+    gaps = (low.max() - high.min()) / rows["mean"].groupby(rows["variant"]).max()
     return float(max([0, *gaps.dropna()]))
 
 
-def _moved(part: ScenarioResult) -> list[Metric]:
-    """The metrics that the grid moves: the ranked one, then a study's, then the rest."""
-    by_name = {str(name): _movement(rows) for name, rows in part.rows.groupby("metric")}
+def _moved(part: ScenarioResult, ends: tuple[str, str] = ("ci_low", "ci_high")) -> list[Metric]:
+    """Those that the grid moves beyond their intervals: the ranked one, a study's, the rest."""
+    finite = part.rows[np.isfinite(part.rows["mean"])]
+    by_name = {str(name): _movement(rows, ends) for name, rows in finite.groupby("metric")}
     moved = [m for m in part.declaration.metrics if by_name.get(m.name, 0) > LEAST_MOVEMENT]
     return sorted(
         moved, key=lambda m: (m != part.ranked_by, m.shown_in != "tables", -by_name[m.name])
@@ -44,7 +44,8 @@ def _moved(part: ScenarioResult) -> list[Metric]:
 
 
 def _shown(part: ScenarioResult) -> list[Metric]:
-    return list(dict.fromkeys([part.ranked_by, *_moved(part)]))[:MOST_METRICS]
+    metrics = [part.ranked_by, *_moved(part), *_moved(part, ("mean", "mean"))]
+    return list(dict.fromkeys(metrics))[:MOST_METRICS]
 
 
 def _spelled(point: Mapping[str, Any]) -> str:
@@ -69,7 +70,7 @@ def _sentences(part: ScenarioResult) -> Iterator[str]:
         yield f"In {len(unfit)} of {len(runs)} cases on {part.place}, {names} fits no block."
     moved, keys = _moved(part), joined(part.keys)
     if not moved:
-        yield f"On {part.place}, no metric changes with {keys} beyond its noise."
+        yield f"On {part.place}, no metric changes with {keys} by more than its interval."
         return
     if (metric := moved[0]) != part.ranked_by:
         yield f"On {part.place}, {part.ranked_by.label.lower()} hardly changes with {keys}."

@@ -7,9 +7,16 @@ import pandas as pd
 from pqcinblock.loaded import Results
 from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.benchmark import timed
-from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
+from pqcinblock.visualizer.charts.chart import (
+    SIMULATOR_GRAPHS,
+    Chart,
+    as_panels,
+    bar_chart,
+    metric_panels,
+)
 from pqcinblock.visualizer.scenario_result import scenario_results
-from pqcinblock.visualizer.schemes import at_first_message_size, by_level
+from pqcinblock.visualizer.schemes import at_first_message_size, by_level, schemes_of
+from pqcinblock.visualizer.wording import OPERATIONS
 
 
 def machine_charts(studies: Sequence[Results]) -> Iterator[Chart]:
@@ -17,12 +24,23 @@ def machine_charts(studies: Sequence[Results]) -> Iterator[Chart]:
     yield from _blocks([study for study in studies if study.typed_manifest.kind == "study"])
 
 
+def _times(study: Results) -> pd.DataFrame:
+    """Measured with their intervals, and then those that were only given."""
+    schemes = schemes_of(study).reset_index()
+    given = schemes[~schemes["variant"].isin(_measured_names(study))]
+    parts = [as_panels(given, {f"{op}_ms": f"{OPERATIONS[op]} (ms)" for op in ("sign", "verify")})]
+    if not study.benchmark.empty:
+        parts.insert(0, at_first_message_size(timed(study, "benchmark/summary")))
+    return pd.concat(parts, ignore_index=True).assign(series=study.name)
+
+
+def _measured_names(study: Results) -> list[str]:
+    rows = study.benchmark.to_dict("records")
+    return [name for r in rows for name in (r["variant"], f"{r['variant']}@{r['provider']}")]
+
+
 def _operations(studies: Sequence[Results]) -> Iterator[Chart]:
-    times = [
-        at_first_message_size(timed(study, "benchmark/summary")).assign(series=study.name)
-        for study in studies
-        if not study.benchmark.empty
-    ]
+    times = [table for table in map(_times, studies) if not table.empty]
     for level, words, rows in by_level(pd.concat(times)) if times else ():
         title = f"Time for each operation by machine, {words}"
         yield bar_chart(f"benchmark/graphs/machines-level-{level}", title, rows, level=level)

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 
@@ -31,11 +32,17 @@ FORMATS: dict[str, dict[str, None]] = {
     "svg": {"Date": None},
     "png": {},
 }
+# Matplotlib's settings are global: two threads would restore each other's, not the caller's.
+_STYLE_LOCK = threading.RLock()
 
 
 @contextlib.contextmanager
 def _styled() -> Iterator[None]:
-    with mpl.rc_context(STYLE | {"font.family": fonts.families()}), warnings.catch_warnings():
+    with (
+        _STYLE_LOCK,
+        mpl.rc_context(STYLE | {"font.family": fonts.families()}),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph")
         yield
 

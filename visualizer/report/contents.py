@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from pqcinblock.datasets.standing import flagged, standing_of
 from pqcinblock.declarations import TableDeclaration
 from pqcinblock.loaded import Results
+from pqcinblock.mismatches import mismatches
 from pqcinblock.text import listed, slug
 from pqcinblock.visualizer.answers import attribute_of, part_of
 from pqcinblock.visualizer.charts.benchmark import benchmark_charts
@@ -25,6 +27,15 @@ MISSING = TableDeclaration("missing", "Planned, but missing")
 FAILURE_PREFIX = "Failed: "
 
 
+def incompleteness(results: Results) -> Iterator[str]:
+    lacking = [*results.table("missing").get("variant", []), *results.failures.get("variant", [])]
+    if "missing" in results.tables or any(lacking):
+        names = listed(name for name in lacking if isinstance(name, str) and name)
+        what = f"work on {names}" if names else "some of its work"
+        warning = f"These results are incomplete: {what} is missing or failed."
+        yield f"{warning} Ranks and findings cover only the rest."
+
+
 @lru_cache(maxsize=8)
 def findings_of(results: Results) -> list[str]:
     """One paragraph for each thing to say."""
@@ -33,13 +44,7 @@ def findings_of(results: Results) -> list[str]:
         for paragraph in part_of(results, "findings")
         if paragraph
     ]
-    lacking = [*results.table("missing").get("variant", []), *results.failures.get("variant", [])]
-    if "missing" in results.tables or any(lacking):
-        names = listed(name for name in lacking if isinstance(name, str) and name)
-        what = f"work on {names}" if names else "some of its work"
-        warning = f"These results are incomplete: {what} is missing or failed."
-        return [f"{warning} Ranks and findings cover only the rest.", *paragraphs]
-    return paragraphs
+    return [*incompleteness(results), *paragraphs]
 
 
 def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
@@ -48,8 +53,9 @@ def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
     for row in sheet.rows:
         if scheme := schemes.get(row.variant):
             row = replace(row, level=scheme["level_group"], family=scheme["family"])
-        if scheme and "variant" in row.cells:
-            row = replace(row, cells={**row.cells, "variant": Cell(scheme["label"])})
+        if "variant" in row.cells:
+            label = scheme["label"] if scheme else flagged(row.variant)
+            row = replace(row, cells={**row.cells, "variant": Cell(label)})
         rows.append(row)
     signs = "".join({cell.mark for row in rows for cell in row.cells.values()})
     return replace(sheet, rows=rows, footnotes=footnotes(results, signs))
@@ -68,10 +74,20 @@ def sheets_of(results: Results) -> list[Sheet]:
     return [_with_schemes(sheet, results) for sheet in sheets if sheet.rows]
 
 
+def _security_notes(results: Results) -> Iterator[str]:
+    names: dict[str, list[str]] = {}
+    for table in ("schemes", "benchmark/kem"):
+        for row in results.table(table).to_dict("records"):
+            if note := standing_of(row["variant"], row["public_key_bytes"]).security_note:
+                names.setdefault(note, []).append(row["variant"])
+    yield from (f"{listed(variants)}: {note}" for note, variants in names.items())
+
+
 def _notes(results: Results) -> Iterator[str]:
     for failure in results.failures.to_dict("records"):
         yield f"{FAILURE_PREFIX}{failure['variant'] or failure['provider']}: {failure['reason']}"
     yield from results.table("notes").get("note", [])
+    yield from _security_notes(results)
     manifest = results.typed_manifest
     for scenario in manifest.scenarios:
         chain = manifest.declaration(scenario.chain, scenario.name)
@@ -102,7 +118,7 @@ def page_of(studies: Sequence[Results]) -> Page:
         title=attribute_of(studies[0], "TITLE", title),
         findings=[signed(study, finding) for study in studies for finding in findings_of(study)],
         sheets=sheets,
-        notes=[signed(study, note) for study in studies for note in _notes(study)],
+        notes=[*mismatches(studies), *(signed(s, note) for s in studies for note in _notes(s))],
         manifests={name: m for study in studies for name, m in _manifests(study).items()},
         tables_folder=attribute_of(studies[0], "TABLES_FOLDER", Page.tables_folder),
     )

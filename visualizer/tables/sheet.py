@@ -74,6 +74,8 @@ def cell_of(value: Any, low: float = math.nan, high: float = math.nan) -> Cell:
         return Cell("yes" if value else "no")
     if isinstance(value, str):
         return Cell(value)
+    if math.isinf(value):
+        return Cell("infinite", math.inf)
     interval = f"{number(low)} to {number(high)}" if low < high else ""
     return Cell(figure(value), float(value), interval)
 

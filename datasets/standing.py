@@ -1,0 +1,58 @@
+"""Since when a variant has had its status, and what is known against it."""
+
+import csv
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import NamedTuple
+
+from pqcinblock.datasets import FOLDER
+from pqcinblock.datasets.profiles import catalogue_entries
+
+# The classical gates, as powers of 2, that each level asks for (NIST's call for proposals, 2016).
+LEVEL_BITS = {1: 143, 2: 146, 3: 207, 4: 210, 5: 272}
+
+
+class Standing(NamedTuple):
+    status_date: str = ""
+    flag: str = ""
+    """One word that follows the name wherever it is shown."""
+    security_bits: int = 0
+    """Of the best published attack, where that is below the claimed level."""
+    security_note: str = ""
+
+    def level(self, claimed: int | None) -> int | None:
+        if not self.security_bits:
+            return claimed
+        return sum(self.security_bits >= bits for bits in LEVEL_BITS.values())
+
+
+@cache
+def _patterns() -> dict[str, Standing]:
+    with (FOLDER / "standing.csv").open(newline="", encoding="utf-8") as file:
+        return {
+            pattern: Standing(date, flag, int(bits or 0), note)
+            for pattern, date, flag, bits, note in list(csv.reader(file))[1:]
+        }
+
+
+def _of_variant(name: str) -> Standing:
+    return next((s for pattern, s in _patterns().items() if fnmatchcase(name, pattern)), Standing())
+
+
+@cache
+def standing_of(name: str, public_key_bytes: float | None = None) -> Standing:
+    """A hybrid stands while any post-quantum part does. A key of another size is another set."""
+    parts = [entry.variant for entry in catalogue_entries(name)]
+    standings = [_of_variant(part.name) for part in parts if part.status != "classical"]
+    standing = min(standings, key=lambda each: bool(each.flag), default=Standing())
+    known_bytes = sum(part.public_key_bytes or 0 for part in parts)
+    if standing.security_bits and public_key_bytes and abs(public_key_bytes - known_bytes) > 2:
+        note = f"Not the set with a {known_bytes:,} B key, of which this holds:"
+        return Standing(security_note=f"{note} {standing.security_note}")
+    return standing
+
+
+def flagged(name: str, public_key_bytes: float | None = None, *more: str) -> str:
+    """The name as a reader must see it. `more` are further words for its brackets."""
+    words = ", ".join(filter(None, [standing_of(name, public_key_bytes).flag, *more]))
+    return f"{name} ({words})" if words else name
