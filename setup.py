@@ -145,6 +145,8 @@ def compile_into(folder: Path) -> None:
     newest = max(configurations, key=lambda path: path.stat().st_mtime)
     shutil.copyfile(newest, folder / "oqsconfig.h")
     (folder / "compilers.txt").write_text(compilers())
+    given = (f"{name}={os.environ[name]}" for name in FLAG_VARIABLES if os.environ.get(name))
+    (folder / "flags.txt").write_text(" ".join(given))
     (folder / "LICENSES.txt").write_text(licence_texts(crate), encoding="utf-8")
     shutil.copyfile(CRATE / "Cargo.toml", folder / "crate.toml")
 
@@ -214,6 +216,12 @@ class Clippy(PlainCommand):
         sys.exit(subprocess.run(command, cwd=CRATE, env=cargo_environment()).returncode)
 
 
+class CrateTests(PlainCommand):
+    def run(self) -> None:
+        command = ["cargo", "test", "--release", "--quiet"]
+        sys.exit(subprocess.run(command, cwd=CRATE, env=cargo_environment()).returncode)
+
+
 class PlatformWheel(bdist_wheel):
     """The library is loaded by ctypes, so one wheel serves every Python on its platform."""
 
@@ -234,5 +242,6 @@ setup(
         "bdist_wheel": PlatformWheel,
         "native": Native,
         "clippy": Clippy,
+        "crate_tests": CrateTests,
     },
 )

@@ -24,6 +24,12 @@ def compilers() -> str:
     return BUNDLED_LIBRARY.with_name("compilers.txt").read_text()
 
 
+def flags() -> str:
+    """Those of the compilers' variables that were set, such as RUSTFLAGS."""
+    given = BUNDLED_LIBRARY.with_name("flags.txt").read_text()
+    return given or "baseline CPU with run-time detection"
+
+
 def crate_versions(*crates: str) -> dict[str, str]:
     pins = tomllib.loads(BUNDLED_LIBRARY.with_name("crate.toml").read_text())["dependencies"]
     versions = {crate: pins[crate] for crate in crates}

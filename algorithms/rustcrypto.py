@@ -11,14 +11,14 @@ VARIANTS = catalogue.variants_of("slh-dsa", "ml-dsa", "ml-kem")
 
 
 class Functions(ct.Structure):
-    _fields_ = (("addresses", ct.c_size_t * 4),)
+    _fields_ = (("addresses", ct.c_size_t * 4), ("lengths_bytes", ct.c_size_t * 3))
 
 
 def environment() -> dict[str, str]:
-    versions = build_info.crate_versions("slh-dsa", "ml-dsa", "ml-kem")
+    versions = build_info.crate_versions("slh-dsa", "ml-dsa", "ml-kem", "sha2", "shake")
     return {
         "version": ", ".join(f"{crate} {version}" for crate, version in versions.items()),
-        "build_options": "release, thin LTO, baseline CPU with run-time detection",
+        "build_options": f"release, thin LTO, {build_info.flags()}",
         "compilers": build_info.compilers(),
     }
 
@@ -28,5 +28,6 @@ def load(name: str) -> NativeScheme:
     look_up = bundled().pqb_rustcrypto
     look_up.restype = Functions
     operations = (*OPERATIONS[variant.kind], "verify_internal")
-    functions = dict(zip(operations, look_up(name.encode()).addresses, strict=True))
-    return NativeScheme(0, functions, Lengths.declared_by(variant))
+    found = look_up(name.encode())
+    functions = dict(zip(operations, found.addresses, strict=True))
+    return NativeScheme(0, functions, Lengths(*found.lengths_bytes))

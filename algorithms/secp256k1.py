@@ -1,36 +1,13 @@
-"""The chains' own signatures, on the libsecp256k1 inside coincurve."""
+"""The chains' own signatures, on the libsecp256k1 that is compiled into the bundled library."""
 
 import ctypes as ct
 
-import coincurve
-from coincurve._libsecp256k1 import ffi, lib
-
+from pqcinblock.algorithms import build_info
 from pqcinblock.algorithms.native_scheme import Lengths, NativeScheme, address_of, bundled
 from pqcinblock.datasets import catalogue
 from pqcinblock.plugin import OPERATIONS
 
 VARIANTS = catalogue.variants_of("secp256k1")
-
-# In the order of `Library` in native/src/secp256k1.rs.
-LIBRARY_FUNCTIONS = (
-    "ec_pubkey_create",
-    "ec_pubkey_parse",
-    "ec_pubkey_serialize",
-    "ecdsa_sign",
-    "ecdsa_verify",
-    "ecdsa_signature_parse_der",
-    "ecdsa_signature_serialize_der",
-    "ecdsa_sign_recoverable",
-    "ecdsa_recoverable_signature_parse_compact",
-    "ecdsa_recoverable_signature_serialize_compact",
-    "ecdsa_recover",
-    "keypair_create",
-    "keypair_xonly_pub",
-    "xonly_pubkey_parse",
-    "xonly_pubkey_serialize",
-    "schnorrsig_sign_custom",
-    "schnorrsig_verify",
-)
 ADAPTERS = {
     catalogue.ECDSA: ("pqb_ecdsa_keypair", "pqb_ecdsa_sign", "pqb_ecdsa_verify"),
     catalogue.RECOVER: ("pqb_ecdsa_keypair", "pqb_recovery_sign", "pqb_recovery_verify"),
@@ -39,14 +16,18 @@ ADAPTERS = {
 
 
 def environment() -> dict[str, str]:
-    return {"version": f"coincurve {coincurve.__version__}", "build_options": "unknown"}
+    bundled()  # Says what to do if it is not built.
+    return {
+        "version": f"secp256k1-sys {build_info.crate_versions('secp256k1-sys')['secp256k1-sys']}",
+        "build_options": f"the default tables, {build_info.flags()}",
+        "compilers": build_info.compilers(),
+    }
 
 
 def load(name: str) -> NativeScheme:
-    pointers = [coincurve.GLOBAL_CONTEXT.ctx]
-    pointers += [ffi.addressof(lib, f"secp256k1_{function}") for function in LIBRARY_FUNCTIONS]
-    table = (ct.c_size_t * len(pointers))(*(int(ffi.cast("size_t", p)) for p in pointers))
+    create_context = bundled().pqb_secp256k1_context
+    create_context.restype = ct.c_void_p
     addresses = [address_of(getattr(bundled(), adapter)) for adapter in ADAPTERS[name]]
     functions = dict(zip(OPERATIONS["signature"], addresses, strict=True))
     lengths = Lengths.declared_by(next(variant for variant in VARIANTS if variant.name == name))
-    return NativeScheme(ct.addressof(table), functions, lengths, owner=table)
+    return NativeScheme(create_context(), functions, lengths)

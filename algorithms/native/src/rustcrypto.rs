@@ -6,6 +6,7 @@
 
 use crate::buffers::{borrow, random, status, store};
 use ml_dsa::MlDsaParams;
+use sha2::digest::typenum::Unsigned;
 use slh_dsa::ParameterSet;
 use std::ffi::{CStr, c_char, c_int};
 
@@ -22,11 +23,15 @@ pub struct Functions {
     produce: usize,
     check: usize,
     verify_internal: usize,
+    /// Of the public key, the secret key, and the signature or ciphertext. The caller sizes its
+    /// buffers by these, since the functions write without checking.
+    lengths_bytes: [usize; 3],
 }
 
 trait Signer {
     const PUBLIC_KEY_BYTES: usize;
     const SECRET_KEY_BYTES: usize;
+    const SIGNATURE_BYTES: usize;
     unsafe fn keypair(public_key: *mut u8, secret_key: *mut u8);
     unsafe fn sign(secret_key: &[u8], message: &[u8], signature: *mut u8) -> Option<usize>;
     fn verify(public_key: &[u8], message: &[u8], signature: &[u8], internal: bool) -> Option<bool>;
@@ -38,6 +43,7 @@ struct SlhDsa<P, const N: usize>(P);
 impl<P: ParameterSet, const N: usize> Signer for SlhDsa<P, N> {
     const PUBLIC_KEY_BYTES: usize = 2 * N;
     const SECRET_KEY_BYTES: usize = 4 * N;
+    const SIGNATURE_BYTES: usize = <P::SigLen as Unsigned>::USIZE;
 
     unsafe fn keypair(public_key: *mut u8, secret_key: *mut u8) {
         let seed = random::<96>();
@@ -75,6 +81,7 @@ struct MlDsa<P>(P);
 impl<P: MlDsaParams> Signer for MlDsa<P> {
     const PUBLIC_KEY_BYTES: usize = size_of::<ml_dsa::EncodedVerifyingKey<P>>();
     const SECRET_KEY_BYTES: usize = size_of::<ml_dsa::ExpandedSigningKeyBytes<P>>();
+    const SIGNATURE_BYTES: usize = size_of::<ml_dsa::EncodedSignature<P>>();
 
     unsafe fn keypair(public_key: *mut u8, secret_key: *mut u8) {
         let key = ml_dsa::SigningKey::<P>::from_seed(&random::<32>().into());
@@ -149,6 +156,7 @@ fn signer<S: Signer>() -> Functions {
         produce: sign::<S> as *const () as usize,
         check: verify::<S, false> as *const () as usize,
         verify_internal: verify::<S, true> as *const () as usize,
+        lengths_bytes: [S::PUBLIC_KEY_BYTES, S::SECRET_KEY_BYTES, S::SIGNATURE_BYTES],
     }
 }
 
@@ -202,6 +210,11 @@ macro_rules! kem {
             produce: encapsulate as *const () as usize,
             check: decapsulate as *const () as usize,
             verify_internal: 0,
+            lengths_bytes: [
+                size_of::<ml_kem::Key<EncapsulationKey>>(),
+                size_of::<ml_kem::$set::ExpandedDecapsulationKey>(),
+                size_of::<Ciphertext>(),
+            ],
         }
     }};
 }
@@ -232,5 +245,62 @@ pub unsafe extern "C" fn pqb_rustcrypto(name: *const c_char) -> Functions {
         b"ML-KEM-768" => kem!(ml_kem_768),
         b"ML-KEM-1024" => kem!(ml_kem_1024),
         _ => Functions::default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::ptr::null;
+
+    const GUARD: u8 = 0xA5;
+
+    /// A buffer of that length, with guard bytes behind it.
+    fn guarded(length: usize) -> Vec<u8> {
+        vec![GUARD; length + 64]
+    }
+
+    fn round_trip<S: Signer>() {
+        let lengths = signer::<S>().lengths_bytes;
+        let [mut public, mut secret, mut signed] = lengths.map(guarded);
+        let (message, mut length) = (b"message", 0);
+        unsafe {
+            keypair::<S>(null(), public.as_mut_ptr(), secret.as_mut_ptr());
+            let out = signed.as_mut_ptr();
+            sign::<S>(
+                null(),
+                out,
+                &mut length,
+                message.as_ptr(),
+                7,
+                secret.as_ptr(),
+            );
+            let check = |bytes| {
+                verify::<S, false>(
+                    null(),
+                    message.as_ptr(),
+                    bytes,
+                    out,
+                    length,
+                    public.as_ptr(),
+                )
+            };
+            assert_eq!((check(7), check(6)), (0, -1));
+        }
+        assert_eq!(length, lengths[2]);
+        for (buffer, length) in [public, secret, signed].iter().zip(lengths) {
+            assert!(buffer[length..].iter().all(|&byte| byte == GUARD));
+        }
+    }
+
+    #[test]
+    fn a_signer_stays_within_the_lengths_that_it_declares() {
+        round_trip::<SlhDsa<slh_dsa::Sha2_192f, 24>>();
+        round_trip::<MlDsa<ml_dsa::MlDsa44>>();
+    }
+
+    #[test]
+    fn an_unknown_name_has_no_functions() {
+        assert_eq!(unsafe { pqb_rustcrypto(c"ML-DSA-1".as_ptr()) }.keypair, 0);
     }
 }

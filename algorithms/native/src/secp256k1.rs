@@ -1,8 +1,9 @@
-//! ECDSA, key recovery and BIP 340 on the libsecp256k1 inside coincurve.
+//! ECDSA, key recovery and BIP 340 on libsecp256k1.
 //!
 //! Verification starts from the encoded key and signature, as it does in a node.
 
 use crate::buffers::{borrow, random, status};
+use secp256k1_sys::{self as lib, Context, recovery};
 use sha2::{Digest, Sha256};
 use std::ffi::{c_int, c_uint};
 use std::ptr::{null, null_mut};
@@ -17,27 +18,10 @@ const COMPRESSED_KEY_BYTES: usize = 33;
 const MAX_DER_BYTES: usize = 72;
 const COMPACT_BYTES: usize = 64;
 
-/// A context and the addresses of libsecp256k1's functions, in the order of `secp256k1.py`.
-#[repr(C)]
-pub struct Library {
-    context: In,
-    pubkey_create: unsafe extern "C" fn(In, Out, In) -> c_int,
-    pubkey_parse: unsafe extern "C" fn(In, Out, In, usize) -> c_int,
-    pubkey_serialize: unsafe extern "C" fn(In, Out, &mut usize, In, c_uint) -> c_int,
-    ecdsa_sign: unsafe extern "C" fn(In, Out, In, In, In, In) -> c_int,
-    ecdsa_verify: unsafe extern "C" fn(In, In, In, In) -> c_int,
-    der_parse: unsafe extern "C" fn(In, Out, In, usize) -> c_int,
-    der_serialize: unsafe extern "C" fn(In, Out, &mut usize, In) -> c_int,
-    recoverable_sign: unsafe extern "C" fn(In, Out, In, In, In, In) -> c_int,
-    recoverable_parse: unsafe extern "C" fn(In, Out, In, c_int) -> c_int,
-    recoverable_serialize: unsafe extern "C" fn(In, Out, &mut c_int, In) -> c_int,
-    recover: unsafe extern "C" fn(In, Out, In, In) -> c_int,
-    keypair_create: unsafe extern "C" fn(In, Out, In) -> c_int,
-    keypair_xonly: unsafe extern "C" fn(In, Out, *mut c_int, In) -> c_int,
-    xonly_parse: unsafe extern "C" fn(In, Out, In) -> c_int,
-    xonly_serialize: unsafe extern "C" fn(In, Out, In) -> c_int,
-    schnorr_sign: unsafe extern "C" fn(In, Out, In, usize, In, In) -> c_int,
-    schnorr_verify: unsafe extern "C" fn(In, In, In, usize, In) -> c_int,
+/// It lasts as long as the process.
+#[unsafe(no_mangle)]
+extern "C" fn pqb_secp256k1_context() -> *const Context {
+    unsafe { lib::secp256k1_context_create(lib::SECP256K1_START_NONE) }.as_ptr()
 }
 
 fn opaque() -> Opaque {
@@ -48,25 +32,32 @@ unsafe fn digest(message: In, message_bytes: usize) -> [u8; 32] {
     Sha256::digest(unsafe { borrow(message, message_bytes) }).into()
 }
 
-unsafe fn compress(lib: &Library, point: &Opaque, encoded: Out) -> bool {
+unsafe fn compress(context: *const Context, point: &Opaque, encoded: Out) -> bool {
     let mut length = COMPRESSED_KEY_BYTES;
     let point = point.as_ptr();
-    unsafe { (lib.pubkey_serialize)(lib.context, encoded, &mut length, point, COMPRESSED) == 1 }
+    unsafe {
+        lib::secp256k1_ec_pubkey_serialize(context, encoded, &mut length, point.cast(), COMPRESSED)
+            == 1
+    }
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn pqb_ecdsa_keypair(lib: &Library, public: Out, secret: &mut [u8; 32]) -> c_int {
+unsafe extern "C" fn pqb_ecdsa_keypair(
+    context: *const Context,
+    public: Out,
+    secret: &mut [u8; 32],
+) -> c_int {
     *secret = random();
     let mut point = opaque();
     status(unsafe {
-        (lib.pubkey_create)(lib.context, point.as_mut_ptr(), secret.as_ptr()) == 1
-            && compress(lib, &point, public)
+        lib::secp256k1_ec_pubkey_create(context, point.as_mut_ptr().cast(), secret.as_ptr()) == 1
+            && compress(context, &point, public)
     })
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pqb_ecdsa_sign(
-    lib: &Library,
+    context: *const Context,
     signature: Out,
     signature_bytes: &mut usize,
     message: In,
@@ -78,14 +69,19 @@ unsafe extern "C" fn pqb_ecdsa_sign(
     *signature_bytes = MAX_DER_BYTES;
     status(unsafe {
         let hash = digest(message, message_bytes);
-        (lib.ecdsa_sign)(lib.context, raw, hash.as_ptr(), secret_key, null(), null()) == 1
-            && (lib.der_serialize)(lib.context, signature, signature_bytes, raw) == 1
+        lib::secp256k1_ecdsa_sign(context, raw.cast(), hash.as_ptr(), secret_key, None, null()) == 1
+            && lib::secp256k1_ecdsa_signature_serialize_der(
+                context,
+                signature,
+                signature_bytes,
+                raw.cast(),
+            ) == 1
     })
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pqb_ecdsa_verify(
-    lib: &Library,
+    context: *const Context,
     message: In,
     message_bytes: usize,
     signature: In,
@@ -96,16 +92,21 @@ unsafe extern "C" fn pqb_ecdsa_verify(
     let (point, raw) = (point.as_mut_ptr(), raw.as_mut_ptr());
     status(unsafe {
         let hash = digest(message, message_bytes);
-        (lib.pubkey_parse)(lib.context, point, public_key, COMPRESSED_KEY_BYTES) == 1
-            && (lib.der_parse)(lib.context, raw, signature, signature_bytes) == 1
-            && (lib.ecdsa_verify)(lib.context, raw, hash.as_ptr(), point) == 1
+        lib::secp256k1_ec_pubkey_parse(context, point.cast(), public_key, COMPRESSED_KEY_BYTES) == 1
+            && lib::secp256k1_ecdsa_signature_parse_der(
+                context,
+                raw.cast(),
+                signature,
+                signature_bytes,
+            ) == 1
+            && lib::secp256k1_ecdsa_verify(context, raw.cast(), hash.as_ptr(), point.cast()) == 1
     })
 }
 
 /// Writes r, s and the recovery id, as an Ethereum transaction carries them.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pqb_recovery_sign(
-    lib: &Library,
+    context: *const Context,
     signature: &mut [u8; COMPACT_BYTES + 1],
     signature_bytes: &mut usize,
     message: In,
@@ -117,8 +118,20 @@ unsafe extern "C" fn pqb_recovery_sign(
     let mut id = 0;
     let signed = unsafe {
         let hash = digest(message, message_bytes);
-        (lib.recoverable_sign)(lib.context, raw, hash.as_ptr(), secret_key, null(), null()) == 1
-            && (lib.recoverable_serialize)(lib.context, signature.as_mut_ptr(), &mut id, raw) == 1
+        recovery::secp256k1_ecdsa_sign_recoverable(
+            context,
+            raw.cast(),
+            hash.as_ptr(),
+            secret_key,
+            None,
+            null(),
+        ) == 1
+            && recovery::secp256k1_ecdsa_recoverable_signature_serialize_compact(
+                context,
+                signature.as_mut_ptr(),
+                &mut id,
+                raw.cast(),
+            ) == 1
     };
     signature[COMPACT_BYTES] = id as u8;
     *signature_bytes = signature.len();
@@ -128,7 +141,7 @@ unsafe extern "C" fn pqb_recovery_sign(
 /// Succeeds when the key recovered from the signature is `public_key`.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pqb_recovery_verify(
-    lib: &Library,
+    context: *const Context,
     message: In,
     message_bytes: usize,
     signature: In,
@@ -145,16 +158,26 @@ unsafe extern "C" fn pqb_recovery_verify(
     let mut recovered = [0; COMPRESSED_KEY_BYTES];
     status(unsafe {
         let hash = digest(message, message_bytes);
-        (lib.recoverable_parse)(lib.context, raw, signature, id) == 1
-            && (lib.recover)(lib.context, point.as_mut_ptr(), raw, hash.as_ptr()) == 1
-            && compress(lib, &point, recovered.as_mut_ptr())
+        recovery::secp256k1_ecdsa_recoverable_signature_parse_compact(
+            context,
+            raw.cast(),
+            signature,
+            id,
+        ) == 1
+            && recovery::secp256k1_ecdsa_recover(
+                context,
+                point.as_mut_ptr().cast(),
+                raw.cast(),
+                hash.as_ptr(),
+            ) == 1
+            && compress(context, &point, recovered.as_mut_ptr())
             && recovered == *public_key
     })
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pqb_schnorr_keypair(
-    lib: &Library,
+    context: *const Context,
     public: Out,
     secret: &mut [u8; 32],
 ) -> c_int {
@@ -162,15 +185,15 @@ unsafe extern "C" fn pqb_schnorr_keypair(
     let (mut pair, mut point) = (opaque(), opaque());
     let (pair, point) = (pair.as_mut_ptr(), point.as_mut_ptr());
     status(unsafe {
-        (lib.keypair_create)(lib.context, pair, secret.as_ptr()) == 1
-            && (lib.keypair_xonly)(lib.context, point, null_mut(), pair) == 1
-            && (lib.xonly_serialize)(lib.context, public, point) == 1
+        lib::secp256k1_keypair_create(context, pair.cast(), secret.as_ptr()) == 1
+            && lib::secp256k1_keypair_xonly_pub(context, point.cast(), null_mut(), pair.cast()) == 1
+            && lib::secp256k1_xonly_pubkey_serialize(context, public, point.cast()) == 1
     })
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pqb_schnorr_sign(
-    lib: &Library,
+    context: *const Context,
     signature: Out,
     signature_bytes: &mut usize,
     message: In,
@@ -181,14 +204,21 @@ unsafe extern "C" fn pqb_schnorr_sign(
     let pair = pair.as_mut_ptr();
     *signature_bytes = COMPACT_BYTES;
     status(unsafe {
-        (lib.keypair_create)(lib.context, pair, secret_key) == 1
-            && (lib.schnorr_sign)(lib.context, signature, message, message_bytes, pair, null()) == 1
+        lib::secp256k1_keypair_create(context, pair.cast(), secret_key) == 1
+            && lib::secp256k1_schnorrsig_sign_custom(
+                context,
+                signature,
+                message,
+                message_bytes,
+                pair.cast(),
+                null(),
+            ) == 1
     })
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pqb_schnorr_verify(
-    lib: &Library,
+    context: *const Context,
     message: In,
     message_bytes: usize,
     signature: In,
@@ -199,7 +229,13 @@ unsafe extern "C" fn pqb_schnorr_verify(
     let point = point.as_mut_ptr();
     status(unsafe {
         signature_bytes == COMPACT_BYTES
-            && (lib.xonly_parse)(lib.context, point, public_key) == 1
-            && (lib.schnorr_verify)(lib.context, signature, message, message_bytes, point) == 1
+            && lib::secp256k1_xonly_pubkey_parse(context, point.cast(), public_key) == 1
+            && lib::secp256k1_schnorrsig_verify(
+                context,
+                signature,
+                message,
+                message_bytes,
+                point.cast(),
+            ) == 1
     })
 }
