@@ -1,5 +1,6 @@
 """liboqs, the bundled copy or the user's. The wrapper opens schemes; the C functions are timed."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -27,7 +28,21 @@ def _enabled_names() -> dict[str, str]:
     """Our name -> liboqs's name, for all that this build offers."""
     oqs = import_wrapper()
     enabled = (*oqs.get_enabled_sig_mechanisms(), *oqs.get_enabled_kem_mechanisms())
-    return {entry.variant.name: name for name in enabled if (entry := catalogue.find(name))}
+    names = {entry.variant.name: name for name in enabled if (entry := catalogue.find(name))}
+    signatures = oqs.get_enabled_sig_mechanisms()
+    # An `extmu` set signs a digest of fixed length, not a message.
+    return names | {n: n for n in signatures if not catalogue.find(n) and "extmu" not in n}
+
+
+def _variants() -> list[Variant]:
+    """Those of the catalogue that it has, then its other signatures under their own names."""
+    names, oqs = _enabled_names(), import_wrapper()
+    others = [
+        Variant(name, re.split("[-_]", name)[0].casefold(), oqs.Signature(name).claimed_nist_level)
+        for name in names
+        if not catalogue.find(name)
+    ]
+    return [*(variant for variant in VARIANTS if variant.name in names), *others]
 
 
 def _open(variant: Variant, liboqs_name: str) -> tuple[Any, Any, Lengths]:
@@ -47,7 +62,7 @@ def _open(variant: Variant, liboqs_name: str) -> tuple[Any, Any, Lengths]:
 
 def available() -> list[Variant]:
     names = _enabled_names()
-    opened = [(v, _open(v, names[v.name])[2]) for v in VARIANTS if v.name in names]
+    opened = [(v, _open(v, names[v.name])[2]) for v in _variants()]
     return [
         replace(
             variant,
@@ -76,7 +91,7 @@ def environment() -> dict[str, str]:
 
 
 def load(name: str) -> NativeScheme:
-    variant = next(variant for variant in VARIANTS if variant.name == name)
+    variant = next(variant for variant in _variants() if variant.name == name)
     handle, pointer, lengths = _open(variant, _enabled_names()[name])
     _, library = open_library()
     # The exported functions, not the structure's pointers, whose offsets vary with the version.

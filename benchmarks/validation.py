@@ -2,12 +2,22 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 import pqcinblock
 from pqcinblock.analysis.paper import paper_tables
+from pqcinblock.config import overrides, scenarios
+from pqcinblock.config.workloads import Workloads
+from pqcinblock.datasets.profiles import complete
+from pqcinblock.records import SignatureProfile, Timing
+from pqcinblock.simulator import registry
+from pqcinblock.simulator.bitcoin.relay import Announced, relay_network
+from pqcinblock.simulator.conditions import Conditions
+from pqcinblock.simulator.ethereum.nodes import Nodes
 from pqcinblock.simulator.shared.mining import Race
 
 TIMES = pd.DataFrame({"variant": ["secp256k1-ECDSA"], "mean_verify": [0.05]})
@@ -27,6 +37,39 @@ GERVAIS = {
     2: (57.79, 6.24),
     4: (133.3, 11.85),
 }
+# Vac's run of Gossipsub 1.2 in Shadow: KB -> seconds to reach all of 1,500 nodes.
+SHADOW = {200: 0.9, 600: 3.05, 1000: 5.75, 1400: 9.05, 1800: 12.55}
+REGIONS = 6
+
+
+def conditions(chain: str, changes: dict[str, object], name: str = "mainnet") -> Conditions:
+    scenario = overrides.with_values(scenarios.load([name], [chain])[0], changes, "")
+    ecdsa = complete(SignatureProfile("secp256k1-ECDSA", Timing(0.05)))
+    baselines = dict.fromkeys(registry.declaration_of(scenario).baselines, ecdsa)
+    return Conditions(scenario, Workloads().of(scenario), baselines, seed=1)
+
+
+def against(ours: np.ndarray, published: list[float]) -> str:
+    pairs = zip(ours, published, strict=True)
+    return "; ".join(
+        f"{own:.3g} against {other:.3g} ({own / other - 1:+.0%})" for own, other in pairs
+    )
+
+
+def gossip_s(kilobytes: list[int], fraction: float, changes: dict[str, object]) -> np.ndarray:
+    meshes = [Nodes(conditions("ethereum", changes), replication) for replication in range(4, 10)]
+    arrivals = [
+        [nodes.when_idle(p, kb * 1e3, 0).arrived_s for nodes in meshes for p in range(0, 32, 4)]
+        for kb in kilobytes
+    ]
+    return np.quantile(arrivals, fraction, axis=2).mean(axis=1)
+
+
+def relay_s(given: Conditions, block: Announced, fractions: list[float]) -> np.ndarray:
+    networks = [relay_network(given.scenario, given.stream("network", n)) for n in range(4)]
+    nothing = np.zeros(given.scenario.network.nodes)
+    times_s = [each.validated_s(pool, block, nothing) for each in networks for pool in range(8)]
+    return np.quantile(times_s, fractions, axis=1).mean(axis=1)
 
 
 def today(
@@ -76,17 +119,61 @@ def bitcoin() -> Iterator[str]:
 def ethereum() -> Iterator[str]:
     metrics = ["tx_per_s", "arrived_by_deadline_rate", "arrival_p50_s", "missed_rate", "wire_bytes"]
     yield today("ethereum")[metrics].to_string()
-    for gas_limit in (4, 30, 60, 120, 200):
-        ours = today("ethereum", **{"block.gas_limit": gas_limit * 10**6, "blocks": 200})
-        kb = ours["wire_bytes"] / 1e3
-        median, tail = (
-            1e3 * ours["propagation_p50_s"] / (132 + 0.93 * kb),
-            1e3 * ours["propagation_p99_s"] / (655 + 3.66 * kb),
+    sizes = [9, 73, 238]
+    yield "median: " + against(gossip_s(sizes, 0.5, {}), [0.132 + 0.00093 * kb for kb in sizes])
+    yield "99th percentile: " + against(gossip_s([9, 238], 0.99, {}), [0.427, 1.248])
+    small_s, large_s = gossip_s([250, 1500], 0.5, {})
+    yield f"0.25 to 1.5 MB: {1e3 * (large_s - small_s) / 1250:.2f} ms a KB"
+    mbit_s, latency_ms = np.linspace(40, 200, REGIONS), np.linspace(40, 130, REGIONS)
+    shadow = {
+        "network.nodes": 1500,
+        "network.region_shares": [1] * REGIONS,
+        "network.upload_mbit_s": mbit_s.tolist(),
+        "network.download_mbit_s": mbit_s.tolist(),
+        "network.latency_ms": (np.add.outer(latency_ms, latency_ms) / 2).tolist(),
+        "network.latency_factor": 1,
+        "network.bandwidth_factor": 1,
+        "gossip.home_share": 0,
+    }
+    yield "Shadow: " + against(gossip_s(list(SHADOW), 1, shadow), list(SHADOW.values()))
+
+
+def other_bitcoin_networks() -> Iterator[str]:
+    for spread in (0.5, 1.15):
+        signet = conditions("bitcoin", {"node.speed_spread": spread, "node.lag_s": 0})
+        slow = relay_s(signet, Announced(1, 1e6, 20, 0), [0.5, 0.9])
+        yield f"signet, node.speed_spread {spread}: {against(slow, [40, 120])}"
+    stated = dict.fromkeys(("network.upload_mbit_s", "network.download_mbit_s"), [33.03] * REGIONS)
+    spread = float(np.log(186.1 / 3.03) / (2 * stats.norm.ppf(0.9)))
+    croman = conditions("bitcoin", stated | {"network.bandwidth_spread": spread}, "2015")
+    block = Announced(1, 540e3, 540e3 * croman.scenario.node.ns_per_byte / 1e9, 0)
+    yield "Croman: " + against(relay_s(croman, block, [0.1, 0.5, 0.9]), [0.8, 8.7, 79])
+
+
+def each_block() -> Iterator[str]:
+    """The share of today's capacity that ML-DSA-44 keeps."""
+    scheme = complete(SignatureProfile("ML-DSA-44", Timing(0.03)))
+    for name, table in (
+        ("bitcoin", "2021-2025"),
+        ("ethereum", "recent"),
+        ("ethereum", "2024-2026"),
+    ):
+        given = conditions(name, {"workload.table": table})
+        whole, count = given.workload, given.workload.blocks
+        alone = (replace(given, workload=whole.where(whole.block_of == n)) for n in range(count))
+        chains = list(map(registry.type_of(given.scenario), [given, *alone]))
+        together, *kept = (c.capacity(scheme).tx_per_s / c.capacity(None).tx_per_s for c in chains)
+        reach = stats.t.ppf(0.975, count - 2) * np.sqrt(1 + 1 / (count - 1))
+        others = (np.delete(np.log(kept), n) for n in range(count))
+        inside = sum(
+            abs(np.log(own) - rest.mean()) <= reach * rest.std(ddof=1)
+            for own, rest in zip(kept, others, strict=True)
         )
-        yield f"{kb:.0f} KB: median {median - 1:+.0%}, 99th percentile {tail - 1:+.0%}"
+        yield f"{name}, {table}: {together:.1%}; {inside} of {count} blocks are inside"
+        yield "  " + " ".join(f"{share:.0%}" for share in kept)
 
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)  # Notes on the stand-in times, which `today` hardly feels.
-    for part in (paper, pools, bitcoin, ethereum):
+    for part in (paper, pools, bitcoin, other_bitcoin_networks, ethereum, each_block):
         print(*part(), sep="\n", flush=True)

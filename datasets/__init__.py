@@ -16,3 +16,12 @@ def scenario_files() -> dict[tuple[str, str], Path]:
         name, _, chain = path.stem.rpartition("-")
         files[name, chain] = path
     return files
+
+
+@cache
+def proposal_names() -> tuple[str, ...]:
+    """The scenarios that give a `source`: the designs that people have proposed."""
+    texts = (
+        (name, path.read_text(encoding="utf-8")) for (name, _), path in scenario_files().items()
+    )
+    return tuple(dict.fromkeys(name for name, text in texts if "\nsource = " in text))

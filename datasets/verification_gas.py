@@ -12,6 +12,8 @@ class PublishedPrice(NamedTuple):
     key_bytes: int
     signature_bytes: int
     """Both as the verifier takes them; 0 where that is the scheme's own encoding."""
+    calls: int
+    """That one check takes; 0 if a contract cannot ask for it."""
 
 
 @cache

@@ -2,26 +2,29 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from pqcinblock.datasets import FOLDER
 from pqcinblock.transactions import BitcoinTx, EthereumTx, Spend
-from pqcinblock.workload import Workload
+from pqcinblock.workload import Tx, Workload
 
 WORKLOADS = FOLDER / "workloads"
 
 
-def _rows(name: str) -> Iterable[list[str]]:
-    """Each row without its count, that many times."""
-    with (WORKLOADS / f"{name}.csv").open(newline="", encoding="utf-8") as file:
-        _, *rows = csv.reader(file)
-    return (cells for count, *cells in rows for _ in range(int(count)))
+def _read(path: Path, parse: Callable[[list[str]], Tx]) -> Workload[Tx]:
+    """A row has a block, a count of equal transactions, and their fields."""
+    blocks: dict[str, list[Tx]] = {}
+    with path.open(newline="", encoding="utf-8") as file:
+        for block, count, *cells in islice(csv.reader(file), 1, None):
+            blocks.setdefault(block, []).extend([parse(cells)] * int(count))
+    return Workload.of(blocks.values())
 
 
 def _format_spends(spends: tuple[Spend, ...]) -> str:
-    """`2x1/1/1/0/0` is two spends with those five fields."""
+    """`2x1/1/1/0/0/0` is two spends with those fields."""
     return " ".join(f"{n}x{'/'.join(map(str, spend))}" for spend, n in Counter(spends).items())
 
 
@@ -31,29 +34,35 @@ def _parse_spends(text: str) -> tuple[Spend, ...]:
     return tuple(Spend(*map(int, fields.split("/"))) for n, fields in runs for _ in range(int(n)))
 
 
+def _bitcoin_tx(cells: list[str]) -> BitcoinTx:
+    return BitcoinTx._make([*map(int, cells[:-1]), _parse_spends(cells[-1])])
+
+
 @cache
 def bitcoin(name: str) -> Workload[BitcoinTx]:
-    rows = _rows(f"bitcoin-{name}")
-    return Workload.of(
-        BitcoinTx._make([*map(int, row[:-1]), _parse_spends(row[-1])]) for row in rows
+    return _read(WORKLOADS / f"bitcoin-{name}.csv", _bitcoin_tx)
+
+
+@cache
+def ethereum(name: str) -> Workload[EthereumTx]:
+    return _read(
+        WORKLOADS / f"ethereum-{name}.csv", lambda cells: EthereumTx._make(map(int, cells))
     )
 
 
 @cache
-def ethereum() -> Workload[EthereumTx]:
-    return Workload.of(EthereumTx._make(map(int, row)) for row in _rows("ethereum"))
-
-
-@cache
 def proof_of_work_gas() -> Workload[int]:
-    return Workload.of(int(gas) for (gas,) in _rows("ethereum-pow-gas"))
+    return _read(WORKLOADS / "ethereum-pow-gas.csv", lambda cells: int(cells[0]))
 
 
-def write(path: Path, columns: Iterable[str], txs: Iterable[tuple[object, ...]]) -> None:
+def write(
+    path: Path, columns: Iterable[str], blocks: Iterable[tuple[str, Iterable[tuple[object, ...]]]]
+) -> None:
+    """`blocks` are each one's label and transactions."""
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(["count", *columns])
-        for tx, count in sorted(Counter(txs).items()):
-            writer.writerow(
-                [count, *(_format_spends(v) if isinstance(v, tuple) else v for v in tx)]
-            )
+        writer.writerow(["block", "count", *columns])
+        for label, txs in blocks:
+            for tx, count in sorted(Counter(txs).items()):
+                cells = (_format_spends(v) if isinstance(v, tuple) else v for v in tx)
+                writer.writerow([label, count, *cells])

@@ -9,15 +9,19 @@ if TYPE_CHECKING:
         Variant,
         break_even,
         compare,
+        cost,
         load,
         measure,
         migration,
         plot,
+        proposals,
         replay,
         run,
         select,
+        sensitivity,
         simulate,
         sweep,
+        worst_case,
     )
 
 __version__ = "1.1.0.dev0"
@@ -27,15 +31,19 @@ __all__ = [
     "Variant",
     "break_even",
     "compare",
+    "cost",
     "load",
     "measure",
     "migration",
     "plot",
+    "proposals",
     "replay",
     "run",
     "select",
+    "sensitivity",
     "simulate",
     "sweep",
+    "worst_case",
 ]
 
 

@@ -134,6 +134,26 @@ def migration(times: Times | None = None, **options: Any) -> pd.DataFrame:
     return _study("migration", options, times).table("migration")
 
 
+def cost(times: Times | None = None, **options: Any) -> pd.DataFrame:
+    """Prices single transactions. Returns the rows of cost.csv."""
+    return _study("cost", options, times).table("cost")
+
+
+def worst_case(times: Times | None = None, **options: Any) -> pd.DataFrame:
+    """Finds the worst valid blocks. Returns the rows of worst-case.csv."""
+    return _study("worst-case", options, times).table("worst-case")
+
+
+def proposals(times: Times | None = None, **options: Any) -> pd.DataFrame:
+    """Sets the published proposals side by side. Returns the rows of proposals.csv."""
+    return _study("proposals", options, times).table("proposals")
+
+
+def sensitivity(times: Times | None = None, **options: Any) -> pd.DataFrame:
+    """Ranks the assumed values by how far each moves a metric. Returns sensitivity.csv's rows."""
+    return _study("sensitivity", options, times).table("sensitivity")
+
+
 def compare(*studies: Results | FilePath, **options: Any) -> pd.DataFrame:
     """Tests for differences between machines or libraries. Returns the rows of compare.csv."""
     given = [each for s in studies for each in (s if isinstance(s, list | tuple) else [s])]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -12,7 +13,12 @@ EXTRAPOLATED_SHARE = 0.1
 """A figure is flagged when more of its blocks than this lie beyond its data."""
 CAPACITY, LOST, FULL_BLOCK = "capacity_tx_per_s", "lost_rate", "full_block_bytes"
 """The metrics of every chain on which signatures take room."""
+AGAINST_TODAY = "_vs_today"
+"""After a metric's name, its ratio to today's."""
+RANGE_COLUMNS = ("range_low", "range_high")
 CAPACITY_TABLE = "simulator/capacity"
+AT_EDGE, NEVER_BROKEN, ALWAYS_BROKEN = "rules kept", "rules never broken", "rules always broken"
+"""The outcomes of `break-even --within`."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,8 @@ class Metric:
     is_counted: bool = False
     """True for the share of the simulated blocks to which something happened."""
     caution: Caution | None = None
+    spans_key: str = ""
+    """If set, its range is over this key's plausible values, and it is marked as extrapolated."""
 
     @property
     def heading(self) -> str:
@@ -85,6 +93,16 @@ class TableDeclaration:
 
 
 @dataclass(frozen=True)
+class KeyNote:
+    """What must be said wherever a scenario's key is shown."""
+
+    key: str
+    text: str
+    total_factor: float
+    """From its value to the total, which is shown beside it."""
+
+
+@dataclass(frozen=True)
 class ChainDeclaration:
     """One model of one chain."""
 
@@ -100,6 +118,9 @@ class ChainDeclaration:
     """The variants that time `today`'s signatures. A study measures them too."""
     caveat: str = ""
     """What the model leaves out, whatever the scenario."""
+    key_notes: tuple[KeyNote, ...] = ()
+    rule_keys: tuple[str, ...] = ()
+    """The scenario's keys in which the published drafts differ. A finding gives their values."""
 
     @property
     def has_capacity(self) -> bool:
@@ -108,6 +129,10 @@ class ChainDeclaration:
     @cached_property
     def _by_name(self) -> dict[str, Metric]:
         return {metric.name: metric for metric in self.metrics}
+
+    def key_note(self, key: str) -> KeyNote | None:
+        """The key may begin with a chain's name."""
+        return next((n for n in self.key_notes if f".{key}".endswith(f".{n.key}")), None)
 
     def has(self, name: str) -> bool:
         return _declared_name(name) in self._by_name
@@ -118,3 +143,9 @@ class ChainDeclaration:
 
 def _declared_name(name: str) -> str:
     return re.sub(r"_\d+$", "_N", name)
+
+
+def point_keys(columns: Iterable[object]) -> list[str]:
+    """Those columns of a table of means that name a point, such as a sweep's keys."""
+    names = list(map(str, columns))
+    return [name for name in names[names.index("n") + 1 :] if name not in RANGE_COLUMNS]

@@ -14,6 +14,7 @@ from pqcinblock.records import Measurement, SignatureProfile
 
 OPTIONAL_TABLES = {
     *("schemes", "notes", "failures", "missing", "sweep", "break-even", "replay", "migration"),
+    *("cost", "worst-case", "proposals", "sensitivity", "sensitivity-together", "other-rules"),
     *("adoption", "compare", "table-v", "table-vi"),
     *(f"benchmark/{name}" for name in ("summary", "baseline", "scaling", "memory", "kem")),
     *("benchmark/kem-handshake", "benchmark/time-evaluation-mean-std"),

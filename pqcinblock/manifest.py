@@ -85,6 +85,8 @@ class Manifest(Record):
     imported_machines: dict[str, dict[str, Any]] = {}
     """For each input, the machine that took its times; empty if it does not say."""
     providers: dict[str, StoredProvider] = {}
+    hash_step_ns: tuple[float, ...] = ()
+    """For SHA-256, SHA-512 and SHAKE256, if a hash-based scheme is measured."""
     input_sha256: dict[str, str] = {}
     scenarios: tuple[StoredScenario, ...] = ()
     overrides: tuple[Override, ...] = ()

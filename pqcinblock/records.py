@@ -52,6 +52,13 @@ class Timing:
     mean_ms: float
     std_ms: float = 0.0
     samples_ms: Floats | None = None
+    interval_ms: tuple[float, float] | None = None
+    """Of the mean, from the benchmark's rounds."""
+
+    def scaled(self, factor: float) -> "Timing":
+        samples_ms = None if self.samples_ms is None else self.samples_ms * factor
+        ends = self.interval_ms and (self.interval_ms[0] * factor, self.interval_ms[1] * factor)
+        return Timing(self.mean_ms * factor, self.std_ms * factor, samples_ms, ends)
 
     @classmethod
     def from_samples(cls, samples_ms: Floats) -> "Timing":
@@ -76,6 +83,10 @@ class SignatureProfile:
     size_source: str = ""
     note: str = ""
     speedup_by_threads: Mapping[int, float] = field(default_factory=dict)
+    worst_factor: float | None = None
+    """For a hash-based scheme, the hashes that a signer can force over the mean."""
+    scaled_by: tuple[str, float] | None = None
+    """A variant, and its verification in ms on the machine that these times are still from."""
 
     @property
     def has_sizes(self) -> bool:

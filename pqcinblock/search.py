@@ -2,25 +2,28 @@
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 MOST_DOUBLINGS = 20
 DIGITS = 4
+# Where each try is a simulation, more digits would only show its noise.
+NOISY_DIGITS, MOST_NOISY_DOUBLINGS = 2, 8
 Condition = Callable[[float], bool | None]
 """None for a value that the key does not allow."""
 
 
-def _step(value: float, is_whole: bool) -> float:
-    step = 10.0 ** (math.floor(math.log10(value)) + 1 - DIGITS)
+def _step(value: float, is_whole: bool, digits: int) -> float:
+    step = 10.0 ** (math.floor(math.log10(value)) + 1 - digits)
     return max(step, 1) if is_whole else step
 
 
-def edge(outside: float, inside: float, holds: Condition) -> float:
+def edge(outside: float, inside: float, holds: Condition, digits: int = DIGITS) -> float:
     """The value nearest to `outside` at which the condition still holds, as it does at `inside`.
 
-    It has `DIGITS` significant digits, unless that would pass `inside`.
+    It has that many significant digits, unless that would pass `inside`.
     """
     is_whole = isinstance(inside, int)
-    step = _step(min(outside, inside) or max(outside, inside), is_whole)
+    step = _step(min(outside, inside) or max(outside, inside), is_whole, digits)
     outward, inward = (math.floor, math.ceil) if outside < inside else (math.ceil, math.floor)
     failing, holding, best = outward(outside / step), inward(inside / step), inside
     while abs(holding - failing) > 1:
@@ -59,3 +62,18 @@ def nearest(start: float, suffices: Condition) -> float | None:
                 return edge(last, value, suffices)
             last = value
     return None
+
+
+def furthest(
+    start: float, factor: float, holds: Condition, is_allowed: Callable[[float], bool]
+) -> tuple[float | None, bool]:
+    """The last value in that direction at which a condition holds, and whether it ever fails."""
+    if not (is_holding := holds(start)):
+        factor = 1 / factor
+    last = start
+    for value in islice(steps(start, factor, is_allowed), MOST_NOISY_DOUBLINGS):
+        if holds(value) != is_holding:
+            outside, inside = (value, last) if is_holding else (last, value)
+            return edge(outside, inside, holds, NOISY_DIGITS), True
+        last = value
+    return (last, False) if is_holding else (None, True)

@@ -1,7 +1,7 @@
 """Real transactions, reduced to what decides their cost under another signature scheme."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 WITNESS_SCALE = 4  # BIP 141
@@ -18,6 +18,8 @@ class Spend(NamedTuple):
     other_items: int = 0
     other_item_bytes: int = 0
     """Stack items that are not signatures, with their length prefixes."""
+    repeats_key: int = 0
+    """1 if an earlier input of the transaction shows the same key or script."""
 
 
 class BitcoinTx(NamedTuple):
@@ -58,6 +60,10 @@ class Block(Generic[Tx]):
     txs: Sequence[Tx]
     assumed: str = ""
     """What the file did not say, and what stands in for it."""
+    is_loose: bool = False
+    """True for transactions that were given without their block."""
+    source: str = field(default="", compare=False)
+    """The file's name."""
 
 
 def compact_size_bytes(value: int) -> int:

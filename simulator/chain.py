@@ -7,12 +7,14 @@ from typing import Any, ClassVar, Generic, Self
 
 import numpy as np
 
-from pqcinblock.declarations import CAPACITY, CAPACITY_TABLE, ChainDeclaration
+from pqcinblock.declarations import AGAINST_TODAY, CAPACITY, CAPACITY_TABLE, ChainDeclaration
 from pqcinblock.keys import Values
-from pqcinblock.records import Scheme
+from pqcinblock.records import Scheme, SignatureProfile
 from pqcinblock.simulator.conditions import Conditions, ScenarioType, Tx
 from pqcinblock.simulator.costs import Capacity
+from pqcinblock.simulator.ranges import Range, ranges_of
 from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.simulator.schemes import OWN_FIGURES
 from pqcinblock.text import name_of
 from pqcinblock.transactions import Block
 from pqcinblock.workload import Workload
@@ -71,12 +73,67 @@ class Chain(ABC, Generic[ScenarioType, Tx]):
         """Table -> the scheme's row, for figures that need no simulation."""
         return {}
 
+    def metric_ranges(self, scheme: Scheme) -> dict[str, Range]:
+        """Of the arithmetic metrics, and of their ratios to today's."""
+        return {}
+
 
 class CapacityChain(Chain[ScenarioType, Tx]):
     """A chain on which signatures take room in a block. It has the variant `today`."""
 
     @abstractmethod
     def capacity(self, scheme: Scheme) -> Capacity: ...
+
+    @abstractmethod
+    def arithmetic(self, scheme: Scheme) -> Figures:
+        """The metrics that need no simulation."""
+
+    @abstractmethod
+    def cost_rows(self, scheme: Scheme, tx: Tx) -> list[Row]:
+        """One transaction. `cost` is what is set against today's; `charged_units` pay the fee."""
+
+    @property
+    def usual_fee_rate(self) -> float | None:
+        return None
+
+    @abstractmethod
+    def worst_blocks(self, scheme: Scheme) -> list[Row]:
+        """The valid blocks with the most checks and with the most bytes."""
+
+    def relay_of(self, block: Row) -> Row:
+        """What the network model does with one of those, if there is one."""
+        return {}
+
+    def ranges(
+        self,
+        scheme: Scheme,
+        figures: Callable[[Self, Scheme], Mapping[str, float]],
+        uses_workload: bool = True,
+    ) -> dict[str, Range]:
+        def under(conditions: Conditions[Any, Any], other: Scheme) -> Mapping[str, float]:
+            return figures(type(self)(conditions), other)
+
+        return ranges_of(self.conditions, scheme, under, uses_workload)
+
+    def with_ratios(self, scheme: Scheme) -> Figures:
+        own, today = self.arithmetic(scheme), self.arithmetic(None)
+        return own | {n + AGAINST_TODAY: own[n] / today[n] for n in own if scheme and today.get(n)}
+
+    def metric_ranges(self, scheme: Scheme) -> dict[str, Range]:
+        ranges = self.ranges(scheme, type(self).with_ratios)
+        for metric in self.declaration(self.scenario.all_values()).metrics:
+            if (ends := self.scenario.ends_of(metric.spans_key)) and metric.name in ranges:
+                chains = (
+                    self.under(self.scenario.changed({metric.spans_key: end})) for end in ends
+                )
+                values = [chain.arithmetic(scheme)[metric.name] for chain in (self, *chains)]
+                ranges[metric.name] = ranges[metric.name + AGAINST_TODAY] = min(values), max(values)
+        return ranges
+
+    def present_value(self, key: str, scheme: SignatureProfile) -> Any:
+        """A key of `scheme` that is 0 stands for the scheme's own figure."""
+        value = self.scenario.values()[key]
+        return OWN_FIGURES[key](scheme) if key in OWN_FIGURES and not value else value
 
     @abstractmethod
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
@@ -94,10 +151,6 @@ class CapacityChain(Chain[ScenarioType, Tx]):
     def replay(self, scheme: Scheme, block: Block[Tx]) -> Row:
         """A real block under the scheme. A chain that reads blocks overrides this."""
         raise NotImplementedError(f"{self.scenario.chain} reads no blocks")
-
-    def capacity_by_adoption(self, scheme: Scheme, adoptions: Sequence[float]) -> list[Capacity]:
-        scenarios = (self.scenario.model_copy(update={"adoption": share}) for share in adoptions)
-        return [self.under(scenario).capacity(scheme) for scenario in scenarios]
 
     def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
         return [[scheme] for scheme in schemes if scheme is None or scheme.has_sizes]

@@ -1,12 +1,13 @@
 """What a model is given, besides the scheme."""
 
 import zlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from pqcinblock.records import Baselines
+from pqcinblock.records import Baselines, SignatureProfile
 from pqcinblock.simulator.scenario import Scenario
 from pqcinblock.workload import Workload
 
@@ -20,6 +21,8 @@ class Conditions(Generic[ScenarioType, Tx]):
     workload: Workload[Tx]
     baselines: Baselines
     seed: int
+    others: Mapping[str, SignatureProfile] = field(default_factory=dict)
+    """The schemes that the scenario names, by its spelling."""
 
     def stream(self, purpose: str, replication: int = -1) -> np.random.Generator:
         """Common random numbers: the stream does not depend on the variant."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -20,8 +20,12 @@ def add(first: Costs, second: Costs) -> Costs:
     return type(first)(*(a + b for a, b in zip(first, second, strict=True)))
 
 
-def between(today: Costs, resigned: Costs, adoption: float) -> Costs:
-    return type(today)(*(a + adoption * (b - a) for a, b in zip(today, resigned, strict=True)))
+def times(costs: Costs, count: Amount) -> Costs:
+    return type(costs)(*(count * amount for amount in costs))
+
+
+def weighted(costs: Sequence[Costs], shares: Sequence[float]) -> Costs:
+    return reduce(add, map(times, costs, shares))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +59,8 @@ class CostTable(Generic[Costs]):
     def running_totals(self) -> Costs:
         return self.record(*self.values.cumsum(axis=0).T)
 
-    def mean(self, shares: Floats | None = None) -> Costs:
-        if shares is None:
-            return self.record(*self.values.mean(axis=0).tolist())
-        return self.record(*(self.values * shares[:, None]).sum(axis=0).tolist())
+    def mean(self, shares: Floats) -> Costs:
+        return self.record(*np.einsum("i,ij->j", shares, self.values).tolist())
 
 
 class Capacity(NamedTuple):

@@ -81,6 +81,49 @@ GROWTH = Metric(
     "Bytes of blocks that a year adds to the history.",
     shown_in="tables",
 )
+FEE = Metric(
+    "fee_vs_today",
+    "Fee",
+    "× today",
+    "Fee for the mean transaction over today's, once demand has reacted to the price. It lies far "
+    "beyond the changes from which `demand.elasticity` was estimated.",
+    is_arithmetic=True,
+    shown_in="tables",
+    spans_key="demand.elasticity",
+)
+PROVING = (
+    Metric(
+        "proving_s",
+        "Proving",
+        "s",
+        "Time for one prover to prove the signatures of a block at capacity.",
+        is_arithmetic=True,
+        shown_in="tables",
+    ),
+    Metric(
+        "proving_load",
+        "Proving load",
+        "% of the interval",
+        "Proving time over the block interval; the prover keeps up while it is under 1.",
+        scale=100,
+        is_arithmetic=True,
+        shown_in="tables",
+        fails_above=1,
+    ),
+)
+
+
+def relay(contents: str) -> Metric:
+    definition = f"What the mean node receives and sends in 30 days: {contents}."
+    return Metric(
+        "relay_gb_per_month",
+        "Bandwidth",
+        "GB/month",
+        definition,
+        is_arithmetic=True,
+        shown_in="tables",
+    )
+
 
 VERIFICATION_CHART = MetricChart(
     "verification", "every signature of a block, on one core", ("verify_ms",)

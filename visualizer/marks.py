@@ -1,13 +1,13 @@
 """The signs that go wherever a figure goes, and the footnotes that explain them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import pandas as pd
 
 from pqcinblock.declarations import EXTRAPOLATED_SHARE, LOST, ChainDeclaration
 from pqcinblock.loaded import Results
 
-EXTRAPOLATED, FALLBACK, FAILING, NO_FIT = "*", "†", "‡", "§"
+EXTRAPOLATED, FALLBACK, FAILING, NO_FIT, SPANNED = "*", "†", "‡", "§", "¶"
 
 
 def _where(rows: pd.DataFrame, chosen: pd.DataFrame, place: Sequence[str]) -> "pd.Series[bool]":
@@ -58,19 +58,36 @@ def means_with_marks(
     is_fallback = _where(rows, capacities[has_fallback(capacities)], place)
     is_lost = _where(rows, rows[(metrics == LOST) & (means > 0)], place)
     row_mark = _sign(is_fallback, FALLBACK) + _sign(is_failing, FAILING) + _sign(is_lost, NO_FIT)
-    return rows.assign(mark=_sign(is_extrapolated, EXTRAPOLATED), row_mark=row_mark)
+    spans = metrics.map({name: bool(metric.spans_key) for name, metric in declared.items()})
+    is_spanned = spans & (rows["range_low"] < rows["range_high"])
+    mark = _sign(is_extrapolated, EXTRAPOLATED) + _sign(is_spanned, SPANNED)
+    return rows.assign(mark=mark, row_mark=row_mark)
 
 
-def footnotes(results: Results, signs: str) -> list[str]:
+def _causes(results: Results, shown: Collection[tuple[str, str]]) -> Iterator[str]:
+    for table in results.tables.values():
+        for row in table[has_fallback(table)].to_dict("records"):
+            if not shown or (row["chain"], row["variant"]) in shown:
+                yield row["fallback"]
+
+
+def footnotes(results: Results, signs: str, shown: Collection[tuple[str, str]] = ()) -> list[str]:
+    """`shown` are the chains and variants that the signs stand beside, if they are known."""
     notes = []
     if EXTRAPOLATED in signs:
         notes.append(f"{EXTRAPOLATED} Blocks larger than any whose propagation was measured.")
     if FALLBACK in signs:
-        tables = (table[has_fallback(table)] for table in results.tables.values())
-        causes = dict.fromkeys(cause for table in tables for cause in table.get("fallback", []))
-        notes += [f"{FALLBACK} {cause}." for cause in causes]
+        notes += [f"{FALLBACK} {cause}." for cause in dict.fromkeys(_causes(results, shown))]
     if FAILING in signs:
-        notes.append(f"{FAILING} The chain does not work: too many blocks are late or lost.")
+        notes.append(f"{FAILING} The chain does not work: blocks are late, lost or unproven.")
     if NO_FIT in signs:
         notes.append(f"{NO_FIT} The scheme's own transactions fit no block, and are lost.")
+    if SPANNED in signs:
+        notes.append(f"{SPANNED} An extrapolation; its range is over the published elasticities.")
     return notes
+
+
+def key_notes(results: Results, shown_text: str) -> list[str]:
+    """What must be said of the scenario keys that this text shows."""
+    notes = (note for chain in results.typed_manifest.chains for note in chain.key_notes)
+    return list(dict.fromkeys(note.text for note in notes if note.key in shown_text))

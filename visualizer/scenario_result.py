@@ -8,7 +8,15 @@ from typing import Any
 
 import pandas as pd
 
-from pqcinblock.declarations import CAPACITY, CAPACITY_TABLE, LOST, ChainDeclaration, Metric
+from pqcinblock.declarations import (
+    CAPACITY,
+    CAPACITY_TABLE,
+    LOST,
+    RANGE_COLUMNS,
+    ChainDeclaration,
+    Metric,
+    point_keys,
+)
 from pqcinblock.loaded import Results
 from pqcinblock.manifest import StoredScenario
 from pqcinblock.plugin import TODAY
@@ -45,6 +53,16 @@ class ScenarioRows:
     def stem(self) -> str:
         """For a file's name."""
         return f"{slug(self.chain)}-{slug(self.scenario.name)}"
+
+    @property
+    def records(self) -> list[dict[Any, Any]]:
+        return self.rows.to_dict("records")
+
+    def post_quantum_records(self, records: list[dict[Any, Any]]) -> list[dict[Any, Any]]:
+        """Or those of all the schemes, where none is post-quantum."""
+        statuses = schemes_of(self.results)["status"]
+        schemes = [record for record in records if record["variant"] != TODAY]
+        return [r for r in schemes if statuses[r["variant"]] != "classical"] or schemes
 
     def of(self, table_name: str) -> pd.DataFrame:
         """This scenario's rows of another table."""
@@ -96,6 +114,27 @@ class ScenarioResult(ScenarioRows):
 
     def estimate(self, variant: str, metric: str) -> Estimate:
         return self._cells.get((variant, metric), (Estimate(), ""))[0]
+
+    @cached_property
+    def _ranges(self) -> dict[tuple[str, str], tuple[float, float]]:
+        return _ranges_in(self.rows)
+
+    @cached_property
+    def _ratio_ranges(self) -> dict[tuple[str, str], tuple[float, float]]:
+        return _ranges_in(self.of("simulator/against-today"))
+
+    def with_range(self, variant: str, metric: str) -> Estimate:
+        """Between the ends of its range if it has one, or else of its interval."""
+        estimate = self.estimate(variant, metric)
+        return Estimate(estimate.mean, *self._ranges.get((variant, metric), estimate[1:]))
+
+    def ratio_range(self, variant: str, metric: str) -> tuple[float, float]:
+        """Of the ratio to today's, in a study."""
+        return self._ratio_ranges.get((variant, metric), (math.nan, math.nan))
+
+    def kept_range_percent(self, variant: str) -> tuple[float, float]:
+        low, high = self.ratio_range(variant, CAPACITY)
+        return (100 * low, 100 * high) if self.fits(variant) else (math.nan, math.nan)
 
     def mark(self, variant: str, metric: str) -> str:
         return self._cells.get((variant, metric), (Estimate(), ""))[1]
@@ -152,6 +191,11 @@ class ScenarioResult(ScenarioRows):
         return rank(estimates, more_is_better=metric.better == "more")
 
 
+def _ranges_in(rows: pd.DataFrame) -> dict[tuple[str, str], tuple[float, float]]:
+    known = rows.reindex(columns=["variant", "metric", *RANGE_COLUMNS]).dropna()
+    return {(variant, metric): (low, high) for variant, metric, low, high in known.to_numpy()}
+
+
 def _rows_of(table: pd.DataFrame | None, scenario: StoredScenario) -> pd.DataFrame:
     if table is None:
         return pd.DataFrame(columns=["chain", "scenario", "variant"])
@@ -173,8 +217,10 @@ def scenario_results(
 ) -> list[ScenarioResult]:
     found = []
     for part in by_scenario(results, table_name):
-        columns = list(results.tables[table_name].columns)  # A point's keys follow `n`.
-        keys = [key for key in columns[columns.index("n") + 1 :] if part.rows[key].notna().any()]
-        rows = marks.means_with_marks(part.rows, part.of(CAPACITY_TABLE), part.declaration, keys)
+        columns = point_keys(results.tables[table_name].columns)
+        keys = [key for key in columns if part.rows[key].notna().any()]
+        # Results of format 1 have no ranges.
+        rows = part.rows.assign(**{end: part.rows.get(end, math.nan) for end in RANGE_COLUMNS})
+        rows = marks.means_with_marks(rows, part.of(CAPACITY_TABLE), part.declaration, keys)
         found.append(ScenarioResult(results, part.scenario, part.declaration, rows, tuple(keys)))
     return found

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from pqcinblock.declarations import Metric
+from pqcinblock.declarations import ChainDeclaration, Metric
 
 OPERATIONS = {
     "keypair": "Key generation",
@@ -20,6 +21,8 @@ def number(value: float, digits: int = 3) -> str:
     """To that many significant digits, though whole digits are never dropped."""
     if math.isnan(value):
         return ""
+    if math.isinf(value):
+        return "infinite"
     if value == 0 or not 1e-6 <= abs(value) < 1e15:
         return f"{value:.{digits}g}"
     rounded = float(f"{value:.{digits - 1}e}")
@@ -45,6 +48,23 @@ def setting(value: object) -> str:
     if isinstance(value, int | float | np.number):
         return f"{value:,.12g}"
     return str(value)
+
+
+def setting_of(chain: ChainDeclaration, key: str, value: Any) -> str:
+    """With the total, for a key that is a factor on one of today's."""
+    if note := chain.key_note(key):
+        return f"{setting(value)} ({setting(value * note.total_factor)} in all)"
+    return setting(value)
+
+
+def span(low: float, high: float) -> str:
+    """Empty if there is no range, or too narrow a one to show."""
+    ends = (figure(low), figure(high)) if low < high else ("", "")
+    return " to ".join(ends) if ends[0] != ends[1] else ""
+
+
+def in_brackets(text: str) -> str:
+    return f" ({text})" if text else ""
 
 
 def short_number(value: float) -> str:

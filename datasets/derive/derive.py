@@ -12,20 +12,30 @@ from pqcinblock.datasets import FOLDER, workloads
 from pqcinblock.inputs.blocks import read_blocks
 from pqcinblock.transactions import BitcoinTx, EthereumTx
 
-BITCOIN_HEIGHTS = {"recent": (702861, 739990, 866342), "2016": (413567,)}
+RECENT = (702861, 739990, 866342)
+BITCOIN_HEIGHTS = {
+    "recent": RECENT,
+    "2016": (413567,),
+    "2021-2025": sorted((*RECENT, 767430, 778163, 785391, 849250, 892614)),
+}
 MACHINES = {"laptop-arm": "Laptop ARM", "laptop-x64": "Laptop x64", "desktop": "Desktop"}
 
 
 def derive_workloads(data: Path, output: Path) -> None:
     for name, heights in BITCOIN_HEIGHTS.items():
-        blocks = read_blocks(data / "bitcoin" / f"block_{height}.bin" for height in heights).blocks
-        without_coinbase = [tx for block in blocks for tx in block.txs[1:]]
-        workloads.write(output / f"bitcoin-{name}.csv", BitcoinTx._fields, without_coinbase)
-    blocks = read_blocks([data / "ethereum" / "blocks", data / "ethereum" / "receipts"]).blocks
-    txs = [tx for block in blocks for tx in block.txs]
-    workloads.write(output / "ethereum.csv", EthereumTx._fields, txs)
+        blocks = read_blocks(next(data.rglob(f"block_{height}.bin")) for height in heights).blocks
+        payments = [(block.label, block.txs[1:]) for block in blocks]
+        workloads.write(output / f"bitcoin-{name}.csv", BitcoinTx._fields, payments)
+    recent = [data / "ethereum" / "blocks", data / "ethereum" / "receipts"]
+    for name, folders in {
+        "recent": recent,
+        "2024-2026": [data / "more-blocks" / "ethereum", *recent],
+    }.items():
+        txs = [(block.label, block.txs) for block in read_blocks(folders).blocks]
+        workloads.write(output / f"ethereum-{name}.csv", EthereumTx._fields, txs)
     gas = pd.read_csv(data / "ethereum" / "samples" / "gas_used_pow_2017-2021.csv")["gas_used"]
-    workloads.write(output / "ethereum-pow-gas.csv", ["gas_used"], [(used,) for used in gas])
+    pooled = [("all", [(used,) for used in gas])]
+    workloads.write(output / "ethereum-pow-gas.csv", ["gas_used"], pooled)
 
 
 def derive_published(data: Path, output: Path) -> None:

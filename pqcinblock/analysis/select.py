@@ -1,63 +1,18 @@
 """Which schemes meet a set of requirements, and why each of the others does not."""
 
-import operator
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
+from pqcinblock.config.rules import NUMBER_FIELDS, TEXT_FIELDS, Requirement, parse_rule
 from pqcinblock.datasets.standing import standing_of
-from pqcinblock.declarations import LOST
+from pqcinblock.declarations import AGAINST_TODAY, LOST, point_keys
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.loaded import Results
-from pqcinblock.plugin import STATUSES
 from pqcinblock.visualizer.wording import setting
 
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    ">=": operator.ge,
-    "<=": operator.le,
-    "!=": operator.ne,
-    "=": operator.eq,
-    ">": operator.gt,
-    "<": operator.lt,
-}
-SYNONYMS = {"≥": ">=", "≤": "<=", "==": "=", "standardized": "standardised"}
-TEXT_FIELDS = ("status", "family", "origin")
-NUMBER_FIELDS = ("level", "public_key_bytes", "signature_bytes", "sign_ms")
-AGAINST_TODAY = "_vs_today"
 NO_FIT = object()
-
-
-@dataclass(frozen=True)
-class Requirement:
-    text: str
-    field: str
-    comparison: str
-    limit: float | str
-
-    def holds(self, value: float | str) -> bool:
-        return COMPARISONS[self.comparison](value, self.limit)
-
-
-def parse(text: str) -> Requirement:
-    plain = text.strip().casefold()
-    for written, meant in SYNONYMS.items():
-        plain = plain.replace(written, meant)
-    plain = f"status={plain}" if plain in STATUSES else plain
-    if not (match := re.fullmatch(rf"([\w.]+)\s*({'|'.join(COMPARISONS)})\s*(.+)", plain)):
-        raise InputError(
-            f"--require {text!r}: write it like level>=3, stale_rate<0.5% or standardised"
-        )
-    field, comparison, limit = match.groups()
-    if field in TEXT_FIELDS:
-        return Requirement(text, field, comparison, limit)
-    try:
-        number = float(limit.removesuffix("%")) / (100 if limit.endswith("%") else 1)
-    except ValueError:
-        raise InputError(f"--require {text!r}: {limit!r} is not a number") from None
-    return Requirement(text, field, comparison, number)
 
 
 def _metrics(results: Results) -> pd.DataFrame:
@@ -74,7 +29,7 @@ def _metrics(results: Results) -> pd.DataFrame:
 
 def _place(row: dict[Any, Any]) -> str:
     """The columns after `n` name a point of a sweep, or a value that break-even found."""
-    point = {key: row[key] for key in list(row)[list(row).index("n") + 1 :] if pd.notna(row[key])}
+    point = {key: row[key] for key in point_keys(row) if pd.notna(row[key])}
     if point.keys() == {"key", "value"}:
         point = {point["key"]: point["value"]}
     at = ", ".join(f"{key} = {setting(value)}" for key, value in point.items())
@@ -93,7 +48,7 @@ def _values(results: Results, requirement: Requirement) -> Iterator[tuple[str, s
                 yield row["variant"], "", row[requirement.field]
         return
     metrics = _metrics(results)
-    chain, _, metric = requirement.field.rpartition(".")
+    chain, metric = requirement.chain, requirement.metric
     rows = metrics[(metrics["metric"] == metric) & ((metrics["chain"] == chain) | (not chain))]
     if rows.empty:
         hint = did_you_mean(metric, [*metrics["metric"], *TEXT_FIELDS, *NUMBER_FIELDS])
@@ -120,7 +75,7 @@ def select(studies: Sequence[Results], requirements: Sequence[str]) -> pd.DataFr
     if results.table("schemes").empty:
         raise InputError(f"{results.name} holds no signature schemes to select from")
     reasons: dict[str, list[str]] = {variant: [] for variant in results.table("schemes")["variant"]}
-    for requirement in map(parse, requirements):
+    for requirement in (parse_rule(text, "--require") for text in requirements):
         values = [entry for entry in _values(results, requirement) if not pd.isna(entry[2])]
         for variant in reasons.keys() - {variant for variant, _, _ in values}:
             reasons[variant].append(f"{requirement.field} is not known")

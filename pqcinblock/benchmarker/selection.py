@@ -82,7 +82,14 @@ class Selection:
             return [v for v in variants if any(self._offers(p, v) for p in self.chosen_providers)]
         return variants
 
+    def _knows(self, name: str) -> bool:
+        pieces = catalogue.split_hybrid(name, lambda piece: _key(piece) in self._known)
+        return bool(pieces or matching(name, [*self._known.values()]))
+
     def _resolve(self, name: str, levels: Sequence[int]) -> list[list[Variant]]:
+        if not self._knows(name):  # The user's liboqs may have more than the catalogue.
+            for offered in self.built_in("liboqs").variants:
+                self._known.setdefault(_key(offered.name), offered)
         members = matching(name, [*self._known.values()])
         own = [v for v in self._plugin_variants if v.family.casefold() == name.strip().casefold()]
         members += [self._known[_key(variant.name)] for variant in own]
@@ -131,7 +138,9 @@ class Selection:
         bound = []
         for part in parts:
             entry = catalogue.find(part.name)
-            usual = [plugin.name for plugin in self.plugins] + ([entry.provider] if entry else [])
+            usual = [plugin.name for plugin in self.plugins] + [
+                entry.provider if entry else "liboqs"
+            ]
             for name in filter(None, [preferred, *usual]):
                 if offered := self._offers(name, part):
                     if len(parts) > 1 and self.provider(name).is_legacy:

@@ -114,7 +114,7 @@ def scenarios(
         print(
             text
             if name
-            else f"{path.stem:22}{text.splitlines()[0].removeprefix('# ').partition('. ')[0]}"
+            else f"{path.stem:24}{text.splitlines()[0].removeprefix('# ').partition('. ')[0]}"
         )
 
 

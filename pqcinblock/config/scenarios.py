@@ -2,16 +2,17 @@
 
 import tomllib
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from pqcinblock.config.overrides import BLOCKS_KEY, absolute_paths
 from pqcinblock.config.settings import DEFAULT_CHAINS, Settings, names_a_file
-from pqcinblock.datasets import SCENARIOS, scenario_files
+from pqcinblock.datasets import SCENARIOS, proposal_names, scenario_files
 from pqcinblock.errors import BadValueError, InputError, did_you_mean
 from pqcinblock.inputs.text import TomlFile
 from pqcinblock.keys import Values, flatten
 from pqcinblock.simulator import registry
-from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.simulator.scenario import IDENTITY, Scenario
 
 QUICK_PREFIX = "quick."
 USUAL_BASE = "mainnet"
@@ -32,15 +33,33 @@ def built_in_chains() -> list[str]:
     return sorted({chain for _, chain in scenario_files()})
 
 
+@cache
 def _read(stem: str) -> Values:
     values = flatten(tomllib.loads((SCENARIOS / f"{stem}.toml").read_text(encoding="utf-8")))
-    return (_read(values.pop("extends")) if "extends" in values else {}) | values
+    return _over(_read(values.pop("extends")) if "extends" in values else {}, values)
+
+
+def _over(base: Values, own: Values) -> Values:
+    """Plausible ranges are added to the base's; all other values replace its."""
+    if not isinstance(own.get("plausible"), list):
+        return base | own
+    return base | own | {"plausible": [*base.get("plausible", []), *own["plausible"]]}
+
+
+def proposal_changes(chain: str) -> dict[str, Values]:
+    """For each published proposal, how it differs from the chain's `mainnet`."""
+    usual = _built_in(USUAL_BASE, chain, quick=False) or {}
+    return {
+        name: {k: v for k, v in values.items() if k not in IDENTITY and v != usual[k]}
+        for name in proposal_names()
+        if (values := _built_in(name, chain, quick=False))
+    }
 
 
 def _built_in(name: str, chain: str, quick: bool) -> Values | None:
     if (name, chain) not in scenario_files():
         return None
-    values = _read(f"{name}-{chain}")
+    values = dict(_read(f"{name}-{chain}"))
     for key in [key for key in values if key.startswith(QUICK_PREFIX)]:
         smaller = values.pop(key)
         if quick:
@@ -59,7 +78,10 @@ class _UserFile:
         extends, self._model, chain = map(self._pop_word, ("extends", "model", "chain"))
         if not extends or extends.startswith("parts/"):  # The second is a copy of a built-in file.
             extends = self._model if self._model in built_in_names() else USUAL_BASE
-        self._extends, _, extended_chain = extends.partition("-")
+        name, _, suffix = extends.rpartition("-")
+        self._extends, extended_chain = (
+            (name, suffix) if suffix in built_in_chains() else (extends, "")
+        )
         self.chain = chain or extended_chain
         if BLOCKS_KEY in self._own:
             self._own[BLOCKS_KEY] = absolute_paths(self._own[BLOCKS_KEY], path.parent)
@@ -97,7 +119,7 @@ class _UserFile:
             raise self._error(keys[0], f"unknown key {keys[0]!r} for {place}{hint}")
         try:
             return [
-                build(base | {"name": self._name} | own)
+                build(_over(base | {"name": self._name}, own))
                 for base, keys in zip(bases, unknown, strict=True)
                 if not keys
             ]

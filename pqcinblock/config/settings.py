@@ -50,7 +50,7 @@ class Settings:
     scheme: tuple[str, ...] = option(
         (),
         "FILE",
-        "Add unmeasured schemes from TOML or CSV, or the examples shrincs and reduced-sphincs.",
+        "Unmeasured schemes: a file, or shrincs, sp-800-230, nist-round-3, reduced-sphincs.",
         CHOOSING,
         convert=str,
     )

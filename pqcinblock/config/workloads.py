@@ -43,7 +43,7 @@ class Workloads:
                 self._notices[
                     f"workload.blocks repeats {repeats} of its blocks; each counts once."
                 ] = None
-            self._txs[key] = Workload.of(tx for b in distinct for tx in chain.transactions_of(b))
+            self._txs[key] = Workload.of(map(chain.transactions_of, distinct))
         return self._txs[key]
 
     def of(self, scenario: Scenario) -> Workload[Any]:

@@ -69,6 +69,14 @@ def _spend(signatures: int, keys: int, opcode_bytes: int, others: Sequence[bytes
     return Spend(signatures, max(keys, signatures), opcode_bytes, len(others), other_bytes)
 
 
+def revealed_key(script_sig: bytes, witness: Sequence[bytes]) -> bytes:
+    """The key or script that an input shows; empty if it shows none, as on Taproot's key path."""
+    stack = list(witness[:-1] if has_annex(witness) else witness) or pushes(script_sig)
+    if len(stack) < 2 or _is_ecdsa(stack[-1]):
+        return b""
+    return stack[-2] if witness and _is_control_block(stack[-1]) else stack[-1]
+
+
 def classify(script_sig: bytes, witness: Sequence[bytes]) -> tuple[Spend, bool]:
     """The input's spend, which may have no signatures, and whether they are Schnorr."""
     stack = list(witness) or pushes(script_sig)

@@ -1,13 +1,12 @@
-"""Ethereum blocks from a node's JSON or from ethereum-etl, with receipts where there are any."""
+"""Ethereum blocks from a node's JSON or from a table, with receipts where there are any."""
 
-import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from pqcinblock.errors import InputError
 from pqcinblock.inputs import ethereum_rlp as rlp
+from pqcinblock.inputs.ethereum_dialects import as_node_tx, from_table
 from pqcinblock.inputs.ethereum_rlp import Fields, quantity
+from pqcinblock.inputs.text import located
 from pqcinblock.transactions import Block, EthereumTx
 
 BASE_GAS, GAS_PER_TOKEN, TOKENS_PER_NONZERO_BYTE = 21_000, 4, 4
@@ -18,30 +17,6 @@ MAX_GAS = 1 << 40
 # Of the gas that calls were allowed above their intrinsic cost, the share that they used, in
 # the four blocks with receipts that datasets/SOURCES.md lists.
 USED_SHARE_OF_ALLOWANCE = 0.37
-ETL_NAMES = {
-    "from_address": "from",
-    "to_address": "to",
-    "gas_price": "gasPrice",
-    "max_fee_per_gas": "maxFeePerGas",
-    "max_priority_fee_per_gas": "maxPriorityFeePerGas",
-    "max_fee_per_blob_gas": "maxFeePerBlobGas",
-    "transaction_type": "type",
-    "receipt_gas_used": "gasUsed",
-} | {name: name for name in ("hash", "nonce", "value", "gas", "input")}
-
-
-@contextlib.contextmanager
-def _located(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except KeyError as error:
-        raise InputError(f"{place}: the field {error} is missing") from error
-    except (TypeError, AttributeError) as error:
-        raise InputError(f"{place}: a field has the wrong type ({error})") from error
-    except ValueError as error:
-        raise InputError(f"{place}: {error}") from error
 
 
 def _gas(fields: Fields, name: str) -> int:
@@ -49,6 +24,12 @@ def _gas(fields: Fields, name: str) -> int:
     if gas > MAX_GAS:
         raise ValueError(f"{name} is above the limit of {MAX_GAS}")
     return gas
+
+
+def least_gas(zero_bytes: int, nonzero_bytes: int, authorisations: int, has_floor: bool) -> int:
+    tokens = zero_bytes + TOKENS_PER_NONZERO_BYTE * nonzero_bytes
+    intrinsic = GAS_PER_TOKEN * tokens + AUTHORISATION_GAS * authorisations
+    return BASE_GAS + max(intrinsic, FLOOR_GAS_PER_TOKEN * tokens * has_floor)
 
 
 def _has_floor(header: Fields) -> bool:
@@ -61,6 +42,8 @@ class _Pending:
     place: str
     header: Fields
     txs: list[tuple[str, Fields]]
+    source: str
+    is_loose: bool = False
 
 
 @dataclass
@@ -70,43 +53,70 @@ class Collector:
     _blocks: list[_Pending] = field(default_factory=list)
     _etl_blocks: dict[int, _Pending] = field(default_factory=dict)
     _etl_txs: dict[str, Fields] = field(default_factory=dict)
+    _table_headers: dict[int, Fields] = field(default_factory=dict)
+    _loose: dict[str, _Pending] = field(default_factory=dict)
     _gas_by_hash: dict[str, int] = field(default_factory=dict)
 
-    def add_block(self, block: Fields, place: str) -> None:
-        with _located(place):
+    def add_block(self, block: Fields, place: str, source: str) -> None:
+        with located(place):
             if not all(isinstance(tx, dict) for tx in block["transactions"]):
                 raise ValueError("only hashes are listed; use eth_getBlockByNumber(number, true)")
             txs = [(f"{place}, transaction {i}", tx) for i, tx in enumerate(block["transactions"])]
-            self._blocks.append(_Pending(place, block, txs))
+            self._blocks.append(_Pending(place, block, txs, source))
             for receipt in block.get("receipts") or []:
                 self.add_receipt(receipt, place)
+
+    def add_loose(self, tx: Fields, place: str, source: str) -> None:
+        if source not in self._loose:
+            header = {"number": tx.get("blockNumber") or FIRST_BLOCK_WITH_FLOOR}
+            self._loose[source] = _Pending(place, header, [], source, is_loose=True)
+            self._blocks.append(self._loose[source])
+        self._loose[source].txs.append((place, tx))
+
+    def add_table_block(self, row: Fields, place: str) -> None:
+        with located(place):
+            number = quantity(row, "number" if "number" in row else "block_number")
+            names = {"gas_used": "gasUsed", "size": "size", "transaction_count": "count"}
+            given = {ours: row[n] for n, ours in names.items() if row.get(n) not in (None, "")}
+            self._table_headers[number] = given | {"number": number}
 
     def add_receipt(self, receipt: Fields, place: str) -> None:
         is_etl = "transaction_hash" in receipt
         hash_name, gas_name = (
             ("transaction_hash", "gas_used") if is_etl else ("transactionHash", "gasUsed")
         )
-        with _located(place):
+        with located(place):
             self._gas_by_hash[receipt[hash_name].casefold()] = _gas(receipt, gas_name)
 
-    def add_etl_transaction(self, row: Mapping[str, Any], place: str) -> None:
-        tx = {
-            ours: row[name] for name, ours in ETL_NAMES.items() if row.get(name) not in (None, "")
-        }
-        tx.setdefault("input", "")
-        with _located(place):
+    def add_table_transaction(self, row: Fields, place: str, source: str) -> None:
+        tx = from_table(row)
+        with located(place):
             number = quantity(row, "block_number")
             if "hash" in tx:
                 earlier = self._etl_txs.setdefault(tx["hash"].casefold(), tx)
                 if earlier is not tx:
                     raise ValueError(f"the transaction {tx['hash']} is listed twice")
         if number not in self._etl_blocks:
-            self._etl_blocks[number] = _Pending(place, {"number": number}, [])
+            self._etl_blocks[number] = _Pending(place, {"number": number}, [], source)
             self._blocks.append(self._etl_blocks[number])
         self._etl_blocks[number].txs.append((place, tx))
 
     def blocks(self) -> list[Block[EthereumTx]]:
+        for number, pending in self._etl_blocks.items():
+            header = self._table_headers.get(number, {})
+            with located(pending.place):  # The block's totals are no use for a part of it.
+                if header and quantity({"count": len(pending.txs), **header}, "count") == len(
+                    pending.txs
+                ):
+                    pending.header = header
         return [self._join(pending) for pending in self._blocks]
+
+    def unmatched_blocks(self) -> int:
+        """Rows of a blocks table whose transactions are absent, or only there in part."""
+        joined = {n for n, block in self._etl_blocks.items() if len(block.header) > 1}
+        return sum(
+            str(h.get("count")) != "0" for n, h in self._table_headers.items() if n not in joined
+        )
 
     def unmatched_receipts(self) -> int:
         given = {str(tx.get("hash")).casefold() for block in self._blocks for _, tx in block.txs}
@@ -115,11 +125,12 @@ class Collector:
     def _join(self, pending: _Pending) -> Block[EthereumTx]:
         senders: set[bytes] = set()
         header, lacks_authorisations = pending.header, False
-        with _located(pending.place):
+        with located(pending.place):
             has_floor = _has_floor(header)
         txs, allowances, body_bytes = [], [], 0
         for place, fields in pending.txs:
-            with _located(place):
+            with located(place):
+                fields = as_node_tx(fields)
                 tx_type = quantity(fields, "type") if fields.get("type") is not None else 0
                 if tx_type == SET_CODE_TYPE and not fields.get("authorizationList"):
                     fields = {**fields, "authorizationList": [USUAL_AUTHORISATION]}
@@ -128,21 +139,27 @@ class Collector:
             txs.append(tx)
             allowances.append(allowance)
             body_bytes += rlp.wrapped(tx.size_bytes) if tx_type else tx.size_bytes
-        with _located(pending.place):
+        with located(pending.place):
             txs, assumed = _share_unknown_gas(txs, allowances, header)
             if lacks_authorisations:
                 assumed.append("a type 4 transaction has one authorisation, the least that it can")
-            if "stateRoot" in header and not header.get("uncles"):
+            if any("from" not in fields for _, fields in pending.txs) and not pending.is_loose:
+                assumed.append("no senders are given, so each transaction has its own")
+            if pending.is_loose:
+                size_bytes = sum(tx.size_bytes for tx in txs)
+            elif "stateRoot" in header and not header.get("uncles"):
                 size_bytes = rlp.block_bytes(header, body_bytes)
             elif "size" in header:
                 size_bytes = _gas(header, "size")
             else:
                 size_bytes = body_bytes
-                assumed.append(
-                    "sizes leave out the header and access lists, and take 67 B a signature"
-                )
-            label = str(quantity(header, "number"))
-            return Block("ethereum", label, size_bytes, txs, "; ".join(assumed))
+                is_signed = all("r" in fields for _, fields in pending.txs)
+                more = "" if is_signed else " and access lists, and take 67 B a signature"
+                assumed.append(f"sizes leave out the header{more}")
+            label = pending.source if pending.is_loose else str(quantity(header, "number"))
+        return Block(
+            "ethereum", label, size_bytes, txs, "; ".join(assumed), pending.is_loose, pending.source
+        )
 
     def _reduce(
         self, fields: Fields, tx_type: int, senders: set[bytes], has_floor: bool
@@ -156,12 +173,10 @@ class Collector:
         gas_used = _gas(fields, "gasUsed") if "gasUsed" in fields else gas_used
         allowance = None
         if gas_used is None:
-            tokens = zero_bytes + TOKENS_PER_NONZERO_BYTE * nonzero_bytes
-            intrinsic = GAS_PER_TOKEN * tokens + AUTHORISATION_GAS * len(authorisations)
-            gas_used = BASE_GAS + max(intrinsic, FLOOR_GAS_PER_TOKEN * tokens * has_floor)
+            gas_used = least_gas(zero_bytes, nonzero_bytes, len(authorisations), has_floor)
             is_transfer = not calldata and not authorisations
             allowance = 0 if is_transfer else max(0, _gas(fields, "gas") - gas_used)
-        sender = rlp.data(fields["from"])
+        sender = rlp.data(fields.get("from"))
         tx = EthereumTx(
             gas_used=gas_used,
             size_bytes=rlp.tx_bytes(fields, tx_type),
@@ -172,7 +187,7 @@ class Collector:
             authorisations=len(authorisations),
             moves_value=int(quantity(fields, "value") > 0),
             is_new_account=int(quantity(fields, "nonce") == 0),
-            is_first_of_sender=int(sender not in senders),
+            is_first_of_sender=int(not sender or sender not in senders),
         )
         senders.add(sender)
         return tx, allowance

@@ -1,6 +1,7 @@
 """From a path to bytes, text, JSON or TOML, however the file was saved."""
 
 import codecs
+import contextlib
 import gzip
 import json
 import re
@@ -112,6 +113,10 @@ def json_values(text: str, path: Path) -> Iterator[Any]:
         yield value
 
 
+def is_toml(path: Path) -> bool:
+    return path.name.casefold().removesuffix(".gz").endswith(".toml")
+
+
 class TomlFile:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -149,3 +154,18 @@ class TomlFile:
         after_line = after_line or self.line_of(rf"^\s*\[\s*{re.escape(section)}\s*\]")
         line = self.line_of(rf"^[^#=]*(?<!\w){re.escape(key)}[\s\"']*=", after_line) or after_line
         return f"{self.path}, line {line}" if line else str(self.path)
+
+
+@contextlib.contextmanager
+def located(place: str) -> Iterator[None]:
+    """Turns the mistakes in a JSON record into errors that name its place."""
+    try:
+        yield
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"{place}: the field {error} is missing") from error
+    except (TypeError, AttributeError, IndexError, OverflowError) as error:
+        raise InputError(f"{place}: a field has the wrong type ({error})") from error
+    except ValueError as error:
+        raise InputError(f"{place}: {error}") from error

@@ -20,6 +20,7 @@ from pqcinblock.manifest import Manifest, PlannedSimulation, PlannedUnits, Recor
 from pqcinblock.pipeline.benchmark_stage import plan_measurements
 from pqcinblock.plugin import TODAY
 from pqcinblock.questions import questions
+from pqcinblock.questions.break_even import FIRST_COLUMNS
 from pqcinblock.questions.sweep import points
 from pqcinblock.results.folder import ResultsFolder, as_record, read_json
 from pqcinblock.results.measurements import read_benchmark
@@ -28,10 +29,6 @@ from pqcinblock.results.units import Row, TableUnit
 from pqcinblock.simulator import registry
 
 SIMULATOR_UNIT = re.compile(r"\d{8}")
-BREAK_EVEN_COLUMNS = (
-    *("chain", "scenario", "variant", "key"),
-    *("present_value", "value", "factor", "outcome"),
-)
 TABLES = {
     "break-even": ("break-even",),
     "replay": ("replay",),
@@ -87,7 +84,7 @@ class Format1Folder(ResultsFolder):
         if name == "tables/break-even":  # Its costs and its rows for today are joined at load.
             rows = as_record(TableUnit, content, self.unit_path(name)).rows
             searched = (row for row in rows if row.get("variant") != TODAY)
-            return {"rows": [{c: row.get(c) for c in BREAK_EVEN_COLUMNS} for row in searched]}
+            return {"rows": [{c: row.get(c) for c in FIRST_COLUMNS} for row in searched]}
         return content
 
     def _simulations(self) -> tuple[PlannedSimulation, ...]:

@@ -11,6 +11,7 @@ from pqcinblock.errors import InputError
 from pqcinblock.manifest import Override
 from pqcinblock.questions.question import Answer, Question
 from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.text import listed
 
 MEASURING = (Group.MEASURING, Group.MEASURING_MORE)
 SIMULATING = ("model", "scenario", "set", "simulation_scenario", "scheduler")
@@ -31,7 +32,7 @@ def _why_idle(name: str, request: Request[Question], chosen: Sequence[Scenario])
         return "it is for --kem"
     if name == "clock_ghz" and not (settings.input_file or settings.scheme):
         return "no times are read from a file"
-    if name == "model" and question.block_files:
+    if name == "model" and question.name == "replay":
         return "the blocks decide the chain"
     return ""
 
@@ -59,6 +60,14 @@ def idle_keys(
             cause = causes[0] if causes else f"{question.name} runs no scenario that has it"
             notes[key] = f"--set {key} has no effect: {cause}."
     return notes
+
+
+def keys_of_some_chains(keys: Sequence[str], chosen: Sequence[Scenario]) -> Iterator[str]:
+    """A design that one chain has and another lacks must not seem to be in both."""
+    for key in (key for key in keys if any(key in scenario.values() for scenario in chosen)):
+        having = {scenario.chain for scenario in chosen if overrides.own_key(scenario, key)}
+        if lacking := listed(each.chain for each in chosen if each.chain not in having):
+            yield f"{key} does not apply to {lacking}."
 
 
 def keys_without_effect(

@@ -1,22 +1,26 @@
 """The profiles that --input-file and --scheme bring."""
 
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pqcinblock.config.settings import Settings
+from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.naming import at_levels, matching
 from pqcinblock.datasets.profiles import canonical_name
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.inputs import schemes
 from pqcinblock.inputs.durations import Notice, Reading
-from pqcinblock.inputs.text import read_bytes
+from pqcinblock.inputs.text import is_toml, read_bytes
 from pqcinblock.inputs.timings import parse_timings
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.records import SignatureProfile
 from pqcinblock.results import missing
 from pqcinblock.results.folder import MANIFEST
 from pqcinblock.results.measurements import read_benchmark
-from pqcinblock.results.profiles import Profiles, read_profiles, with_baselines
+from pqcinblock.results.profiles import Profiles, read_profiles, scaled_to, with_baselines
 from pqcinblock.text import listed
 
 ORIGINAL_SUMMARY = "time-evaluation-mean-std.csv"
@@ -24,7 +28,7 @@ ORIGINAL_SUMMARY = "time-evaluation-mean-std.csv"
 
 def read_input(path: Path, reading: Reading) -> Profiles:
     notice = reading.notice
-    if schemes.is_toml(path):
+    if is_toml(path):
         return Profiles(schemes.read_schemes(path, reading))
     if not path.is_dir():
         return with_baselines(parse_timings(read_bytes(path), path, reading))
@@ -43,12 +47,20 @@ def read_input(path: Path, reading: Reading) -> Profiles:
     raise InputError(f"{path} holds no measurements; give a results folder or a CSV of times")
 
 
+def _matches(
+    name: str, profiles: Sequence[SignatureProfile]
+) -> tuple[list[SignatureProfile], list[SignatureProfile]]:
+    """Those that have the name, and those whose family has it."""
+    wanted = canonical_name(name.strip()).casefold()
+    named = [p for p in profiles if wanted in (p.name.casefold(), p.variant.casefold())]
+    return named, matching(name, profiles)
+
+
 def _choose(profiles: list[SignatureProfile], settings: Settings) -> list[SignatureProfile]:
     chosen = [] if settings.sign else at_levels(profiles, settings.levels)
     for name in settings.sign:
-        wanted = canonical_name(name.strip()).casefold()
-        named = [p for p in profiles if wanted in (p.name.casefold(), p.variant.casefold())]
-        if not (members := named or matching(name, profiles)):
+        named, family = _matches(name, profiles)
+        if not (members := named or family):
             hint = did_you_mean(name, [n for p in profiles for n in (p.name, p.family)])
             raise InputError(f"--sign {name}: the input has no such variant or family{hint}")
         chosen += members if named else at_levels(members, settings.levels)
@@ -72,11 +84,32 @@ def timing_machines(settings: Settings) -> dict[str, dict[str, Any]]:
     return machines
 
 
-def import_profiles(settings: Settings, notice: Notice) -> Profiles:
+class Imported(NamedTuple):
+    profiles: Profiles
+    other_names: tuple[str, ...] | None
+    """What is left of --sign for the inputs or the benchmark; None if --scheme's took it all."""
+
+
+def import_profiles(settings: Settings, notice: Notice) -> Imported:
+    """If --sign names any scheme of --scheme, the others of those are left out."""
     reading = Reading(notice, settings.clock_ghz)
     inputs = [read_input(path, reading) for path in settings.input_file]
-    profiles = [profile for each in inputs for profile in each.schemes]
-    profiles = _choose(profiles, settings) if inputs else []
-    for name in settings.scheme:
-        profiles += schemes.read_schemes(schemes.locate(name), reading)
-    return Profiles(profiles, [baseline for each in inputs for baseline in each.known_baselines])
+    timed = [profile for each in inputs for profile in each.schemes]
+    added = [
+        p for name in settings.scheme for p in schemes.read_schemes(schemes.locate(name), reading)
+    ]
+    picks = {name: list(itertools.chain(*_matches(name, added))) for name in settings.sign}
+    # A name of the catalogue still means our own variants too.
+    names = tuple(name for name, found in picks.items() if not found or _is_ours(name, timed))
+    if picked := [p for name, found in picks.items() if name not in names for p in found]:
+        added = list(dict.fromkeys(picked))
+    is_all_picked = bool(picked) and not names
+    chosen = _choose(timed, replace(settings, sign=names)) if inputs and not is_all_picked else []
+    baselines = [baseline for each in inputs for baseline in each.known_baselines]
+    profiles = Profiles([*chosen, *(scaled_to(timed, profile) for profile in added)], baselines)
+    return Imported(profiles, None if is_all_picked else names)
+
+
+def _is_ours(name: str, timed: Sequence[SignatureProfile]) -> bool:
+    variants = [entry.variant for entry in catalogue.entries()]
+    return bool(catalogue.find(name) or matching(name, variants) or any(_matches(name, timed)))

@@ -65,7 +65,7 @@ def load_results(folder: ResultsFolder) -> Results:
     cases = gather(_simulation_units(folder, variants), manifest.declaration)
     gaps = list(missing.gaps(folder, benchmark, variants))
 
-    tables = benchmark_tables(benchmark, settings.mtu)
+    tables = benchmark_tables(benchmark, settings.mtu, manifest.hash_step_ns)
     tables |= original_tables.time_evaluation(labelled(benchmark.measurements), settings.runs)
     tables |= simulator_tables(cases, question.summary_table)
     if question.is_whole_study:

@@ -6,11 +6,14 @@ from datetime import UTC, datetime
 from typing import Any
 
 import pqcinblock
+from pqcinblock.algorithms.hash_rates import hash_rates
 from pqcinblock.benchmarker.machine import describe_machine
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.request import Command, Request
 from pqcinblock.config.workloads import Workloads
-from pqcinblock.errors import InputError
+from pqcinblock.datasets.hash_based import standard_parameters
+from pqcinblock.datasets.profiles import canonical_name
+from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.manifest import Manifest, Override, PlannedUnits, StoredProvider, StoredScenario
 from pqcinblock.pipeline import idle, input_files
 from pqcinblock.pipeline.benchmark_stage import plan_measurements
@@ -91,33 +94,52 @@ def _refuse_repeats(names: Iterable[str]) -> None:
         seen.add(name.casefold())
 
 
+def _require_named_schemes(chosen: Iterable[Scenario], names: Sequence[str]) -> None:
+    known = {spelling.casefold() for name in names for spelling in (name, name.partition("@")[0])}
+    for scenario in chosen:
+        for key, wanted in scenario.named_schemes.items():
+            if name := next((n for n in wanted if canonical_name(n).casefold() not in known), None):
+                remedy = "add it with --sign or --scheme"
+                raise InputError(
+                    f"{key}: {name} is not in this run{did_you_mean(name, names)}; {remedy}"
+                )
+
+
 def make_plan(request: Request[Question], workloads: Workloads, reporter: Reporter) -> Plan:
     question, settings = request.command, request.settings
     named, keys = _named_scenarios(request, workloads), list(_assignments(request))
     chosen = _choose_scenarios(request, named)
     idle_keys = idle.idle_keys(keys, question, chosen)
     notices = [*idle.idle_options(request, chosen), *idle_keys.values()]
+    notices += idle.keys_of_some_chains(keys, chosen)
     notices += workloads.check([case.scenario for case in question.known_cases(chosen)])
-    imported = import_profiles(settings, notices.append)
+    imported, names_to_measure = import_profiles(settings, notices.append)
     benchmark, chains = TargetPlan(), registry.declarations_of(chosen)
     if not settings.input_file:
         benchmark = plan_targets(
             settings,
             open_selection(settings, request.execution.timeout, reporter),
+            names_to_measure,
             small_set=settings.quick or not question.is_whole_study,
             baseline_names=[name for chain in chains for name in chain.baselines],
+            anchors=[scheme.scaled_by[0] for scheme in imported.schemes if scheme.scaled_by],
         )
     elif all(map(_has_capacity, chosen)) and not any(p.has_sizes for p in imported.schemes):
         raise InputError(
             "mainnet needs sizes: add the columns public_key_bytes and signature_bytes"
         )
     measured = {target.variant.name for target in benchmark.targets if not target.baseline_only}
-    _refuse_repeats([*measured, *(profile.name for profile in imported.schemes)])
+    names = [*measured, *(profile.name for profile in imported.schemes)]
+    _refuse_repeats(names)
+    _require_named_schemes(
+        [*chosen, *(case.scenario for case in question.known_cases(chosen))], names
+    )
     files = [*input_files.read_once(settings), *input_files.of_blocks(question, chosen)]
     manifest = new_manifest(
         request,
         machine=describe_machine(),
         imported_machines=timing_machines(settings),
+        hash_step_ns=hash_rates().step_ns if any(map(standard_parameters, measured)) else (),
         overrides=[
             Override(
                 key=key, chain=scenario.chain, scenario=scenario.name, was=scenario.values()[own]

@@ -1,7 +1,7 @@
 """A question from beginning to end. A new run and a resumed one take the same path."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from pqcinblock.loaded import Results
 from pqcinblock.manifest import PlannedUnits
 from pqcinblock.pipeline import idle, resuming
 from pqcinblock.pipeline.benchmark_stage import BenchmarkStage
-from pqcinblock.pipeline.executors import cluster
+from pqcinblock.pipeline.executors import cluster, run_all
 from pqcinblock.pipeline.importing import import_profiles
 from pqcinblock.pipeline.loading import load_results
 from pqcinblock.pipeline.opening import open_folder
@@ -88,7 +88,7 @@ class _Run:
             self._reporter.notice(f"Not measured: {failure.reason}")
         if not folder.has_unit(units.IMPORTED):
             settings = self._request.settings
-            write_imported(folder, imported or import_profiles(settings, lambda _: None))
+            write_imported(folder, imported or import_profiles(settings, lambda _: None).profiles)
         self._measure()
         failures = self._answer(read_profiles(folder, read_benchmark(folder)), client)
         folder.write_unit(units.FINISHED, units.FinishedUnit(failures=failures))
@@ -103,6 +103,16 @@ class _Run:
             folder.unit_path(units.FINISHED).unlink(missing_ok=True)
             folder.plan(PlannedUnits(benchmark=folder.manifest.units.benchmark))
         benchmark.run(self._reporter)
+
+    def _map(self, function: Callable[[Any], Any], work: Sequence[Any]) -> list[Any]:
+        results = {}
+        with contextlib.closing(run_all(function, work, self._request.execution.jobs)) as finished:
+            for index, result in finished:
+                if isinstance(result, BaseException):
+                    raise result
+                results[index] = result
+                self._reporter.progress("Working out", len(results), len(work), "")
+        return [results[index] for index in range(len(work))]
 
     def _notes_on(self, answer: Answer, inquiry: Inquiry) -> Rows:
         def answer_with(others: Sequence[Scenario]) -> Answer:
@@ -120,6 +130,8 @@ class _Run:
             schemes=[None, *(scheme for scheme in profiles.schemes if scheme.has_sizes)],
             chain_of=simulator.chain_of,
             blocks=self._workloads.blocks(question.block_files),
+            is_quick=self._request.settings.quick,
+            map=self._map,
         )
         answer = question.answer(inquiry) if profiles.schemes else Answer()
         if profiles.schemes and (notes := self._notes_on(answer, inquiry)):

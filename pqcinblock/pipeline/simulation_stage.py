@@ -7,10 +7,11 @@ from functools import cache
 from typing import Any
 
 from pqcinblock.config.workloads import Workloads
+from pqcinblock.errors import InputError
 from pqcinblock.manifest import PlannedSimulation
 from pqcinblock.pipeline.executors import run_all
 from pqcinblock.questions.question import Case
-from pqcinblock.records import Failure, Reporter, Scheme
+from pqcinblock.records import Failure, Reporter, Scheme, SignatureProfile
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.profiles import Profiles, stored_profile
 from pqcinblock.results.units import SimulationUnit, digest, unit_name
@@ -18,6 +19,7 @@ from pqcinblock.simulator import registry
 from pqcinblock.simulator.chain import Chain
 from pqcinblock.simulator.conditions import Conditions
 from pqcinblock.simulator.scenario import Scenario
+from pqcinblock.simulator.schemes import is_named
 from pqcinblock.text import name_of
 
 
@@ -30,6 +32,7 @@ class Simulation:
     point: dict[str, Any]
     schemes: Sequence[Scheme]
     replications: range
+    has_details: bool
 
     @property
     def title(self) -> str:
@@ -42,7 +45,7 @@ def _label(variants: Sequence[str]) -> str:
 
 
 def simulate(work: Simulation) -> SimulationUnit:
-    detailed = work.schemes if work.replications.start == 0 else ()
+    detailed = work.schemes if work.has_details and work.replications.start == 0 else ()
     return SimulationUnit(
         chain=work.planned.chain,
         scenario=work.planned.scenario,
@@ -50,6 +53,7 @@ def simulate(work: Simulation) -> SimulationUnit:
         replications=tuple(work.replications),
         samples=work.chain.simulate(work.schemes, work.replications),
         details={name_of(scheme): work.chain.details(scheme) for scheme in detailed},
+        ranges={name_of(scheme): work.chain.metric_ranges(scheme) for scheme in detailed},
         blocks_per_replication=work.chain.blocks_per_replication,
     )
 
@@ -62,13 +66,25 @@ class Simulator:
         self._profiles, self._workloads, self._seed = profiles, workloads, seed
         self._scheme_digest = cache(lambda s: s and digest(stored_profile(s).model_dump()))
 
+    def _named(self, name: str) -> SignatureProfile:
+        found = (scheme for scheme in self._profiles.schemes if is_named(name, scheme))
+        if (profile := next(found, None)) is None or not profile.has_sizes:
+            raise InputError(f"a scenario names {name}, whose times or sizes this run lacks")
+        return profile
+
     def chain_of(self, scenario: Scenario) -> Any:
         baselines = self._profiles.baselines(registry.declaration_of(scenario).baselines)
-        conditions = Conditions(scenario, self._workloads.of(scenario), baselines, self._seed)
+        names = (name for names in scenario.named_schemes.values() for name in names)
+        others = {name: self._named(name) for name in names}
+        conditions = Conditions(
+            scenario, self._workloads.of(scenario), baselines, self._seed, others
+        )
         return registry.type_of(scenario)(conditions)
 
     def _digest(self, conditions: Conditions[Any, Any]) -> str:
-        baselines = list(map(self._scheme_digest, conditions.baselines.values()))
+        baselines = list(
+            map(self._scheme_digest, [*conditions.baselines.values(), *conditions.others.values()])
+        )
         values = conditions.scenario.all_values()
         return digest([values, conditions.workload.digest, baselines, conditions.seed])
 
@@ -90,7 +106,9 @@ class Simulator:
                         variants=variants,
                     )
                     replications = range(start, min(start + step, total))
-                    yield Simulation(planned, chain, dict(case.point), batch, replications)
+                    yield Simulation(
+                        planned, chain, dict(case.point), batch, replications, case.has_details
+                    )
 
 
 def simulate_pending(

@@ -71,10 +71,18 @@ def _provider_notices(selection: Selection, targets: Sequence[Target]) -> list[s
 
 
 def plan_targets(
-    settings: Settings, selection: Selection, small_set: bool, baseline_names: Sequence[str]
+    settings: Settings,
+    selection: Selection,
+    names: Sequence[str] | None,
+    small_set: bool,
+    baseline_names: Sequence[str],
+    anchors: Sequence[str],
 ) -> TargetPlan:
+    """With no `names` at all, only the baselines, and the `anchors` that scale published times."""
     targets, notices = [], []
-    for known in selection.variants(settings.sign, settings.levels, small_set, settings.kem):
+    for known in (
+        [] if names is None else selection.variants(names, settings.levels, small_set, settings.kem)
+    ):
         sizes = settings.message_size if known[0].kind == "signature" else settings.message_size[:1]
         for parts in selection.assign(known):
             is_legacy = selection.provider(parts[0][0]).is_legacy  # It chooses its own message.
@@ -82,7 +90,7 @@ def plan_targets(
                 Target(_variant(known, parts), parts, size)
                 for size in sizes[: 1 if is_legacy else None]
             ]
-    if not targets:
+    if not targets and names is not None:
         raise InputError(
             f"nothing can be measured: {'; '.join(f.reason for f in selection.failures[:3])}"
         )
@@ -91,7 +99,7 @@ def plan_targets(
     if any(target.variant.kind == "signature" for target in targets) or settings.scheme:
         # All three of secp256k1's, so that the results serve either chain later.
         usual = BASELINE_NAMES if baseline_names else BASELINE_NAMES[:1]
-        baselines = dict.fromkeys([*usual, *baseline_names])
+        baselines = dict.fromkeys([*usual, *baseline_names, *anchors])
         for name in (name for name in baselines if name not in chosen):
             if parts := selection.assign_built_in(name):
                 targets.append(

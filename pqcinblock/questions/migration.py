@@ -1,17 +1,27 @@
 """`pqcinblock migration`."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 from pqcinblock.config.options import option
 from pqcinblock.declarations import CAPACITY, LOST, TableDeclaration
+from pqcinblock.elasticity import fee_rise
 from pqcinblock.keys import Values
-from pqcinblock.questions.question import ARITHMETIC, Answer, Inquiry, Question, Rows, identity
+from pqcinblock.questions.question import (
+    ARITHMETIC,
+    Answer,
+    Inquiry,
+    Question,
+    Rows,
+    identity,
+    range_columns,
+)
 
 if TYPE_CHECKING:
+    from pqcinblock.records import Scheme
     from pqcinblock.simulator.chain import CapacityChain
 
 ADOPTION_STEPS = 20
@@ -74,35 +84,38 @@ class Migration(Question):
                 "chain": scenario.chain,
                 "scenario": scenario.name,
                 "displaced_rate": displaced,
-                "clearing_fee_sat_vb": _fee_rate_above(displaced, values),
+                "clearing_fee_sat_vb": _clearing_fee_sat_vb(displaced, values),
                 "spare_share": spare,
                 "days_in_spare_space": self._days(spare, *limits)["days"],
             }
 
 
-def _fee_rate_above(share: float, values: Values) -> float:
-    """The fee rate below which this share of the scenario's transactions bid."""
-    if share in (0, 1):
-        return math.inf if share else 0.0
-    deviations = NormalDist().inv_cdf(share)
-    return float(
-        values["demand.fee_median_sat_vb"] * math.exp(values["demand.fee_spread"] * deviations)
-    )
+def _clearing_fee_sat_vb(displaced: float, values: Values) -> float:
+    """The fee rate at which this share of today's demand stays away."""
+    if displaced in (0, 1):
+        return math.inf if displaced else 0.0
+    rise = fee_rise(1 / (1 - displaced), values["demand.elasticity"])
+    return float(values["demand.fee_median_sat_vb"] * rise)
+
+
+def _share_of_today(chain: "CapacityChain[Any, Any]", scheme: "Scheme") -> dict[str, float]:
+    today = chain.capacity(None).tx_per_s or math.nan
+    return {"share_of_today": chain.capacity(scheme).tx_per_s / today}
 
 
 def _adoption(inquiry: Inquiry) -> Rows:
-    adoptions = [step / ADOPTION_STEPS for step in range(ADOPTION_STEPS + 1)]
     rows = []
-    for scenario in inquiry.scenarios:
-        for scheme in filter(None, inquiry.schemes):
-            curve = inquiry.chain_of(scenario).capacity_by_adoption(scheme, adoptions)
-            for adoption, capacity in zip(adoptions, curve, strict=True):
-                figures = {
-                    "adoption": adoption,
-                    CAPACITY: capacity.tx_per_s,
-                    "share_of_today": capacity.tx_per_s / (curve[0].tx_per_s or math.nan),
-                    LOST: capacity.lost_share,
-                    "fallback": capacity.fallback,
-                }
-                rows.append(identity(scenario, scheme) | figures)
+    for scenario, scheme in itertools.product(inquiry.scenarios, filter(None, inquiry.schemes)):
+        for step in range(ADOPTION_STEPS + 1):
+            point = {"adoption": step / ADOPTION_STEPS}
+            chain = inquiry.chain_of(scenario.changed(point))
+            capacity = chain.capacity(scheme)
+            rows.append(
+                identity(scenario, scheme)
+                | point
+                | {CAPACITY: capacity.tx_per_s}
+                | _share_of_today(chain, scheme)
+                | {LOST: capacity.lost_share, "fallback": capacity.fallback}
+                | range_columns(chain.ranges(scheme, _share_of_today)["share_of_today"])
+            )
     return rows

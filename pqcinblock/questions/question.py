@@ -1,5 +1,6 @@
 """What a question declares, what it is given, and what it answers."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -34,6 +35,8 @@ class Case:
     """Further columns for its rows, such as its place in a grid."""
     only: str | None = None
     """The one variant to simulate, if not all."""
+    has_details: bool = True
+    """If not, its ranges and its chain's own tables are left out."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,9 @@ class Inquiry:
     chain_of: Callable[["Scenario"], "CapacityChain[Any, Any]"]
     blocks: Sequence[Block[Any]]
     """Those in the question's `block_files`."""
+    is_quick: bool
+    map: Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
+    """Applies a function to each piece of work, on all cores."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +65,14 @@ class Question(Command, ABC):
     tables: ClassVar[tuple[TableDeclaration, ...]] = ()
     summary_table: ClassVar[str] = "simulator/summary"
     """Where the means of its cases go."""
-    usual_scenarios: ClassVar[tuple[str, ...]] = ("mainnet",)
     needs_capacity: ClassVar[bool] = True
     """If so, it refuses the paper's model."""
     is_whole_study: ClassVar[bool] = False
     """If so, it measures the whole default set, and writes the original's files."""
+
+    @property
+    def usual_scenarios(self) -> Sequence[str]:
+        return ("mainnet",)
 
     @property
     def block_files(self) -> tuple[Path, ...]:
@@ -91,3 +100,13 @@ class Question(Command, ABC):
 def identity(scenario: "Scenario", scheme: "Scheme") -> dict[str, Any]:
     """The columns that begin a row."""
     return {"chain": scenario.chain, "scenario": scenario.name, "variant": name_of(scheme)}
+
+
+def range_columns(ends: tuple[float, float], prefix: str = "") -> dict[str, float]:
+    return {f"{prefix}range_low": ends[0], f"{prefix}range_high": ends[1]}
+
+
+def kept_share(chain: "CapacityChain[Any, Any]", scheme: "Scheme") -> dict[str, float]:
+    """Of today's capacity; none if the scheme's own transactions are lost."""
+    own, today = chain.capacity(scheme), chain.capacity(None).tx_per_s
+    return {"share_of_today": (not own.lost_share) * own.tx_per_s / (today or math.nan)}

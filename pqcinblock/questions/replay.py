@@ -14,7 +14,7 @@ from pqcinblock.transactions import Block
 
 COLUMNS = (
     *("block", "variant", "txs", "signatures", "size_bytes", "weight", "gas"),
-    *("blocks_needed", "verify_ms", "share_of_block_limit", "chain", "scenario", "assumed"),
+    *("blocks_needed", "verify_ms", "share_of_block_limit", "chain", "scenario", "assumed", "file"),
 )
 
 
@@ -46,7 +46,7 @@ class Replay(Question):
         rows = [
             dict.fromkeys(COLUMNS)
             | identity(scenario, scheme)
-            | {"block": block.label, "txs": len(block.txs)}
+            | {"block": block.label, "txs": len(block.txs), "file": block.source}
             | inquiry.chain_of(scenario).replay(scheme, block)
             for block in inquiry.blocks
             for scenario in inquiry.scenarios

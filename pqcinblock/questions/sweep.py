@@ -28,7 +28,6 @@ class Sweep(Question):
     name = "sweep"
     groups = SIMULATED
     summary_table = "sweep"
-    usual_scenarios = ("paper", "mainnet")
     needs_capacity = False
 
     vary: tuple[str, ...] = option(
@@ -37,6 +36,10 @@ class Sweep(Question):
         "Values, or START:STOP:STEP (x2 doubles). Several keys make a grid.",
         is_assignment=True,
     )
+
+    @property
+    def usual_scenarios(self) -> Sequence[str]:
+        return "paper", "mainnet"
 
     def narrow(self, scenarios: Sequence["Scenario"], settings: Settings) -> Sequence["Scenario"]:
         """Those that the grid changes. Unless it is named, `paper` runs only for its own keys."""

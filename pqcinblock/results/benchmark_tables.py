@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock import stats
+from pqcinblock.datasets.hash_based import standard_parameters
 from pqcinblock.records import Measurement, Target
 from pqcinblock.results.measurements import Benchmark
 
@@ -103,13 +104,31 @@ def _scaling_rows(target: Target, rates: Mapping[tuple[int, int], list[float]]) 
         }
 
 
-def benchmark_tables(benchmark: Benchmark, mtu_bytes: int) -> dict[str, pd.DataFrame]:
+def _hash_model_rows(
+    measurements: Sequence[Measurement], step_ns: Sequence[float]
+) -> Iterator[Row]:
+    """How well counting hashes, as for a scheme with no implementation, predicts a real one."""
+    for measurement in measurements if step_ns else ():
+        if parameters := standard_parameters(measurement.target.variant.name):
+            hashes, measured_ms = parameters.verifying(), measurement.samples_ms("verify").mean()
+            yield _identity(measurement.target) | {
+                "compressions": sum(hashes),
+                "predicted_ms": hashes.time_ms(step_ns),
+                "measured_ms": measured_ms,
+                "error": hashes.time_ms(step_ns) / measured_ms - 1,
+            }
+
+
+def benchmark_tables(
+    benchmark: Benchmark, mtu_bytes: int, hash_step_ns: Sequence[float]
+) -> dict[str, pd.DataFrame]:
     kems = [m for m in benchmark.measurements if m.target.variant.kind == "kem"]
     signatures = [m for m in benchmark.measurements if m not in kems]
     scaling = [row for item in benchmark.scaling.items() for row in _scaling_rows(*item)]
     return {
         "benchmark/summary": _summary([m for m in signatures if not m.target.baseline_only]),
         "benchmark/baseline": _summary([m for m in signatures if m.target.baseline_only]),
+        "benchmark/hash-model": pd.DataFrame(_hash_model_rows(signatures, hash_step_ns)),
         "benchmark/scaling": pd.DataFrame(scaling),
         "benchmark/memory": pd.DataFrame([_identity(t) | f for t, f in benchmark.memory.items()]),
         "benchmark/kem": _kem_summary(kems),

@@ -8,7 +8,7 @@ import pandas as pd
 from pqcinblock import stats
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
-from pqcinblock.declarations import EXTRAPOLATED_SHARE, LOST
+from pqcinblock.declarations import CAPACITY, EXTRAPOLATED_SHARE, LOST
 from pqcinblock.manifest import Manifest, StoredScenario
 from pqcinblock.records import Measurement
 from pqcinblock.results.measurements import Benchmark
@@ -57,7 +57,14 @@ def benchmark_notes(benchmark: Benchmark, manifest: Manifest) -> Iterator[str]:
 def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
     schemes, mainnet = profiles.schemes, manifest.capacity_scenarios
     if names := [s.name for s in schemes if s.origin == "unmeasured"]:
-        yield f"Unmeasured, with sizes and times as given: {listed(names)}."
+        yield f"Unmeasured, with sizes and times as given or derived: {listed(names)}."
+    if names := [s.name for s in schemes if s.scaled_by]:
+        anchors = listed(s.scaled_by[0] for s in schemes if s.scaled_by)
+        yield f"The times of {listed(names)} stay another machine's: {anchors} is not timed."
+    if manifest.settings.get("input_file") and (
+        names := [s.name for s in schemes if "derived time" in s.note]
+    ):
+        yield f"The times of {listed(names)} are this machine's, not the input's machine's."
     if manifest.scenarios and (
         names := [s.name for s in schemes if s.size_source == FROM_CATALOGUE]
     ):
@@ -72,6 +79,9 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
         yield f"No sizes are known for {listed(names)}, so it runs in the paper scenario only."
     if names := [s.name for s in schemes if s.has_sizes and s.sign is None]:
         yield f"No signing time is known for {listed(names)}; 0 is used."
+    for scenario in mainnet:
+        if changes := [k for k, v in scenario.values.items() if k.startswith("scheme.") and v]:
+            yield f"{listed(changes)} replaces the schemes' own on {scenario.chain}."
     known = [profile.variant for profile in profiles.known_baselines]
     needed = [name for chain in manifest.chains for name in chain.baselines]
     lacking = listed(name for name in needed if name not in known)
@@ -97,6 +107,10 @@ def simulation_notes(summary: pd.DataFrame, manifest: Manifest) -> Iterator[str]
     for scenario in manifest.scenarios:
         chain = manifest.declaration(scenario.chain, scenario.name)
         own = summary[(summary["chain"] == scenario.chain) & (summary["scenario"] == scenario.name)]
+        capacities = own[own["metric"] == CAPACITY]
+        if manifest.format_version > 1 and len(capacities) and capacities["range_low"].isna().all():
+            place = f"{chain.title} ({scenario.name})"
+            yield f"The figures of {place} have no range: they rest on a single block."
         for metric in chain.metrics:
             rows = own[(own["metric"] == metric.name) & (own["mean"] > EXTRAPOLATED_SHARE)]
             if (caution := metric.caution) and not rows.empty:

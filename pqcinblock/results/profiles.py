@@ -1,5 +1,6 @@
 """The signature profiles that a folder's simulation uses: measured, imported or unmeasured."""
 
+import math
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pqcinblock import stats
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import complete, reference_baselines
 from pqcinblock.datasets.standing import standing_of
@@ -45,6 +47,32 @@ def with_baselines(schemes: Sequence[SignatureProfile]) -> Profiles:
     return Profiles(schemes, [scheme for scheme in schemes if scheme.status == "classical"])
 
 
+def _timing_of(measurement: Measurement, operation: str) -> Timing:
+    ends = stats.pooled_interval(measurement.rounds_ms[operation])
+    timing = Timing.from_samples(measurement.samples_ms(operation))
+    return timing if math.isnan(ends[0]) else replace(timing, interval_ms=ends)
+
+
+def scaled_to(known: Sequence[SignatureProfile], profile: SignatureProfile) -> SignatureProfile:
+    """Moves published times to this machine, by a variant that was timed on both."""
+    if not profile.scaled_by:
+        return profile
+    variant, published_ms = profile.scaled_by
+    shared = (each for each in known if each.variant == variant and each.origin != "unmeasured")
+    if (anchor := next(shared, None)) is None:
+        return profile
+    factor = anchor.verify.mean_ms / published_ms
+    return replace(
+        profile,
+        verify=replace(anchor.verify, samples_ms=None, std_ms=0).scaled(
+            profile.verify.mean_ms / published_ms
+        ),
+        sign=profile.sign and profile.sign.scaled(factor),
+        note=f"{profile.note}; times × {factor:.3g}, as {variant}'s are here",
+        scaled_by=None,
+    )
+
+
 def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> SignatureProfile:
     variant, signing = measurement.target.variant, measurement.samples_ms("sign")
     rates = {
@@ -53,8 +81,8 @@ def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> Sign
     largest = max((batch_size for _, batch_size in rates), default=0)
     profile = SignatureProfile(
         name=name,
-        verify=Timing.from_samples(measurement.samples_ms("verify")),
-        sign=replace(Timing.from_samples(signing), samples_ms=None) if signing.size else None,
+        verify=_timing_of(measurement, "verify"),
+        sign=replace(_timing_of(measurement, "sign"), samples_ms=None) if signing.size else None,
         public_key_bytes=measurement.mean_bytes("public_key"),
         signature_bytes=measurement.mean_bytes("signature"),
         variant=variant.name,
@@ -71,14 +99,12 @@ def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> Sign
 
 def read_profiles(folder: ResultsFolder, benchmark: Benchmark) -> Profiles:
     schemes = [_measured(n, m, benchmark) for n, m in labelled(benchmark.measurements).items()]
-    baselines = [
-        _measured(m.target.variant.name, m, benchmark)
-        for m in benchmark.measurements
-        if m.target.variant.status == "classical" and m.target.variant.kind == "signature"
-    ]
+    signatures = [m for m in benchmark.measurements if m.target.variant.kind == "signature"]
+    timed = [_measured(m.target.variant.name, m, benchmark) for m in signatures]
+    baselines = [profile for profile in timed if profile.status == "classical"]
     if folder.has_unit(IMPORTED):
         unit = folder.read_unit(IMPORTED, ImportedUnit)
-        schemes += map(_profile, unit.schemes)
+        schemes += (scaled_to(timed, _profile(stored)) for stored in unit.schemes)
         baselines += map(_profile, unit.baselines)
     return Profiles(schemes, baselines)
 
@@ -93,7 +119,7 @@ def write_imported(folder: ResultsFolder, profiles: Profiles) -> None:
 
 def _stored_timing(timing: Timing) -> StoredTiming:
     samples_ms = None if timing.samples_ms is None else timing.samples_ms.tolist()
-    return StoredTiming(mean_ms=timing.mean_ms, std_ms=timing.std_ms, samples_ms=samples_ms)
+    return StoredTiming.model_validate(vars(timing) | {"samples_ms": samples_ms})
 
 
 def stored_profile(profile: SignatureProfile) -> StoredProfile:
@@ -105,7 +131,7 @@ def stored_profile(profile: SignatureProfile) -> StoredProfile:
 
 def _timing(stored: StoredTiming) -> Timing:
     samples_ms = None if stored.samples_ms is None else np.array(stored.samples_ms)
-    return Timing(stored.mean_ms, stored.std_ms, samples_ms)
+    return Timing(stored.mean_ms, stored.std_ms, samples_ms, stored.interval_ms)
 
 
 def _profile(stored: StoredProfile) -> SignatureProfile:

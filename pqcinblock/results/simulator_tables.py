@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock import stats
-from pqcinblock.declarations import ChainDeclaration, Metric
+from pqcinblock.declarations import AGAINST_TODAY, RANGE_COLUMNS, ChainDeclaration, Metric
 from pqcinblock.plugin import TODAY
 from pqcinblock.records import Floats
 from pqcinblock.results.units import Row, SimulationUnit
@@ -29,9 +29,11 @@ class Simulated:
     samples: dict[str, dict[str, list[float]]] = field(default_factory=dict)
     """Variant -> metric -> one value for each of the variant's `replications`."""
     details: dict[str, dict[str, Row]] = field(default_factory=dict)
+    ranges: dict[str, dict[str, tuple[float, float]]] = field(default_factory=dict)
 
     def add(self, unit: SimulationUnit) -> None:
         self.details |= unit.details
+        self.ranges |= unit.ranges
         for variant, added in unit.samples.items():
             known = self.samples.setdefault(variant, {})
             numbers = self.replications.setdefault(variant, [])
@@ -44,6 +46,10 @@ class Simulated:
         point = {k: json.dumps(v) if isinstance(v, list) else v for k, v in self.point.items()}
         identity = {"chain": self.declaration.chain, "scenario": self.scenario, "variant": variant}
         return identity | figures | point
+
+    def range_of(self, variant: str, name: str, most: float = math.inf) -> Row:
+        low, high = self.ranges.get(variant, {}).get(name, (math.nan, math.nan))
+        return {"range_low": low, "range_high": float(np.minimum(high, most))}
 
     def metrics(self) -> Iterator[tuple[str, str, Floats]]:
         """Each variant, each of its metrics that our tables hold, and that metric's values."""
@@ -90,7 +96,8 @@ def _summary_rows(case: Simulated) -> Iterator[Row]:
             declared = case.declaration.metric(metric)
             mean, low, high = _estimate(defined, declared, case.blocks_per_replication)
             figures = {"metric": metric, "mean": mean, "ci_low": low, "ci_high": high}
-            yield case.row(variant, figures | {"n": defined.size})
+            ends = case.range_of(variant, metric, declared.bounds[1])
+            yield case.row(variant, figures | {"n": defined.size}) | ends
 
 
 def _ratio(own: Floats, today: Floats, metric: Metric) -> tuple[float, float, float]:
@@ -115,7 +122,8 @@ def _ratio_rows(case: Simulated) -> Iterator[Row]:
             ratio, low, high = _ratio(pairs[0], pairs[1], case.declaration.metric(metric))
             if not np.isnan(ratio):
                 figures = {"metric": metric, "ratio": ratio, "ci_low": low, "ci_high": high}
-                yield case.row(variant, figures | {"n": pairs.shape[1]})
+                ends = case.range_of(variant, metric + AGAINST_TODAY)
+                yield case.row(variant, figures | {"n": pairs.shape[1]}) | ends
 
 
 def simulator_tables(cases: Iterable[Simulated], summary_name: str) -> dict[str, pd.DataFrame]:
@@ -126,4 +134,9 @@ def simulator_tables(cases: Iterable[Simulated], summary_name: str) -> dict[str,
         for variant, tables in case.details.items():
             for name, figures in tables.items():
                 rows[name].append(case.row(variant, figures))
-    return {name: pd.DataFrame(table) for name, table in rows.items() if table}
+    frames = {name: pd.DataFrame(table) for name, table in rows.items() if table}
+    # The ranges come last, since programs know a sweep's keys by their places after `n`.
+    return {
+        name: frame[sorted(frame.columns, key=lambda column: column in RANGE_COLUMNS)]
+        for name, frame in frames.items()
+    }

@@ -4,6 +4,8 @@ import hashlib
 import json
 from typing import Any, Generic, TypeVar
 
+from pydantic import Field
+
 from pqcinblock.manifest import Record
 from pqcinblock.records import Failure
 from pqcinblock.text import slug
@@ -56,6 +58,8 @@ class SimulationUnit(Record):
     """Variant -> metric -> one value for each of `replications`."""
     details: dict[str, dict[str, Row]]
     """Variant -> table -> its row."""
+    ranges: dict[str, dict[str, tuple[float, float]]] = Field(default_factory=dict)
+    """Variant -> arithmetic metric -> its range over blocks and rounds."""
     blocks_per_replication: float = 0
     """0 where it is not known, as in format 1."""
 
@@ -68,6 +72,7 @@ class StoredTiming(Record):
     mean_ms: float
     std_ms: float
     samples_ms: list[float] | None
+    interval_ms: tuple[float, float] | None = None
 
 
 class StoredProfile(Record):
@@ -86,6 +91,8 @@ class StoredProfile(Record):
     size_source: str
     note: str
     speedup_by_threads: dict[int, float]
+    worst_factor: float | None = None
+    scaled_by: tuple[str, float] | None = None
 
 
 class ImportedUnit(Record):

@@ -1,7 +1,9 @@
 """What Bitcoin's transactions and blocks cost under one scheme."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +13,12 @@ from pqcinblock.records import Integers, Scheme, SignatureProfile
 from pqcinblock.simulator.bitcoin import weight
 from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario
 from pqcinblock.simulator.conditions import Conditions
-from pqcinblock.simulator.costs import Amount, Capacity, CostTable, Signers, tightest
-from pqcinblock.simulator.shared.mix import Mix, costs_of
+from pqcinblock.simulator.costs import Amount, Capacity, CostTable, Signers, tightest, weighted
+from pqcinblock.simulator.schemes import blend_of, parts_of
+from pqcinblock.simulator.shared import proofs
+from pqcinblock.simulator.shared.mix import Group, Mix
 from pqcinblock.transactions import BitcoinTx
-from pqcinblock.workload import Workload
+from pqcinblock.workload import Kinds
 
 BitcoinConditions = Conditions[BitcoinScenario, BitcoinTx]
 
@@ -23,9 +27,15 @@ class BitcoinCosts(NamedTuple):
     txs: Amount = 0
     weight: Amount = 0
     size_bytes: Amount = 0
+    relay_bytes: Amount = 0
+    """In the mempool, where a signature that a proof will replace is still whole."""
+    inputs: Amount = 0
+    linked_inputs: Amount = 0
     own_signatures: Amount = 0
+    proven_signatures: Amount = 0
     ecdsa_signatures: Amount = 0
     schnorr_signatures: Amount = 0
+    proofs: Amount = 0
 
 
 def signers(conditions: BitcoinConditions, scheme: Scheme) -> Signers:
@@ -34,17 +44,21 @@ def signers(conditions: BitcoinConditions, scheme: Scheme) -> Signers:
         "ecdsa_signatures": today[catalogue.ECDSA],
         "schnorr_signatures": today[catalogue.SCHNORR],
     }
-    return Signers(conditions, {**by_field, "own_signatures": scheme})
+    return Signers(conditions, {**by_field, "own_signatures": blend_of(conditions, scheme)})
 
 
 def signing_of(scenario: BitcoinScenario, profile: SignatureProfile) -> weight.Signing:
-    key_bytes, signature_bytes = profile.whole_sizes
+    (key_bytes, signature_bytes), spend = profile.whole_sizes, scenario.spend
     return weight.Signing(
         key_bytes=key_bytes,
         signature_bytes=signature_bytes,
-        depth=scenario.spend.depth if scenario.spend.type == "p2mr" else None,
+        depth=spend.depth if spend.type == "p2mr" else None,
         hybrid=scenario.hybrid,
         discount=scenario.block.witness_discount,
+        sharing=spend.sharing,
+        link_bytes=spend.link_bytes,
+        check_cost=spend.check_cost,
+        is_proven=scenario.aggregation.is_on and proofs.is_proven(profile),
     )
 
 
@@ -55,32 +69,56 @@ def tx_costs(tx: BitcoinTx, signing: weight.Signing | None) -> BitcoinCosts:
             txs=1,
             weight=tx.weight,
             size_bytes=tx.size_bytes,
+            relay_bytes=tx.size_bytes,
+            inputs=tx.inputs,
             ecdsa_signatures=tx.ecdsa_signatures,
             schnorr_signatures=tx.schnorr_signatures,
         )
-    size, count = weight.resigned(tx, signing), tx.ecdsa_signatures + tx.schnorr_signatures
+    size = weight.resigned(tx, signing)
+    raw = weight.resigned(tx, replace(signing, is_proven=False)) if signing.is_proven else size
     return BitcoinCosts(
         txs=1,
         weight=size.weight,
         size_bytes=size.size_bytes,
-        own_signatures=count,
-        schnorr_signatures=count if signing.hybrid else 0,
+        relay_bytes=raw.size_bytes,
+        inputs=tx.inputs,
+        linked_inputs=size.linked_inputs,
+        own_signatures=0 if signing.is_proven else size.signatures,
+        proven_signatures=size.signatures if signing.is_proven else 0,
+        schnorr_signatures=size.signatures if signing.hybrid else 0,
     )
 
 
-@lru_cache(maxsize=8)
-def workload_costs(
-    workload: Workload[BitcoinTx], signing: weight.Signing | None
-) -> CostTable[BitcoinCosts]:
-    return costs_of(BitcoinCosts, workload, partial(tx_costs, signing=signing))
+def total_costs(
+    conditions: BitcoinConditions, scheme: Scheme, txs: Sequence[BitcoinTx], adoption: float
+) -> BitcoinCosts:
+    """Of these transactions, as the mean over who signs them."""
+    parts = parts_of(conditions, scheme)
+    signings = [*(signing_of(conditions.scenario, part.profile) for part in parts), None]
+    totals = [CostTable.of(BitcoinCosts, (tx_costs(tx, s) for tx in txs)).total() for s in signings]
+    return weighted(
+        totals, [*(adoption * part.share for part in parts), 1 - adoption * bool(parts)]
+    )
 
 
-def block_costs(scenario: BitcoinScenario) -> BitcoinCosts:
+@lru_cache(maxsize=16)
+def _kind_costs(kinds: Kinds[BitcoinTx], signing: weight.Signing | None) -> CostTable[BitcoinCosts]:
+    return CostTable.of(BitcoinCosts, (tx_costs(tx, signing) for tx in kinds.txs))
+
+
+def proof_costs(scenario: BitcoinScenario) -> BitcoinCosts:
+    proof_bytes = scenario.aggregation.proof_bytes
+    proof_weight = math.ceil(proof_bytes / scenario.block.witness_discount)
+    return BitcoinCosts(weight=proof_weight, size_bytes=proof_bytes, proofs=1)
+
+
+def block_costs(scenario: BitcoinScenario, has_proof: bool) -> BitcoinCosts:
     """What every block holds besides its transactions."""
-    return BitcoinCosts(
+    frame = BitcoinCosts(
         weight=scenario.block.reserved_weight,
         size_bytes=weight.HEADER_BYTES + weight.COINBASE_BYTES,
     )
+    return weighted([frame, proof_costs(scenario)], [1, has_proof])
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +129,7 @@ class BitcoinTraffic:
     mix: Mix[BitcoinCosts]
     per_block: BitcoinCosts
     simplest_weight: int
-    """Of the scheme's simplest spend; 0 if none is sent."""
+    """Of the heaviest among the schemes' simplest spends; 0 if none is sent."""
 
     @property
     def room_weight(self) -> float:
@@ -120,7 +158,7 @@ class BitcoinTraffic:
     def piece_costs(self) -> CostTable[BitcoinCosts]:
         return self.mix.rows.divided(self.pieces)
 
-    @property
+    @cached_property
     def capacity(self) -> Capacity:
         """With every block full."""
         txs_per_block = {"block weight": self.room_weight / self.mix.mean.weight}
@@ -128,15 +166,18 @@ class BitcoinTraffic:
 
 
 def traffic_of(conditions: BitcoinConditions, scheme: Scheme) -> BitcoinTraffic:
-    scenario, workload = conditions.scenario, conditions.workload
-    today = workload_costs(workload, None)
-    if scheme is None or not scenario.adoption:
-        return BitcoinTraffic(scenario, Mix(today, today, 0), block_costs(scenario), 0)
-    signing = signing_of(scenario, scheme)
-    resigned = workload_costs(workload, signing)
-    simplest = weight.resigned(weight.ONE_INPUT_TWO_OUTPUTS, signing).weight
-    mix = Mix(today, resigned, scenario.adoption)
-    traffic = BitcoinTraffic(scenario, mix, block_costs(scenario), simplest)
-    if simplest > traffic.room_weight:
-        return replace(traffic, mix=mix.without_resigned(), simplest_weight=0)
-    return traffic
+    scenario, kinds = conditions.scenario, conditions.workload.kinds
+    adoption = scenario.adoption if scheme else 0
+    groups, simplest_weight, has_proof = [], 0, False
+    for profile, share in parts_of(conditions, scheme) if adoption else ():
+        signing = signing_of(scenario, profile)
+        simplest = weight.resigned(weight.ONE_INPUT_TWO_OUTPUTS, signing).weight
+        frame = block_costs(scenario, signing.is_proven)
+        if (fits := simplest + frame.weight <= scenario.block.weight_limit) and share:
+            simplest_weight, has_proof = (
+                max(simplest_weight, simplest),
+                has_proof or signing.is_proven,
+            )
+        groups.append(Group(_kind_costs(kinds, signing), adoption * share, fits))
+    mix = Mix(conditions.workload, [*groups, Group(_kind_costs(kinds, None), 1 - adoption)])
+    return BitcoinTraffic(scenario, mix, block_costs(scenario, has_proof), simplest_weight)

@@ -1,56 +1,96 @@
-"""Transactions arrive, queue by fee rate, and are confirmed or evicted."""
+"""Transactions arrive, queue by fee rate, and are confirmed, evicted or returned by a fork."""
 
 from dataclasses import dataclass
+from functools import reduce
+from itertools import takewhile
 
 import numpy as np
 
 from pqcinblock.simulator.bitcoin.costs import BitcoinCosts, BitcoinTraffic
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
-from pqcinblock.simulator.costs import CostTable, add
+from pqcinblock.simulator.costs import add
+from pqcinblock.simulator.shared.mining import MinedBlock, fork_point
 from pqcinblock.transactions import WITNESS_SCALE
 
 
 @dataclass(frozen=True, eq=False)
-class Served:
-    blocks: BitcoinCosts
-    """Each field has a value for each block."""
+class Template:
+    """What a block holds. Its times and fees are sums over its transactions."""
+
+    costs: BitcoinCosts
     wait_s: float
     fee_sat: float
     backlog_txs: float
-    evicted_rate: float
 
 
-def serve(traffic: BitcoinTraffic, blocks: int, random: np.random.Generator) -> Served:
-    demand, piece = traffic.scenario.demand, traffic.piece_costs.columns
-    memory_bytes = piece.size_bytes + demand.mempool_entry_bytes
-    mempool = Mempool(piece.weight, memory_bytes, demand.mempool_mb * 1e6)
-    contents = []
-    now_s = wait_s = fee_sat = backlog = evicted = arrived = 0.0
-    for height in range(-demand.warm_up_blocks, blocks):
-        gap_s = random.exponential(traffic.scenario.mining.interval_s)
-        count = random.poisson(traffic.sent_tx_per_s * gap_s)
-        fee_rates = demand.fee_median_sat_vb * np.exp(
-            demand.fee_spread * np.sort(random.standard_normal(count))
+class Demand:
+    """One mempool, which follows the branch of whichever pool builds a block."""
+
+    def __init__(
+        self, traffic: BitcoinTraffic, clearing_sat_vb: float, random: np.random.Generator
+    ) -> None:
+        """No confirmed transaction pays less than `clearing_sat_vb`."""
+        self._traffic, self._settings, self._random = traffic, traffic.scenario.demand, random
+        self._piece, self._clearing_sat_vb = traffic.piece_costs.columns, clearing_sat_vb
+        memory_bytes = self._piece.relay_bytes + self._settings.mempool_entry_bytes
+        self._mempool = Mempool(self._piece.weight, memory_bytes, self._settings.mempool_mb * 1e6)
+        self._tip: MinedBlock | None = None
+        self._taken: dict[MinedBlock, Entries] = {}
+        self._now_s = 0.0
+        self._cutoffs: list[tuple[float, float]] = []
+        """When a small mempool was looked at, and the least fee rate that it held."""
+        self.arrived = self.evicted = 0.0
+
+    def _admit(self, until_s: float) -> None:
+        settings, random, gap_s = self._settings, self._random, until_s - self._now_s
+        count = random.poisson(self._traffic.sent_tx_per_s * gap_s)
+        deviations = np.sort(random.standard_normal(count))
+        fee_rates = settings.fee_median_sat_vb * np.exp(settings.fee_spread * deviations)
+        rows = self._traffic.mix.draw(count, random)
+        arrivals = Entries(fee_rates, rows, self._now_s + gap_s * random.random(count))
+        pieces = arrivals.select(np.repeat(np.arange(count), self._traffic.pieces[rows]))
+        self.evicted += self._piece.txs[self._mempool.add(pieces)].sum()
+        self.arrived, self._now_s = self.arrived + count, until_s
+
+    def _follow(self, parent: MinedBlock) -> None:
+        if self._tip is None or self._tip is parent:
+            return
+        fork = fork_point(self._tip, parent)
+        for left in takewhile(lambda block: block is not fork, self._tip.lineage()):
+            self.evicted += self._piece.txs[self._mempool.put_back(self._taken[left])].sum()
+        for joined in takewhile(lambda block: block is not fork, parent.lineage()):
+            self._mempool.remove(self._taken[joined])
+
+    def build(self, block: MinedBlock, watches_small_mempools: bool) -> Template:
+        assert block.parent is not None
+        self._admit(block.found_s)
+        self._follow(block.parent)
+        if watches_small_mempools:
+            limit_bytes = self._traffic.scenario.relay.small_mempool_mb * 1e6
+            self._cutoffs.append((block.found_s, self._mempool.least_fee_rate(limit_bytes)))
+        self._tip = block
+        self._taken[block] = taken = self._mempool.take_block(self._traffic.room_weight)
+        piece, paid_sat_vb = self._piece, np.maximum(taken.fee_rates, self._clearing_sat_vb)
+        return Template(
+            costs=add(self._traffic.piece_costs.take(taken.rows).total(), self._traffic.per_block),
+            wait_s=(piece.txs[taken.rows] * (block.found_s - taken.arrived_s)).sum(),
+            fee_sat=(piece.weight[taken.rows] * paid_sat_vb).sum() / WITNESS_SCALE,
+            backlog_txs=piece.txs[self._mempool.entries.rows].sum(),
         )
-        rows = traffic.mix.draw(count, random)
-        arrivals = Entries(fee_rates, rows, now_s + gap_s * random.random(count))
-        dropped = mempool.add(arrivals.select(np.repeat(np.arange(count), traffic.pieces[rows])))
-        now_s += gap_s
-        block = mempool.take_block(traffic.room_weight)
-        if height < 0:
-            continue
-        contents.append(add(traffic.piece_costs.take(block.rows).total(), traffic.per_block))
-        wait_s += (piece.txs[block.rows] * (now_s - block.arrived_s)).sum()
-        fee_sat += (piece.weight[block.rows] * block.fee_rates).sum() / WITNESS_SCALE
-        backlog += piece.txs[mempool.entries.rows].sum()
-        evicted += piece.txs[dropped].sum()
-        arrived += count
-    mined = CostTable.of(BitcoinCosts, contents).columns
-    confirmed = mined.txs.sum() or np.nan
-    return Served(
-        blocks=mined,
-        wait_s=wait_s / confirmed,
-        fee_sat=fee_sat / confirmed,
-        backlog_txs=backlog / blocks,
-        evicted_rate=min(1.0, evicted / (arrived or 1)),  # Some came during the warm-up.
-    )
+
+    def evicted_share(self, block: MinedBlock) -> float:
+        """Of the bytes of the block just built, what a small mempool had dropped meanwhile."""
+        taken, (times_s, least_rates) = self._taken[block], np.array(self._cutoffs).T
+        highest_since = np.maximum.accumulate(least_rates[::-1])[::-1]
+        looks = np.minimum(np.searchsorted(times_s, taken.arrived_s), times_s.size - 1)
+        sizes_bytes = self._piece.size_bytes[taken.rows]
+        dropped_bytes = sizes_bytes[taken.fee_rates < highest_since[looks]].sum()
+        return float(dropped_bytes / (sizes_bytes.sum() or 1))
+
+    def forget_settled(self, tips: list[MinedBlock]) -> None:
+        """No fork can undo a block that is behind every pool's tip and every block under way."""
+        under_way = [b for b in self._taken if b is self._tip or max(b.heard_s) >= self._now_s]
+        settled = reduce(fork_point, [*tips, *under_way]).height
+        self._taken = {
+            block: taken for block, taken in self._taken.items() if block.height > settled
+        }

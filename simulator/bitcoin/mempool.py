@@ -47,6 +47,22 @@ class Mempool:
         evicted, self.entries = self.entries.rows[:count], self.entries.select(slice(count, None))
         return evicted
 
+    def put_back(self, entries: Entries) -> Integers:
+        return self.add(entries.select(np.argsort(entries.fee_rates, kind="stable")))
+
+    def remove(self, confirmed: Entries) -> None:
+        """A transaction is known by the moment at which it arrived."""
+        self.entries = self.entries.select(~np.isin(self.entries.arrived_s, confirmed.arrived_s))
+        self._held_bytes = self._sizes_bytes[self.entries.rows].sum()
+
+    def least_fee_rate(self, limit_bytes: float) -> float:
+        """That a mempool of this size would still hold; 0 if it has room for all."""
+        if self._held_bytes <= limit_bytes:
+            return 0.0
+        running = self._running(self._sizes_bytes, self.entries.rows[::-1], limit_bytes)
+        kept = min(int(np.searchsorted(running, limit_bytes)), running.size - 1)
+        return float(self.entries.fee_rates[-1 - kept])
+
     def take_block(self, room_weight: float) -> Entries:
         held, best_first = self.entries.rows.size, self.entries.rows[::-1]
         running = self._running(self._weights, best_first, room_weight)

@@ -1,9 +1,10 @@
 """What Bitcoin's model reports. The order of the metrics is that of a table's columns."""
 
 from pqcinblock.datasets import catalogue
-from pqcinblock.declarations import ChainDeclaration, Metric, MetricChart, TableDeclaration
+from pqcinblock.declarations import ChainDeclaration, KeyNote, Metric, MetricChart, TableDeclaration
 from pqcinblock.simulator import metrics as shared
 from pqcinblock.simulator.metrics import rate
+from pqcinblock.transactions import WITNESS_SCALE
 
 VALIDATED = "have validated a new block"
 METRICS = (
@@ -21,15 +22,35 @@ METRICS = (
         upper_bound=1,
         is_arithmetic=True,
     ),
+    shared.FEE,
+    Metric(
+        "clearing_fee_sat_vb",
+        "Clearing fee",
+        "sat/vB",
+        "Fee rate at which demand falls to the capacity; 0 without overload.",
+        is_arithmetic=True,
+        spans_key="demand.elasticity",
+    ),
     shared.confirmation("Time to sign, relay and wait for a block; infinite under overload."),
     Metric("backlog_txs", "Backlog", "txs", "Transactions left in the mempool after a block."),
     rate("evicted_rate", "Evicted", "Share of transactions that a full mempool drops."),
-    Metric("fee_per_tx_sat", "Fee", "sat", "Mean fee that confirmed transactions paid."),
+    Metric(
+        "fee_per_tx_sat",
+        "Fee paid",
+        "sat",
+        "Mean of confirmed bids, each at least the clearing fee.",
+    ),
     shared.block_bytes("Size of the mean confirmed block.", shown_in="tables"),
     shared.FULL_BLOCK_SIZE,
     shared.validation("Time for the median node to validate a block, with its usual cache misses."),
     shared.propagation(50, VALIDATED),
     shared.propagation(90, VALIDATED, shown_in="tables"),
+    rate(
+        "block_miss_rate",
+        "Compact-block misses",
+        "Share of nodes that must fetch some of a block's transactions. A model: nothing has "
+        "measured it under larger signatures.",
+    ),
     rate(
         "stale_rate",
         "Stale blocks",
@@ -49,6 +70,15 @@ METRICS = (
         "Expected share of its blocks that the Nth pool of `mining.shares` loses.",
     ),
     shared.GROWTH,
+    shared.relay("the transactions that are confirmed, their announcements, and blocks"),
+    *shared.PROVING,
+    rate(
+        "linked_input_rate",
+        "Linked inputs",
+        "Share of inputs that another input signs for, under `spend.sharing`.",
+        better="more",
+        is_arithmetic=True,
+    ),
     shared.VERIFICATION,
     shared.SIGNING,
     Metric(
@@ -105,5 +135,13 @@ DECLARATION = ChainDeclaration(
     CHARTS,
     (LIMITS_TABLE,),
     cost_unit="weight",
+    key_notes=(
+        KeyNote(
+            "block.witness_discount",
+            "A block.witness_discount of 1 is today's SegWit rule, which is 4 in all.",
+            total_factor=WITNESS_SCALE,
+        ),
+    ),
+    rule_keys=("block.witness_discount", "spend.type", "spend.sharing", "aggregation.mode"),
     baselines=(catalogue.ECDSA, catalogue.SCHNORR),
 )

@@ -1,122 +1,153 @@
-"""Simulates Bitcoin under one scheme: demand fills blocks, and the network races over them."""
+"""Simulates Bitcoin under one scheme. Arrivals, templates, mining and relay share one clock."""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from pqcinblock.records import Scheme
-from pqcinblock.simulator.bitcoin import costs
+from pqcinblock.simulator.bitcoin import arithmetic, costs
 from pqcinblock.simulator.bitcoin.costs import BitcoinConditions, BitcoinCosts
-from pqcinblock.simulator.bitcoin.demand import serve
-from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork
-from pqcinblock.simulator.bitcoin.validation import Validation, handling_ms, sync_hours, validate
+from pqcinblock.simulator.bitcoin.demand import Demand, Template
+from pqcinblock.simulator.bitcoin.relay import Announced, relay_network
+from pqcinblock.simulator.bitcoin.validation import sync_hours, validate
 from pqcinblock.simulator.chain import Figures
+from pqcinblock.simulator.costs import CostTable
 from pqcinblock.simulator.scenario import SECONDS_PER_YEAR
 from pqcinblock.simulator.shared.mining import MinedBlock, Race
-from pqcinblock.simulator.shared.network import build_network
-from pqcinblock.simulator.shared.node import slowness
+
+FORGET_EVERY = 32
+
+
+class Relayed(NamedTuple):
+    miner: int
+    to_pools_s: Sequence[float]
+    half_s: float
+    most_s: float
+    miss_rate: float
+    missing_share: float
 
 
 class BitcoinModel:
     def __init__(self, conditions: BitcoinConditions, scheme: Scheme) -> None:
-        self._conditions, self._scenario = conditions, conditions.scenario
-        self._traffic = costs.traffic_of(conditions, scheme)
-        self._signers = costs.signers(conditions, scheme)
-        has_cache = self._scenario.node.signature_cache
-        # Shares of a block's signatures: that every node checks, and that a miss adds.
-        self._always_checked = 0.0 if has_cache else 1.0
-        self._checked_on_miss = self._scenario.relay.missing_share if has_cache else 0.0
-
-    def _arithmetic(self) -> Figures:
-        scenario, mean = self._scenario, self._traffic.mix.mean
-        capacity = self._traffic.capacity.tx_per_s
-        load = self._traffic.sent_tx_per_s / capacity if capacity else math.inf
-        verify_ms = self._signers.verify(mean).one_core_ms / scenario.node.speed
-        return {
-            "capacity_tx_per_s": capacity,
-            "lost_rate": self._traffic.mix.lost_share,
-            "load": load,
-            "overloaded": float(load >= 1),
-            "cost_per_tx": mean.weight,
-            "sign_ms_per_tx": self._signers.sign_ms(mean),
-            "admission_ms_per_tx": verify_ms + handling_ms(scenario.node, 1, mean.size_bytes),
-        }
+        self.conditions, self.scenario = conditions, conditions.scenario
+        self.traffic = costs.traffic_of(conditions, scheme)
+        self.signers = costs.signers(conditions, scheme)
+        self.arithmetic = arithmetic.figures_of(conditions, scheme)
 
     def replicate(self, replication: int) -> Figures:
-        scenario, demand, stream = self._scenario, self._scenario.demand, self._conditions.stream
-        figures = self._arithmetic()
-        if not figures["capacity_tx_per_s"]:
-            return figures | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
-        is_overloaded = figures["overloaded"] > 0
-        followed = demand.overload_blocks if is_overloaded else demand.settle_blocks
-        served = serve(self._traffic, max(scenario.blocks, followed), stream("demand", replication))
-        blocks = served.blocks
-        validation = validate(scenario.node, self._signers, blocks, stream("windows", replication))
-        wait_s = figures["sign_ms_per_tx"] / 1e3 + demand.relay_s + served.wait_s
-        blocks_per_year = SECONDS_PER_YEAR / scenario.mining.interval_s
-        usually_checked = self._always_checked + scenario.relay.miss_rate * self._checked_on_miss
+        if not self.arithmetic["capacity_tx_per_s"]:
+            return self.arithmetic | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
+        run = _Replication(self, replication)
+        run.mine()
+        return self.arithmetic | run.chain_figures() | run.network_figures()
+
+
+class _Replication:
+    """The first `blocks` after the warm-up cross the network; later ones reuse their delays."""
+
+    def __init__(self, model: BitcoinModel, replication: int) -> None:
+        self._model, self._scenario, self._replication = model, model.scenario, replication
+        mining, stream = model.scenario.mining, model.conditions.stream
+        self._warm_up = model.scenario.demand.warm_up_blocks
+        self._race = Race(mining.shares, mining.interval_s, self._warm_up)
+        clearing_sat_vb = model.arithmetic.get("clearing_fee_sat_vb", 0)
+        self._demand = Demand(model.traffic, clearing_sat_vb, stream("demand", replication))
+        self._random, self._windows = stream("network", replication), stream("windows", replication)
+        self._network = relay_network(model.scenario, self._random)
+        self._templates: dict[MinedBlock, Template] = {}
+        self._relayed: list[Relayed] = []
+
+    def mine(self) -> None:
+        scenario, demand = self._scenario, self._scenario.demand
+        followed = (
+            demand.overload_blocks if self._model.arithmetic["overloaded"] else demand.settle_blocks
+        )
+        finds = self._model.conditions.stream("mining", self._replication)
+        gaps_s = finds.exponential(
+            scenario.mining.interval_s, self._warm_up + max(scenario.blocks, followed)
+        )
+        self._race.run(
+            gaps_s, self._model.conditions.stream("miners", self._replication), self._on_find
+        )
+
+    def _on_find(self, block: MinedBlock) -> Sequence[float]:
+        mining, counted = self._scenario.mining, block.number - self._warm_up
+        if block.number % FORGET_EVERY == 0 and block.parent:
+            self._demand.forget_settled([*self._race.tips, block.parent])
+        if counted == 0:
+            self._demand.arrived = self._demand.evicted = 0
+        template = self._demand.build(block, watches_small_mempools=counted < self._scenario.blocks)
+        if counted < 0:
+            return [0.0] * len(mining.shares)
+        self._templates[block] = template
+        if counted < self._scenario.blocks:
+            self._relayed.append(self._relay(block, template.costs))
+        like = self._relayed[counted % self._scenario.blocks]
+        delays_s = [mining.fixed_delay_s or delay_s for delay_s in like.to_pools_s]
+        delays_s[like.miner], delays_s[block.miner] = delays_s[block.miner], 0.0
+        return delays_s
+
+    def _relay(self, block: MinedBlock, held: BitcoinCosts) -> Relayed:
+        scenario = self._scenario
+        validation = validate(scenario, self._model.signers, held, self._windows)
+        warm_s, signatures_s = (
+            float(validation.warm_ms) / 1e3,
+            float(validation.signatures_ms) / 1e3,
+        )
+        if not scenario.node.signature_cache:
+            warm_s, signatures_s = warm_s + signatures_s, 0.0
+        proof_bytes = held.proofs * scenario.aggregation.proof_bytes
+        announced = Announced(round(held.txs), held.size_bytes, warm_s, signatures_s, proof_bytes)
+        missing = self._network.missing_shares(
+            held.txs, self._demand.evicted_share(block), self._random
+        )
+        validated_s = self._network.validated_s(block.miner, announced, missing)
+        half_s, most_s = np.quantile(validated_s, [0.5, 0.9])
+        to_pools_s = validated_s[: len(scenario.mining.shares)].tolist()
+        miss_rate = float(np.mean(missing > 0))
+        return Relayed(block.miner, to_pools_s, half_s, most_s, miss_rate, missing.mean())
+
+    def chain_figures(self) -> Figures:
+        """Of the blocks that lasted. The difficulty is fixed, so a stale block is lost time."""
+        scenario, model, demand = self._scenario, self._model, self._demand
+        lasting = [self._templates[b] for b in self._race.best.lineage() if b in self._templates]
+        blocks = CostTable.of(BitcoinCosts, (template.costs for template in lasting)).columns
+        validation = validate(scenario, model.signers, blocks, self._windows)
+        txs, duration_s = blocks.txs.sum(), self._race.counted_blocks * scenario.mining.interval_s
+        wait_s = sum(template.wait_s for template in lasting) / (txs or math.nan)
+        wait_s += model.arithmetic["sign_ms_per_tx"] / 1e3 + scenario.demand.relay_s
         warm_ms, signatures_ms = validation.warm_ms.mean(), validation.signatures_ms.mean()
-        block_bytes = blocks.size_bytes.mean()
-        figures |= {
+        uncached = float(not scenario.node.signature_cache)
+        usually_checked = uncached or np.mean([block.missing_share for block in self._relayed])
+        past_tx = BitcoinCosts(ecdsa_signatures=scenario.sync.history_signatures_per_tx)
+        past_tx_ms = model.signers.verify(past_tx).node_ms
+        return sync_hours(scenario, blocks.size_bytes.mean(), validation, past_tx_ms) | {
             "tx_per_block": blocks.txs.mean(),
-            "tx_per_s": blocks.txs.mean() / scenario.mining.interval_s,
-            "block_bytes": block_bytes,
-            "full_block_bytes": self._traffic.full_block_bytes,
+            "tx_per_s": txs / duration_s,
+            "block_bytes": blocks.size_bytes.mean(),
             # Under overload the queue never clears, and the wait of the confirmed would mislead.
-            "confirmation_s": math.inf if is_overloaded else wait_s,
-            "backlog_txs": served.backlog_txs,
-            "evicted_rate": served.evicted_rate,
-            "fee_per_tx_sat": served.fee_sat,
+            "confirmation_s": math.inf if model.arithmetic["overloaded"] else wait_s,
+            "backlog_txs": float(np.mean([template.backlog_txs for template in lasting])),
+            "evicted_rate": min(1, demand.evicted / (demand.arrived or 1)),  # Some came earlier.
+            "fee_per_tx_sat": sum(template.fee_sat for template in lasting) / (txs or math.nan),
             "verify_ms": validation.verify_ms.mean(),
             "validation_ms": warm_ms + usually_checked * signatures_ms,
             "validation_cold_ms": warm_ms + signatures_ms,
-            "validation_warm_ms": warm_ms + self._always_checked * signatures_ms,
-            "storage_gb_per_year": block_bytes * blocks_per_year / 1e9,
+            "validation_warm_ms": warm_ms + uncached * signatures_ms,
+            "storage_gb_per_year": blocks.size_bytes.sum() / duration_s * SECONDS_PER_YEAR / 1e9,
         }
-        past_tx = BitcoinCosts(ecdsa_signatures=scenario.sync.history_signatures_per_tx)
-        today_tx_ms = self._signers.verify(past_tx).node_ms
-        figures |= sync_hours(scenario, block_bytes, validation, today_tx_ms)
-        return figures | self._race(blocks, validation, replication)
 
-    def _relay_network(self, random: np.random.Generator) -> RelayNetwork:
-        scenario, pools = self._scenario, len(self._scenario.mining.shares)
-        network = build_network(scenario.network, random)
-        node_slowness = slowness(scenario.node, network.nodes, random)
-        lag_s = scenario.node.lag_s * random.lognormal(0, scenario.node.lag_spread, network.nodes)
-        node_slowness[:pools], lag_s[:pools] = 1, 0  # The first nodes are the pools' own.
-        return RelayNetwork(network, scenario.relay, node_slowness, lag_s, random)
-
-    def _race(self, blocks: BitcoinCosts, validation: Validation, replication: int) -> Figures:
-        mining, random = self._scenario.mining, self._conditions.stream("network", replication)
-        pools, relay = len(mining.shares), self._relay_network(random)
-        reached_s = []
-
-        def delays_s(block: MinedBlock) -> Sequence[float]:
-            index = block.height - 1  # Rivals for one height hold much the same transactions.
-            signatures_s = validation.signatures_ms[index] / 1e3
-            announced = Announced(
-                txs=round(blocks.txs[index]),
-                size_bytes=blocks.size_bytes[index],
-                validation_s=validation.warm_ms[index] / 1e3 + self._always_checked * signatures_s,
-                missing_validation_s=self._checked_on_miss * signatures_s,
-            )
-            validated_s = relay.validated_s(block.miner, announced, relay.misses(random))
-            reached_s.append(np.quantile(validated_s, [0.5, 0.9]))
-            if mining.fixed_delay_s:
-                return [mining.fixed_delay_s] * pools
-            return list(validated_s[:pools])
-
-        race = Race(mining.shares, mining.interval_s)
-        finds = self._conditions.stream("mining", replication)
-        race.run(finds.exponential(mining.interval_s, self._scenario.blocks), finds, delays_s)
-        half_s, most_s = np.mean(reached_s, axis=0)
+    def network_figures(self) -> Figures:
+        race, pools = self._race, range(len(self._scenario.mining.shares))
+        means = np.mean(
+            [(each.half_s, each.most_s, each.miss_rate) for each in self._relayed], axis=0
+        )
         return {
-            "propagation_p50_s": half_s,
-            "propagation_p90_s": most_s,
+            "propagation_p50_s": means[0],
+            "propagation_p90_s": means[1],
+            "block_miss_rate": means[2],
             "stale_rate": race.expected_stale_rate,
             "stale_rate_counted": race.counted_stale_rate,
-        } | {
-            f"stale_rate_pool_{pool + 1}": race.expected_stale_rate_of(pool)
-            for pool in range(pools)
-        }
+        } | {f"stale_rate_pool_{pool + 1}": race.expected_stale_rate_of(pool) for pool in pools}

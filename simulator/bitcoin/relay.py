@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from pqcinblock.records import Floats
-from pqcinblock.simulator.bitcoin.scenario import Relay
+from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario, Relay
 from pqcinblock.simulator.bitcoin.weight import COINBASE_BYTES
-from pqcinblock.simulator.shared.network import Network, rank_within
+from pqcinblock.simulator.costs import Amount
+from pqcinblock.simulator.shared.network import Network, build_network, rank_within
+from pqcinblock.simulator.shared.node import slowness
 from pqcinblock.transactions import compact_size_bytes
 
 SHORT_ID_BYTES = 6
@@ -21,11 +23,16 @@ def compact_block_bytes(txs: int) -> int:
     return HEADER_AND_NONCE_BYTES + compact_size_bytes(txs) + SHORT_ID_BYTES * txs + COINBASE_BYTES
 
 
-def extra_round_trips(size_bytes: float, window_bytes: int) -> int:
+def extra_round_trips(size_bytes: Amount, window_bytes: int) -> Amount:
     """TCP sends one window, and twice as much after each acknowledgement."""
     if not window_bytes:
         return 0
-    return max(0, math.ceil(math.log2(size_bytes / window_bytes + 1)) - 1)
+    return np.maximum(0, np.ceil(np.log2(size_bytes / window_bytes + 1)) - 1)
+
+
+def miss_chance(relay: Relay, txs: float) -> float:
+    """That a node has not heard of some transaction of a block. Each is a chance of its own."""
+    return float(1 - (1 - relay.miss_rate) ** (txs / relay.miss_rate_txs))
 
 
 @dataclass(frozen=True)
@@ -36,8 +43,10 @@ class Announced:
     size_bytes: float
     validation_s: float
     """When the node has seen all its transactions."""
-    missing_validation_s: float
-    """More, when it has not."""
+    signatures_s: float
+    """More, when it has seen none."""
+    proof_bytes: float = 0
+    """The part of its size that no mempool can have."""
 
 
 class RelayNetwork:
@@ -57,31 +66,40 @@ class RelayNetwork:
         # validates, announces, and waits to be asked.
         asked = (preference >= relay.high_bandwidth_peers) | (relay.mode == "legacy")
         self._asked_mask = asked.astype(float)  # On every link, this is faster than np.where.
+        # The pools come first, and have full mempools.
+        self._is_small = np.arange(network.nodes) >= (1 - relay.small_mempool_share) * network.nodes
         self._round_trip_s = 2 * network.latency_s
         self._offer_s = network.latency_s + np.where(asked, self._round_trip_s, 0)
 
-    def misses(self, random: np.random.Generator) -> np.ndarray:
-        """Which nodes lack some of a block's transactions. They tend to lack the same ones."""
-        rate, count = self._relay.miss_rate, self._network.nodes
-        follows = random.random(count) < math.sqrt(self._relay.miss_correlation)
-        return np.where(follows, random.random(), random.random(count)) < rate
+    def missing_shares(
+        self, txs: float, evicted_share: float, random: np.random.Generator
+    ) -> Floats:
+        """Of a block, what each node lacks. Nodes tend to have missed the same transactions."""
+        relay, count = self._relay, self._network.nodes
+        follows = random.random(count) < math.sqrt(relay.miss_correlation)
+        misses = np.where(follows, random.random(), random.random(count)) < miss_chance(relay, txs)
+        shares: Floats = np.minimum(
+            1, misses * relay.missing_share + self._is_small * evicted_share
+        )
+        return shares
 
-    def validated_s(self, origin: int, block: Announced, missing: np.ndarray) -> Floats:
+    def validated_s(self, origin: int, block: Announced, missing_shares: Floats) -> Floats:
         """When each node has the block and has validated it."""
         network = self._network
-        median_s = block.validation_s + np.where(missing, block.missing_validation_s, 0)
+        median_s = block.validation_s + missing_shares * block.signatures_s
         validation_s = self._slowness * median_s + self._lag_s
         validation_s[origin] = 0
         delay_s = validation_s.take(network.senders) * self._asked_mask
         if self._relay.mode == "legacy":
             delay_s += self._transfer_s(block.size_bytes, self._offer_s, self._queued_s_per_byte)
         else:
-            compact_bytes = compact_block_bytes(block.txs)
-            missing_bytes = self._relay.missing_share * block.size_bytes
+            compact_bytes = compact_block_bytes(block.txs) + block.proof_bytes
             delay_s += self._transfer_s(compact_bytes, self._offer_s, network.s_per_byte)
-            request_s = self._transfer_s(missing_bytes, self._round_trip_s, network.s_per_byte)
-            request_s *= missing.astype(float).take(network.receivers)
-            delay_s += request_s
+            if missing_shares.any():
+                lacks = missing_shares.take(network.receivers)
+                missing_bytes = lacks * (block.size_bytes - block.proof_bytes)
+                request_s = self._transfer_s(missing_bytes, self._round_trip_s, network.s_per_byte)
+                delay_s += request_s * (lacks > 0)
         validated_s: Floats = network.arrival_s(origin, delay_s) + validation_s
         return validated_s
 
@@ -90,9 +108,17 @@ class RelayNetwork:
         """A whole block goes to one peer after another."""
         return self._network.upload_turn * self._network.s_per_byte
 
-    def _transfer_s(self, size_bytes: float, messages_s: Floats, s_per_byte: Floats) -> Floats:
+    def _transfer_s(self, size_bytes: Amount, messages_s: Floats, s_per_byte: Floats) -> Floats:
         transfer_s: Floats = size_bytes * s_per_byte
         transfer_s += messages_s
-        if trips := extra_round_trips(size_bytes, self._relay.tcp_window_bytes):
-            transfer_s += trips * self._round_trip_s
+        if window_bytes := self._relay.tcp_window_bytes:
+            transfer_s += extra_round_trips(size_bytes, window_bytes) * self._round_trip_s
         return transfer_s
+
+
+def relay_network(scenario: BitcoinScenario, random: np.random.Generator) -> RelayNetwork:
+    network, pools = build_network(scenario.network, random), len(scenario.mining.shares)
+    node_slowness = slowness(scenario.node, network.nodes, random)
+    lag_s = scenario.node.lag_s * random.lognormal(0, scenario.node.lag_spread, network.nodes)
+    node_slowness[:pools], lag_s[:pools] = 1, 0  # The first nodes are the pools' own.
+    return RelayNetwork(network, scenario.relay, node_slowness, lag_s, random)

@@ -30,10 +30,13 @@ class BlockRules(Section):
 class SpendRules(Section):
     type: Literal["p2mr", "key"]
     depth: int = Field(ge=1, le=128)
+    sharing: Literal["none", "same-key", "transaction"]
+    link_bytes: int = Field(ge=1, le=10**9)
+    check_cost: int = Field(ge=1, le=10**9)
 
 
 class Workload(WorkloadSettings):
-    table: Literal["recent", "2016"]
+    table: Literal["2021-2025", "recent", "2016"]
 
 
 class Demand(Section):
@@ -42,6 +45,7 @@ class Demand(Section):
     mempool_entry_bytes: Count
     fee_median_sat_vb: Positive
     fee_spread: Spread
+    elasticity: float = Field(ge=0, le=4)
     relay_s: NonNegative
     warm_up_blocks: BlockCount
     settle_blocks: BlockCount
@@ -66,6 +70,9 @@ class Relay(Section):
     mode: Literal["compact", "legacy"]
     high_bandwidth_peers: Count
     miss_rate: Fraction
+    miss_rate_txs: Positive
+    small_mempool_share: Fraction
+    small_mempool_mb: Positive
     miss_correlation: Fraction
     missing_share: Fraction
     tcp_window_bytes: Count
@@ -91,6 +98,8 @@ class BitcoinScenario(MainnetScenario):
     sync: Sync
     prerequisites: ClassVar[Prerequisites] = {
         "spend.type": (("p2mr",), ("spend.depth",)),
+        "spend.sharing": (("same-key", "transaction"), ("spend.link_bytes",)),
+        "aggregation.mode": (("block-proof",), ("aggregation.p*", "aggregation.verify_ms")),
         "relay.mode": (("compact",), ("relay.high_bandwidth_peers",)),
         "workload.blocks": (([],), ("workload.table",)),
     }

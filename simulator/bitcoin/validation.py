@@ -9,6 +9,7 @@ from pqcinblock.simulator.bitcoin.costs import BitcoinCosts
 from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario, Node
 from pqcinblock.simulator.costs import Amount, Signers
 from pqcinblock.simulator.scenario import SECONDS_PER_DAY, SECONDS_PER_YEAR
+from pqcinblock.simulator.shared import proofs
 from pqcinblock.simulator.shared.network import BYTES_PER_MBIT
 
 
@@ -24,11 +25,12 @@ class Validation:
 
 
 def validate(
-    node: Node, signers: Signers, blocks: BitcoinCosts, random: np.random.Generator
+    scenario: BitcoinScenario, signers: Signers, blocks: BitcoinCosts, random: np.random.Generator
 ) -> Validation:
-    verification = signers.verify(blocks, random.random(blocks.txs.size))
-    warm_ms = handling_ms(node, blocks.txs, blocks.size_bytes)
-    return Validation(verification.one_core_ms, warm_ms, verification.node_ms)
+    verification = signers.verify(blocks, random.random(np.shape(blocks.txs)))
+    proof = proofs.verification(scenario, blocks.proofs)
+    warm_ms = handling_ms(scenario.node, blocks.txs, blocks.size_bytes) + proof.node_ms
+    return Validation(verification.one_core_ms + proof.one_core_ms, warm_ms, verification.node_ms)
 
 
 def handling_ms(node: Node, txs: Amount, size_bytes: Amount) -> Amount:

@@ -20,6 +20,8 @@ MAX_ELEMENT_BYTES = 520  # BIP 141 and 342
 MAX_STANDARD_WEIGHT, MAX_STANDARD_ITEM_BYTES = 400_000, 80  # Bitcoin Core's policy/policy.h
 MAX_MESSAGE_BYTES = 4_000_000  # Bitcoin Core's net.h
 
+FREE_BUDGET_BYTES = CHECK_COST_BYTES = 50  # BIP 342
+
 ONE_INPUT_TWO_OUTPUTS = BitcoinTx(inputs=1, outputs=2, spends=(Spend(),))
 
 
@@ -32,11 +34,17 @@ class Signing:
     depth: int | None = 1
     hybrid: bool = False
     discount: float = 1.0
+    sharing: str = "none"
+    link_bytes: int = 1
+    check_cost: int = CHECK_COST_BYTES
+    is_proven: bool = False
 
 
 class TxSize(NamedTuple):
     size_bytes: int
     weight: int
+    signatures: int = 0
+    linked_inputs: int = 0
 
 
 class WitnessSize(NamedTuple):
@@ -66,7 +74,7 @@ def witness_bytes(spend: Spend, signing: Signing) -> WitnessSize:
     scheme_bytes = sum(signatures) + spend.keys * signing.key_bytes
     if signing.hybrid:
         signatures += [SCHNORR_SIGNATURE_BYTES] * spend.signatures
-    if signing.depth is None and spend == Spend():
+    if signing.depth is None and spend._replace(repeats_key=0) == Spend():
         keys = [signing.key_bytes, SCHNORR_KEY_BYTES] if signing.hybrid else [signing.key_bytes]
         if sum(keys) <= PROGRAM_BYTES:  # The output holds the key itself, as in Taproot.
             keys, scheme_bytes = [], signing.signature_bytes
@@ -79,7 +87,30 @@ def witness_bytes(spend: Spend, signing: Signing) -> WitnessSize:
         if signing.depth is not None:
             items.append(1 + 32 * signing.depth)  # BIP 360's control block.
     total = compact_size_bytes(len(items) + spend.other_items) + sum(map(item_bytes, items))
-    return WitnessSize(total + spend.other_item_bytes, scheme_bytes)
+    total += spend.other_item_bytes
+    padding = max(0, spend.signatures * signing.check_cost - FREE_BUDGET_BYTES - total)
+    return WitnessSize(total + padding, scheme_bytes + padding * (signing.discount > 1))
+
+
+def _data_bytes(spend: Spend) -> int:
+    """What a spend holds besides its keys and signatures, such as an inscription."""
+    return spend.other_item_bytes + max(0, spend.opcode_bytes - 1)
+
+
+def _signed_and_linked(spends: tuple[Spend, ...], sharing: str) -> tuple[list[Spend], list[Spend]]:
+    """A linked input has no signature; another input's covers it."""
+    if sharing == "same-key":
+        return [s for s in spends if not s.repeats_key], [s for s in spends if s.repeats_key]
+    ordered = sorted(spends, reverse=True)  # The one that needs the most signatures signs.
+    return (ordered[:1], ordered[1:]) if sharing == "transaction" else (ordered, [])
+
+
+def _proven_witness_bytes(tx: BitcoinTx, signed: list[Spend], signing: Signing) -> int:
+    """The proof covers keys and scripts too. With nothing left, there is no witness at all."""
+    data_bytes = tx.kept_witness_bytes + sum(map(_data_bytes, tx.spends))
+    if signing.hybrid:
+        data_bytes += sum(s.signatures for s in signed) * item_bytes(SCHNORR_SIGNATURE_BYTES)
+    return data_bytes and MARKER_AND_FLAG_BYTES + len(tx.spends) + data_bytes
 
 
 def resigned(tx: BitcoinTx, signing: Signing) -> TxSize:
@@ -89,8 +120,14 @@ def resigned(tx: BitcoinTx, signing: Signing) -> TxSize:
     stripped = VERSION_AND_LOCKTIME_BYTES + tx.kept_bytes
     stripped += compact_size_bytes(tx.inputs) + INPUT_BYTES * len(tx.spends)
     stripped += compact_size_bytes(tx.outputs) + OUTPUT_BYTES * (tx.outputs - tx.data_outputs)
-    witnesses = [witness_bytes(spend, signing) for spend in tx.spends]
-    witness = MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes + sum(w.total_bytes for w in witnesses)
-    scheme = sum(w.scheme_bytes for w in witnesses)
+    signed, linked = _signed_and_linked(tx.spends, signing.sharing)
+    if signing.is_proven:
+        witness, scheme = _proven_witness_bytes(tx, signed, signing), 0
+    else:
+        witnesses = [witness_bytes(spend, signing) for spend in signed]
+        witness = MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes
+        witness += sum(each.total_bytes for each in witnesses)
+        witness += sum(signing.link_bytes + _data_bytes(spend) for spend in linked)
+        scheme = sum(each.scheme_bytes for each in witnesses)
     weight = WITNESS_SCALE * stripped + witness - scheme + math.ceil(scheme / signing.discount)
-    return TxSize(stripped + witness, weight)
+    return TxSize(stripped + witness, weight, sum(s.signatures for s in signed), len(linked))

@@ -1,6 +1,7 @@
 """Ethereum's `mainnet` model, as the registry knows it."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from pqcinblock.datasets import workloads
 from pqcinblock.declarations import ChainDeclaration
@@ -8,8 +9,9 @@ from pqcinblock.keys import Values
 from pqcinblock.records import Scheme
 from pqcinblock.simulator.chain import CapacityChain, Figures, Row
 from pqcinblock.simulator.costs import Capacity
-from pqcinblock.simulator.ethereum import costs, details, metrics, prices
+from pqcinblock.simulator.ethereum import arithmetic, costs, details, metrics, prices, worst
 from pqcinblock.simulator.ethereum.model import EthereumModel
+from pqcinblock.simulator.ethereum.nodes import Nodes
 from pqcinblock.simulator.ethereum.scenario import EthereumScenario
 from pqcinblock.transactions import Block, EthereumTx
 from pqcinblock.workload import Workload
@@ -25,7 +27,7 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
 
     @classmethod
     def built_in_workload(cls, scenario: EthereumScenario) -> Workload[EthereumTx]:
-        return workloads.ethereum()
+        return workloads.ethereum(scenario.workload.table)
 
     @classmethod
     def transactions_of(cls, block: Block[EthereumTx]) -> Sequence[EthereumTx]:
@@ -34,6 +36,26 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
     def capacity(self, scheme: Scheme) -> Capacity:
         capacity = costs.traffic_of(self.conditions, scheme).capacity
         return capacity._replace(fallback=prices.fallback_of(self.conditions, scheme))
+
+    def arithmetic(self, scheme: Scheme) -> Figures:
+        return arithmetic.figures_of(self.conditions, scheme)
+
+    def cost_rows(self, scheme: Scheme, tx: EthereumTx) -> list[Row]:
+        return details.cost_rows(self.conditions, scheme, tx)
+
+    @property
+    def usual_fee_rate(self) -> float:
+        return self.scenario.demand.base_fee_wei / 1e9
+
+    def worst_blocks(self, scheme: Scheme) -> list[Row]:
+        return list(worst.worst_blocks(self.conditions, scheme))
+
+    @cached_property
+    def _nodes(self) -> Nodes:
+        return Nodes(self.conditions, 0)
+
+    def relay_of(self, block: Row) -> Row:
+        return worst.relay_of(self.conditions, self._nodes, block)
 
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
         return EthereumModel(self.conditions, scheme).replicate

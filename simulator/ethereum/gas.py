@@ -18,6 +18,10 @@ FRAME_VALUE_GAS, FRAME_FLOOR_BYTE_GAS, FRAME_SECP256K1_GAS = 6000, 64, 2800
 FRAME_ACCESS_GAS = 100 + 3000  # Each frame's target: the sender is warm, and the recipient cold.
 NATIVE_KEY_GAS, NATIVE_EMPTY_ACCOUNT_GAS = 12_500, 25_000  # EIP-8164
 
+# EIP-8288: a further frame holds a 96-byte triple for each signature, 63 bytes of it zeros.
+FRAME_GAS, TRIPLE_FRAME_GAS, TRIPLE_PROOF_GAS = 475, 3000, 30_000
+TRIPLE_ZERO_BYTES, TRIPLE_NONZERO_BYTES, MAX_PROOF_BYTES = 63, 33, 1_310_720
+
 
 class Witness(NamedTuple):
     """What a scheme adds to a transaction. Its bytes look random, so count as non-zero."""
@@ -27,6 +31,7 @@ class Witness(NamedTuple):
     storage_gas: int = 0
     """Storing or reading a key, apart from any state gas."""
     keeps_ecdsa: bool = False
+    triples: int = 0
 
 
 class Charge(NamedTuple):
@@ -77,22 +82,27 @@ def tx_gas(
         fixed = FRAME_TX_GAS + (FRAME_VALUE_GAS if tx.moves_value else 0)
         if witness.keeps_ecdsa:
             fixed += FRAME_SECP256K1_GAS
+        if witness.triples:
+            fixed += FRAME_GAS + TRIPLE_PROOF_GAS * witness.triples
         floor_zero = floor_nonzero = FRAME_FLOOR_BYTE_GAS
     else:
         fixed = rules.base + (rules.value_transfer if tx.moves_value else 0)
         floor_zero, floor_nonzero = rules.floor_zero_byte, rules.floor_nonzero_byte
     charged_bytes = 0 if pricing == "free" else witness.size_bytes
-    standard = calldata_gas(tx) + NONZERO_BYTE_GAS * charged_bytes + execution_gas(tx)
+    zero_bytes = tx.zero_bytes + TRIPLE_ZERO_BYTES * witness.triples
+    nonzero_bytes = tx.nonzero_bytes + TRIPLE_NONZERO_BYTES * witness.triples + charged_bytes
+    standard = ZERO_BYTE_GAS * zero_bytes + NONZERO_BYTE_GAS * nonzero_bytes + execution_gas(tx)
+    standard += TRIPLE_FRAME_GAS * witness.triples
     if pricing == "eip-8141":
         standard += FRAME_ACCESS_GAS
-    floor = floor_zero * tx.zero_bytes + floor_nonzero * (tx.nonzero_bytes + charged_bytes)
+    floor = floor_zero * zero_bytes + floor_nonzero * nonzero_bytes
     return fixed + max(standard + witness.verify_gas + witness.storage_gas, floor)
 
 
 def charge(tx: EthereumTx, rules: GasRules, pricing: str, witness: Witness) -> Charge:
     """Verification counts only for what it adds above the floor that the bytes set."""
     base = tx_gas(tx, rules, pricing, Witness(keeps_ecdsa=witness.keeps_ecdsa))
-    with_bytes = tx_gas(tx, rules, pricing, witness._replace(verify_gas=0))
+    with_bytes = tx_gas(tx, rules, pricing, witness._replace(verify_gas=0, triples=0))
     return Charge(base, with_bytes - base, tx_gas(tx, rules, pricing, witness) - with_bytes)
 
 

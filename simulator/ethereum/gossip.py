@@ -6,25 +6,54 @@ from functools import lru_cache
 import numpy as np
 
 from pqcinblock.records import Floats
-from pqcinblock.simulator.shared.network import Network
+from pqcinblock.simulator.ethereum.scenario import Gossip
+from pqcinblock.simulator.shared.network import BYTES_PER_MBIT, Network
 
 SIZE_STEP = 2.0
 KEPT_BYTES = 64 << 20
 
 
+def copies_of(gossip: Gossip, wire_bytes: float) -> float:
+    """That a node receives of a block. A larger one takes longer, so more peers send it."""
+    doublings = math.log2(max(wire_bytes, 1) / gossip.duplicates_from_bytes)
+    return 1 + float(np.interp(doublings, range(len(gossip.duplicates)), gossip.duplicates))
+
+
 class Mesh:
     """Arrival is nearly linear in size, so a few searches serve all of a proposer's blocks."""
 
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        # A node uploads to its mesh peers one after another.
-        self._s_per_byte = network.upload_turn * network.s_per_byte
-        self._at_step = lru_cache(max(2, KEPT_BYTES // (8 * network.nodes)))(self._search_step)
-
-    def exact_arrival_s(self, origin: int, wire_bytes: float) -> Floats:
-        return self._network.arrival_s(
-            origin, self._network.latency_s + wire_bytes * self._s_per_byte
+    def __init__(self, network: Network, gossip: Gossip, random: np.random.Generator) -> None:
+        self._network, self._gossip, count = network, gossip, network.nodes
+        is_home = random.random(count) < gossip.home_share
+        is_home[: gossip.proposers] = False
+        home_s_per_mbit = random.lognormal(0, gossip.home_spread, count) / BYTES_PER_MBIT
+        lag_s = is_home * gossip.home_lag_s * random.lognormal(0, gossip.home_spread, count)
+        self._upload = np.where(
+            is_home, home_s_per_mbit / gossip.home_upload_mbit_s, network.upload_s_per_byte
         )
+        download = np.where(
+            is_home, home_s_per_mbit / gossip.home_download_mbit_s, network.download_s_per_byte
+        )
+        self._latency_s = network.latency_s + lag_s[network.receivers]
+        # A node uploads to its mesh peers one after another, and its copies share its download.
+        self._sending = network.upload_turn * self._upload[network.senders]
+        self._receiving = download[network.receivers]
+        self._at_step = lru_cache(max(2, KEPT_BYTES // (8 * count)))(self._search_step)
+
+    def exact_arrival_s(
+        self, origin: int, wire_bytes: float, waits_s: Floats | None = None
+    ) -> Floats:
+        """`waits_s` is how long each node holds the block before it can send it on."""
+        s_per_byte = self._sending + copies_of(self._gossip, wire_bytes) * self._receiving
+        delay_s = self._latency_s + wire_bytes * s_per_byte
+        if waits_s is not None:
+            delay_s += waits_s.take(self._network.senders)
+        return self._network.arrival_s(origin, delay_s)
+
+    def upload_s(self, wire_bytes: float) -> Floats:
+        """How long each node takes to send as many copies as the mean node receives."""
+        upload_s: Floats = wire_bytes * copies_of(self._gossip, wire_bytes) * self._upload
+        return upload_s
 
     def _search_step(self, origin: int, step: int) -> Floats:
         return self.exact_arrival_s(origin, SIZE_STEP**step)

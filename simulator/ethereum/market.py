@@ -6,7 +6,8 @@ import numpy as np
 
 from pqcinblock.simulator.costs import add
 from pqcinblock.simulator.ethereum import gas
-from pqcinblock.simulator.ethereum.costs import EthereumCosts, EthereumTraffic, share_of
+from pqcinblock.simulator.ethereum.costs import EthereumTraffic, share_of
+from pqcinblock.simulator.ethereum.pricing import EthereumCosts
 
 # No more than this many times the capacity is sent, or waits, however low the fee falls.
 SURGE, QUEUE_SLOTS = 4, 16
@@ -27,7 +28,7 @@ class Market:
         self._scenario, self._traffic, self._random = traffic.scenario, traffic, random
         demand, mix, capacity = traffic.scenario.demand, traffic.mix, traffic.capacity.tx_per_s
         # The base fee at which a transaction costs what it does today, and demand is today's.
-        today_gas = mix.today.columns.gas.mean()
+        today_gas = mix.today_mean.gas
         self._reference_wei = demand.base_fee_wei * today_gas / (mix.mean.gas + mix.mean.state_gas)
         balance = (traffic.sent_tx_per_s / capacity) ** (1 / demand.elasticity)
         self.base_fee_wei = max(MIN_BASE_FEE_WEI, round(self._reference_wei * balance))

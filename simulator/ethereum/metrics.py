@@ -30,6 +30,7 @@ METRICS = (
     shared.TX_PER_BLOCK,
     shared.BLOCK_GAS,
     Metric("base_fee_gwei", "Base fee", "gwei", "Mean price of a unit of gas."),
+    shared.FEE,
     rate("priced_out_rate", "Priced out", "Share of today's demand that is not confirmed."),
     shared.confirmation("Time to sign, wait and propagate, for those who accept the fee."),
     shared.block_bytes("Size of the mean block, with its beacon block.", shown_in="tables"),
@@ -80,6 +81,8 @@ METRICS = (
         is_counted=True,
     ),
     shared.GROWTH,
+    shared.relay("transactions at capacity, and blocks with their duplicates; no blobs or votes"),
+    *shared.PROVING,
     Metric("key_state_gb_per_year", "Stored keys", "GB/year", "Bytes of keys stored in a year."),
     shared.VERIFICATION,
     shared.SIGNING,
@@ -117,5 +120,6 @@ DECLARATION = ChainDeclaration(
     CHARTS,
     (PRICES_TABLE, VOTES_TABLE),
     cost_unit="gas",
+    rule_keys=("signature.key", "signature.bytes", "signature.verify_gas", "aggregation.mode"),
     baselines=(catalogue.RECOVER,),
 )

@@ -4,7 +4,7 @@ import math
 
 from pqcinblock.records import Scheme
 from pqcinblock.simulator.chain import Figures
-from pqcinblock.simulator.ethereum import costs
+from pqcinblock.simulator.ethereum import arithmetic, costs
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 from pqcinblock.simulator.ethereum.slots import Beacon
 from pqcinblock.simulator.scenario import SECONDS_PER_YEAR
@@ -15,21 +15,10 @@ class EthereumModel:
         self._conditions = conditions
         self._traffic = costs.traffic_of(conditions, scheme)
         self._signers = costs.signers(conditions, scheme)
-
-    def _arithmetic(self) -> Figures:
-        mean = self._traffic.mix.mean
-        return {
-            "capacity_tx_per_s": self._traffic.capacity.tx_per_s,
-            "lost_rate": self._traffic.mix.lost_share,
-            "cost_per_tx": mean.gas + mean.state_gas,
-            "gas_base": mean.gas - mean.bytes_gas - mean.verify_gas,
-            "gas_bytes": mean.bytes_gas + mean.state_gas,
-            "gas_verification": mean.verify_gas,
-            "sign_ms_per_tx": self._signers.sign_ms(mean),
-        }
+        self._arithmetic = arithmetic.figures_of(conditions, scheme)
 
     def replicate(self, replication: int) -> Figures:
-        scenario, figures = self._conditions.scenario, self._arithmetic()
+        scenario, figures = self._conditions.scenario, dict(self._arithmetic)
         if not figures["capacity_tx_per_s"]:
             return figures | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
         beacon = Beacon(self._conditions, self._traffic, self._signers, replication)
@@ -45,7 +34,6 @@ class EthereumModel:
             "priced_out_rate": max(0, 1 - txs / duration_s / scenario.demand.tx_per_s),
             "block_gas": totals.gas / blocks,
             "block_bytes": chain_bytes / blocks,
-            "full_block_bytes": self._traffic.full_block_bytes,
             "confirmation_s": sign_s + beacon.wait_s / txs if txs else math.inf,
             "missed_rate": 1 - beacon.confirmed / scenario.blocks,
             "orphaned_rate": (beacon.proposed - beacon.confirmed) / scenario.blocks,

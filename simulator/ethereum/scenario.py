@@ -1,8 +1,9 @@
 """The keys of Ethereum's `mainnet` scenario."""
 
-from typing import ClassVar, Literal
+import contextlib
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from pqcinblock.simulator.conditions import Conditions
 from pqcinblock.simulator.scenario import (
@@ -10,12 +11,14 @@ from pqcinblock.simulator.scenario import (
     Count,
     Fraction,
     MainnetScenario,
+    Names,
     NodeSettings,
     NonNegative,
     Positive,
     Prerequisites,
     Section,
     Spread,
+    WorkloadSettings,
 )
 from pqcinblock.transactions import EthereumTx
 
@@ -44,23 +47,34 @@ class GasRules(Section):
     meters_state: bool
 
 
+PRICE_SOURCES = (
+    *("auto", "ecrecover", "rate", "evm"),
+    *("eip-8051", "eip-8052", "eip-8355", "eip-8164", "eip-7619"),
+)
+
+
 class SignatureRules(Section):
-    key: Literal["carried", "stored"]
+    key: Literal["carried", "stored", "recovered"]
     store: Literal["code", "slots", "eip-8164"]
     first_use: Literal["new-accounts", "every-sender"]
     bytes: Literal["calldata", "eip-8141", "free"]
-    verify_gas: Literal[
-        "auto",
-        "ecrecover",
-        "rate",
-        "evm",
-        "eip-8051",
-        "eip-8052",
-        "eip-8355",
-        "eip-8164",
-        "eip-7619",
-    ]
+    verify_gas: int | str
+    verify_gas_for: Names
     mgas_per_s: Positive
+
+    @field_validator("verify_gas", mode="before")
+    @classmethod
+    def _is_a_source_or_gas(cls, value: object) -> object:
+        if value in PRICE_SOURCES:
+            return value
+        with contextlib.suppress(ValueError, OverflowError):
+            if 0 <= (gas := float(str(value))) == int(gas) <= 10**12:
+                return int(gas)
+        raise ValueError(f"should be a whole number of gas, or one of {', '.join(PRICE_SOURCES)}")
+
+
+class Workload(WorkloadSettings):
+    table: Literal["recent", "2024-2026"]
 
 
 class Demand(Section):
@@ -88,6 +102,13 @@ class Node(NodeSettings):
 class Gossip(Section):
     proposers: int = Field(ge=1, le=1000)
     compression: float = Field(ge=1, le=1000)
+    home_share: Fraction
+    home_download_mbit_s: Positive
+    home_upload_mbit_s: Positive
+    home_lag_s: NonNegative
+    home_spread: Spread
+    duplicates: Annotated[tuple[NonNegative, ...], Field(min_length=1, max_length=64)]
+    duplicates_from_bytes: Positive
     measured_up_to_bytes: Count
 
 
@@ -102,6 +123,7 @@ class EthereumScenario(MainnetScenario):
     block: BlockRules
     gas: GasRules
     signature: SignatureRules
+    workload: Workload
     demand: Demand
     slot: Slot
     node: Node
@@ -118,7 +140,18 @@ class EthereumScenario(MainnetScenario):
                 "gas.meters_state",
             ),
         ),
+        "aggregation.mode": (("block-proof",), ("aggregation.p*", "aggregation.verify_ms")),
+        "workload.blocks": (([],), ("workload.table",)),
     }
+
+    @property
+    def named_schemes(self) -> dict[str, tuple[str, ...]]:
+        return super().named_schemes | {"signature.verify_gas_for": self.signature.verify_gas_for}
+
+    def why_idle(self, key: str) -> str:
+        if key.startswith("signature.") and self.aggregation.is_on:
+            return "EIP-8288 sets the price of a proven signature"
+        return super().why_idle(key)
 
     @property
     def capacity_keys(self) -> tuple[str, ...]:

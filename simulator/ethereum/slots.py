@@ -9,12 +9,13 @@ import simpy
 
 from pqcinblock.records import Floats
 from pqcinblock.simulator.costs import Signers, add
-from pqcinblock.simulator.ethereum.costs import EthereumCosts, EthereumTraffic
-from pqcinblock.simulator.ethereum.gossip import Mesh, percentiles
+from pqcinblock.simulator.ethereum.costs import EthereumTraffic
+from pqcinblock.simulator.ethereum.gossip import percentiles
 from pqcinblock.simulator.ethereum.market import Market, Payload
+from pqcinblock.simulator.ethereum.nodes import Nodes
+from pqcinblock.simulator.ethereum.pricing import EthereumCosts
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions, Slot
-from pqcinblock.simulator.shared.network import build_network
-from pqcinblock.simulator.shared.node import slowness
+from pqcinblock.simulator.shared import proofs
 
 SLOTS_PER_EPOCH = 32
 PARENT_WEIGHT = 1.6  # The consensus specification's REORG_PARENT_WEIGHT_THRESHOLD.
@@ -59,9 +60,7 @@ class Beacon:
         self._scenario = scenario = conditions.scenario
         self._signers = signers
         self._proposers = min(scenario.gossip.proposers, scenario.network.nodes)
-        random = conditions.stream("network", replication)
-        self._mesh = Mesh(build_network(scenario.network, random))
-        self._slowness = slowness(scenario.node, scenario.network.nodes, random)
+        self._nodes = Nodes(conditions, replication)
         self._slot_draws = conditions.stream("slots", replication)
         self._market = Market(traffic, conditions.stream("demand", replication))
         self.proposed, self.confirmed = 0, 0
@@ -96,20 +95,30 @@ class Beacon:
                 self._market.admit(admitted_s, environment.now)
                 admitted_s = environment.now
                 payload = self._market.build(environment.now)
-                pending = self._propose(slot, proposer, release_s, payload, window)
+                pending = self._propose(slot, start_s, proposer, release_s, payload, window)
             yield environment.timeout(max(0.0, start_s + rules.seconds - environment.now))
 
     def _propose(
-        self, slot: int, proposer: int, release_s: float, payload: Payload, window: float
+        self,
+        slot: int,
+        start_s: float,
+        proposer: int,
+        release_s: float,
+        payload: Payload,
+        window: float,
     ) -> Proposal:
         scenario, costs = self._scenario, payload.costs
         deadline_s, wire_bytes = scenario.slot.deadline_s, costs.wire_bytes
-        verification = self._signers.verify(costs, window)
+        verification = add(
+            self._signers.verify(costs, window), proofs.verification(scenario, costs.proofs)
+        )
         execution_ms = costs.executed_gas / scenario.node.execution_mgas_per_s / 1e3
         validation_ms = execution_ms / scenario.node.speed + verification.node_ms
-        spread_s = self._mesh.arrival_s(proposer, wire_bytes)
-        arrival_s = release_s + spread_s
-        validated_s = arrival_s + validation_ms / 1e3 * self._slowness
+        delivery = self._nodes.deliver(
+            start_s + release_s, proposer, wire_bytes, validation_ms / 1e3
+        )
+        spread_s = delivery.arrived_s
+        arrival_s, validated_s = release_s + spread_s, release_s + delivery.validated_s
         ready_s = validated_s if scenario.slot.validation_before_deadline else arrival_s
         is_timely = ready_s <= deadline_s
         votes = np.count_nonzero(is_timely) / ready_s.size

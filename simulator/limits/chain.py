@@ -6,11 +6,14 @@ from pqcinblock.declarations import ChainDeclaration
 from pqcinblock.keys import Values
 from pqcinblock.records import Scheme
 from pqcinblock.simulator.chain import CapacityChain, Figures, Row, names_of_broken
-from pqcinblock.simulator.costs import Capacity, Signers, add
+from pqcinblock.simulator.costs import Capacity, Signers, add, times, weighted
 from pqcinblock.simulator.limits import metrics
 from pqcinblock.simulator.limits.costs import LimitsTraffic, tx_costs
 from pqcinblock.simulator.limits.scenario import LimitsScenario
 from pqcinblock.simulator.scenario import SECONDS_PER_YEAR
+from pqcinblock.simulator.schemes import blend_of, lead_of, parts_of
+from pqcinblock.simulator.shared.node import speedup
+from pqcinblock.simulator.shared.worst_time import worst_time
 
 
 class LimitsChain(CapacityChain[LimitsScenario, None]):
@@ -34,20 +37,28 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
             ),
         )
 
+    def _traffic(self, scheme: Scheme) -> LimitsTraffic:
+        adoption = self.scenario.adoption if scheme else 0
+        own = [(part.profile, adoption * part.share) for part in parts_of(self.conditions, scheme)]
+        return LimitsTraffic(self.scenario, [*own, (None, 1 - adoption)])
+
     def capacity(self, scheme: Scheme) -> Capacity:
-        return LimitsTraffic(self.scenario, scheme).capacity
+        return self._traffic(scheme).capacity
 
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
-        figures = self._figures(scheme)
+        figures = self.arithmetic(scheme)
         return lambda _: figures
 
-    def _figures(self, scheme: Scheme) -> Figures:
-        traffic, interval_s = LimitsTraffic(self.scenario, scheme), self.scenario.block.interval_s
+    def arithmetic(self, scheme: Scheme) -> Figures:
+        traffic, interval_s = self._traffic(scheme), self.scenario.block.interval_s
         classical = self.conditions.baselines[self.scenario.today.scheme]
-        by_field = {"classical_signatures": classical, "own_signatures": scheme}
+        by_field = {
+            "classical_signatures": classical,
+            "own_signatures": blend_of(self.conditions, scheme),
+        }
         signers = Signers(self.conditions, by_field)
         txs = round(traffic.capacity.tx_per_s * interval_s)
-        block = add(traffic.mean_tx.times(txs), traffic.per_block)
+        block = add(times(traffic.mean_tx, txs), traffic.per_block)
         verification = signers.verify(block)
         votes = (
             {"commit_bytes": traffic.commit.size_bytes} if self.scenario.validators.count else {}
@@ -66,8 +77,8 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
         }
 
     def details(self, scheme: Scheme) -> dict[str, Row]:
-        tx = tx_costs(self.scenario, scheme)
-        broken = LimitsTraffic(self.scenario, scheme).broken_limits(tx)
+        tx = tx_costs(self.scenario, scheme and lead_of(self.conditions, scheme))
+        broken = self._traffic(scheme).broken_limits(tx)
         row = {
             "tx_bytes": tx.size_bytes,
             "tx_compute": tx.compute if self.scenario.block.max_compute else None,
@@ -75,3 +86,34 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
             "limits_broken": names_of_broken(broken),
         }
         return super().details(scheme) | {metrics.FIT_TABLE.name: row}
+
+    def cost_rows(self, scheme: Scheme, tx: None) -> list[Row]:
+        """The chain has one transaction, and no model of fees."""
+        parts = parts_of(self.conditions, scheme)
+        txs = [tx_costs(self.scenario, part.profile) for part in parts] or [
+            tx_costs(self.scenario, None)
+        ]
+        size_bytes = weighted(txs, [part.share for part in parts] or [1]).size_bytes
+        broken = map(self._traffic(scheme).broken_limits, txs)
+        fits = not any(any(limits.values()) for limits in broken)
+        return [{"size_bytes": size_bytes, "cost": size_bytes, "fits": fits}]
+
+    def worst_blocks(self, scheme: Scheme) -> list[Row]:
+        """It has no scripts, so its worst block is a full one at the slowest check."""
+        profiles = [part.profile for part in parts_of(self.conditions, scheme) if part.share]
+        today = self.conditions.baselines[self.scenario.today.scheme]
+        slowest = max(profiles, key=lambda each: worst_time(each).check_ms, default=None)
+        traffic, time = LimitsTraffic(self.scenario, [(slowest, 1)]), worst_time(slowest or today)
+        txs = round(traffic.capacity.tx_per_s * self.scenario.block.interval_s)
+        block, node = add(times(traffic.mean_tx, txs), traffic.per_block), self.scenario.node
+        verify_ms = block.own_signatures * time.check_ms
+        verify_ms += block.classical_signatures * worst_time(today).check_ms
+        row = {
+            "checks": round(block.own_signatures + block.classical_signatures),
+            "size_bytes": block.size_bytes,
+            "check_ms": time.check_ms,
+            "time_basis": time.basis,
+            "verify_ms": verify_ms,
+            "validation_ms": verify_ms / speedup(node, slowest or today) / node.speed,
+        }
+        return [row | {"filled_with": filling} for filling in ("checks", "bytes")]

@@ -1,13 +1,14 @@
 """What transactions and blocks cost on a chain of limits, and how many fit."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from pqcinblock.datasets import catalogue
 from pqcinblock.records import Scheme
-from pqcinblock.simulator.costs import Amount, Capacity, add, between, tightest
+from pqcinblock.simulator.costs import Amount, Capacity, add, tightest, times, weighted
 from pqcinblock.simulator.limits.scenario import LimitsScenario
 
 
@@ -17,9 +18,6 @@ class LimitsCosts(NamedTuple):
     scheme_txs: Amount = 0
     own_signatures: Amount = 0
     classical_signatures: Amount = 0
-
-    def times(self, count: float) -> "LimitsCosts":
-        return LimitsCosts(*(count * amount for amount in self))
 
 
 def _signature_costs(scenario: LimitsScenario, scheme: Scheme, with_key: bool) -> LimitsCosts:
@@ -45,28 +43,29 @@ def _signature_costs(scenario: LimitsScenario, scheme: Scheme, with_key: bool) -
 def tx_costs(scenario: LimitsScenario, scheme: Scheme) -> LimitsCosts:
     rules, signature = scenario.transaction, _signature_costs(scenario, scheme, with_key=True)
     base = LimitsCosts(rules.base_bytes, rules.base_compute, scheme_txs=signature.own_signatures)
-    return add(base, signature.times(rules.signatures))
+    return add(base, times(signature, rules.signatures))
 
 
 def commit_costs(scenario: LimitsScenario, scheme: Scheme) -> LimitsCosts:
     """The validators' signatures in each block. They take none of the compute budget."""
     validators = scenario.validators
     vote = _signature_costs(scenario, scheme, with_key=False)._replace(compute=0)
-    votes = add(vote, LimitsCosts(validators.vote_overhead_bytes)).times(validators.count)
+    votes = times(add(vote, LimitsCosts(validators.vote_overhead_bytes)), validators.count)
     return add(votes, LimitsCosts(validators.commit_overhead_bytes if validators.count else 0))
 
 
 @dataclass(frozen=True, eq=False)
 class LimitsTraffic:
-    """Transactions and votes under one scheme. `adoption` is the share of both that use it."""
+    """Transactions and votes under one scheme."""
 
     scenario: LimitsScenario
-    scheme: Scheme
+    shares: Sequence[tuple[Scheme, float]]
+    """Each signer's share of both."""
 
     @cached_property
     def commit(self) -> LimitsCosts:
-        today, own = (commit_costs(self.scenario, signer) for signer in (None, self.scheme))
-        return between(today, own, self.scenario.adoption)
+        costs = [commit_costs(self.scenario, scheme) for scheme, _ in self.shares]
+        return weighted(costs, [share for _, share in self.shares])
 
     @property
     def per_block(self) -> LimitsCosts:
@@ -82,26 +81,22 @@ class LimitsTraffic:
         }
 
     @cached_property
-    def _sent_shares(self) -> tuple[float, float]:
-        """Of all transactions: today's that fit, and the scheme's that fit."""
-        adoption = self.scenario.adoption
-        today, own = (
-            not any(self.broken_limits(tx_costs(self.scenario, signer)).values())
-            for signer in (None, self.scheme)
-        )
-        return today * (1 - adoption), own * adoption
+    def _groups(self) -> list[tuple[LimitsCosts, float, bool]]:
+        """Each signer's transaction, its share, and whether it fits."""
+        txs = ((tx_costs(self.scenario, scheme), share) for scheme, share in self.shares if share)
+        return [(tx, share, not any(self.broken_limits(tx).values())) for tx, share in txs]
 
     @property
     def lost_share(self) -> float:
-        (today, own), adoption = self._sent_shares, self.scenario.adoption
-        return (0.0 if today else 1 - adoption) + (0.0 if own else adoption)
+        lost = [share for _, share, fits in self._groups if not fits]
+        return 1.0 if len(lost) == len(self._groups) else sum(lost, 0.0)
 
     @cached_property
     def mean_tx(self) -> LimitsCosts:
         """Of those that fit, unless none does."""
-        today, own = self._sent_shares
-        share = own / (today + own) if today + own else self.scenario.adoption
-        return between(tx_costs(self.scenario, None), tx_costs(self.scenario, self.scheme), share)
+        sent = [group for group in self._groups if group[2]] or self._groups
+        total = sum(share for _, share, _ in sent)
+        return weighted([tx for tx, _, _ in sent], [share / total for _, share, _ in sent])
 
     @cached_property
     def capacity(self) -> Capacity:

@@ -7,12 +7,11 @@ from pydantic import Field, field_validator, model_validator
 from pqcinblock.datasets import catalogue
 from pqcinblock.limits import MAX_NAME_CHARACTERS
 from pqcinblock.simulator.scenario import (
+    CapacityScenario,
     Count,
-    Fraction,
     NonNegative,
     Positive,
     Processor,
-    Scenario,
     Section,
 )
 
@@ -63,10 +62,8 @@ class Validators(Section):
     commit_overhead_bytes: Count
 
 
-class LimitsScenario(Scenario):
+class LimitsScenario(CapacityScenario):
     title: str = Field(max_length=MAX_NAME_CHARACTERS)
-    adoption: Fraction
-    hybrid: bool
     block: BlockRules
     transaction: TransactionRules
     signature: SignatureRules

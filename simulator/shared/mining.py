@@ -29,17 +29,29 @@ class MinedBlock:
             block = block.parent
 
 
+def fork_point(first: MinedBlock, second: MinedBlock) -> MinedBlock:
+    """The last block that both have in their history."""
+    while first is not second:
+        if first.height < second.height:
+            first, second = second, first
+        assert first.parent is not None  # Only the genesis block has none, and it is the lowest.
+        first = first.parent
+    return first
+
+
 class Race:
     """Mining is memoryless, so one process finds all blocks and a draw says who found each."""
 
-    def __init__(self, shares: Sequence[float], interval_s: float) -> None:
+    def __init__(self, shares: Sequence[float], interval_s: float, warm_up_blocks: int = 0) -> None:
+        """The warm-up's blocks must reach every miner at once; no rate counts them."""
+        self._warm_up_blocks = warm_up_blocks
         self.shares: list[float] = [share / sum(shares) for share in shares]
         self.interval_s = interval_s
         self.best = MinedBlock(number=-1, height=0, miner=-1, found_s=0, parent=None)
         self.blocks: list[MinedBlock] = []
         self.expected_losses = [0.0] * len(shares)
         """Each miner's stale blocks, as expected from the time until it hears of the best tip."""
-        self._tips = [self.best] * len(shares)
+        self.tips = [self.best] * len(shares)
         self._caught_up_s = [0.0] * len(shares)
 
     def run(
@@ -48,7 +60,7 @@ class Race:
         random: np.random.Generator,
         delays_s: Callable[[MinedBlock], Sequence[float]],
     ) -> None:
-        """`delays_s` says how long a new block takes to reach each miner."""
+        """`delays_s` is called as a block is found, and says how long it takes to each miner."""
         environment = simpy.Environment()
         miners = random.choice(len(self.shares), size=gaps_s.size, p=self.shares).tolist()
 
@@ -63,14 +75,16 @@ class Race:
                 block.heard_s = [block.found_s + delay for delay in delays]
                 self._expect_losses(block)
                 for miner, delay_s in enumerate(delays):
-                    if miner != finder:
+                    if not delay_s:
+                        self._adopt(miner, block)
+                    elif miner != finder:
                         environment.timeout(delay_s, (miner, block)).callbacks.append(hear)
 
         environment.process(find_blocks())
         environment.run()
 
     def _extend(self, miner: int, now_s: float) -> MinedBlock:
-        parent = self._tips[miner]
+        parent = self.tips[miner]
         block = MinedBlock(len(self.blocks), parent.height + 1, miner, now_s, parent)
         self.blocks.append(block)
         if block.height > self.best.height:
@@ -79,8 +93,8 @@ class Race:
         return block
 
     def _adopt(self, miner: int, block: MinedBlock) -> None:
-        if block.height > self._tips[miner].height:
-            self._tips[miner] = block
+        if block.height > self.tips[miner].height:
+            self.tips[miner] = block
 
     def _expect_losses(self, block: MinedBlock) -> None:
         """Adds the chance that the next block is found on an outdated tip, which is at most 1."""
@@ -90,21 +104,25 @@ class Race:
             self._caught_up_s = list(map(min, self._caught_up_s, block.heard_s))
         for miner, share in enumerate(self.shares):
             behind_s = self._caught_up_s[miner] - block.found_s
-            if behind_s > 0 and self._tips[miner].height < self.best.height:
+            if behind_s > 0 and self.tips[miner].height < self.best.height:
                 forks = -share * math.expm1(-behind_s / self.interval_s)
                 # The latecomer wins a fork only by finding the next block too.
                 self.expected_losses[miner] += forks * (1 - share)
                 self.expected_losses[self.best.miner] += forks * share
 
     @property
+    def counted_blocks(self) -> int:
+        return len(self.blocks) - self._warm_up_blocks
+
+    @property
     def counted_stale_rate(self) -> float:
-        return 1 - self.best.height / len(self.blocks)
+        return (len(self.blocks) - self.best.height) / self.counted_blocks
 
     @property
     def expected_stale_rate(self) -> float:
         """The counted rate's expectation, given the delays. Every block informs it."""
-        return sum(self.expected_losses) / len(self.blocks)
+        return sum(self.expected_losses) / self.counted_blocks
 
     def expected_stale_rate_of(self, miner: int) -> float:
         """A small pool that was lucky in a short run can lose more blocks than it is due."""
-        return min(1.0, self.expected_losses[miner] / (self.shares[miner] * len(self.blocks)))
+        return min(1.0, self.expected_losses[miner] / (self.shares[miner] * self.counted_blocks))

@@ -1,56 +1,72 @@
-"""A workload in which a share of the transactions has moved to another scheme."""
+"""A workload in which shares of the transactions have moved to other schemes."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
 from pqcinblock.records import Floats, Integers
-from pqcinblock.simulator.conditions import Tx
 from pqcinblock.simulator.costs import Costs, CostTable
 from pqcinblock.workload import Workload
 
 
+class Group(NamedTuple, Generic[Costs]):
+    """The transactions that one scheme signs."""
+
+    costs: CostTable[Costs]
+    """A row for each kind of transaction in the workload."""
+    share: float
+    fits: bool = True
+
+
 @dataclass(frozen=True, eq=False)
 class Mix(Generic[Costs]):
-    today: CostTable[Costs]
-    resigned: CostTable[Costs]
-    adoption: float
-    lost_share: float = 0.0
-    """Of all transactions. They are not in the mix."""
+    workload: Workload[Any]
+    groups: Sequence[Group[Costs]]
+    """Today's signatures come last. A group that fits no block is lost, and the others go on."""
 
-    def without_resigned(self) -> "Mix[Costs]":
-        """For a scheme that fits no block: its own transactions are lost, and today's go on."""
-        kept = self.resigned if self.adoption == 1 else self.today
-        return Mix(self.today, kept, float(self.adoption == 1), lost_share=self.adoption)
+    @property
+    def lost_share(self) -> float:
+        if not any(group.fits and group.share for group in self.groups):
+            return 1.0
+        return sum(group.share for group in self.groups if not group.fits)
+
+    @cached_property
+    def _sent(self) -> list[Group[Costs]]:
+        """If none fits, all of them: their mean still says what they would cost."""
+        used = [group for group in self.groups if group.share]
+        sent = [group for group in used if group.fits] or used
+        total = sum(group.share for group in sent)
+        return [group._replace(share=group.share / total) for group in sent]
 
     @cached_property
     def rows(self) -> CostTable[Costs]:
-        """Today's transactions, then each of them re-signed."""
-        return CostTable(self.today.record, np.vstack([self.today.values, self.resigned.values]))
+        """Each kind of transaction, in each group that is sent."""
+        values = np.vstack([group.costs.values for group in self._sent])
+        return CostTable(self.groups[0].costs.record, values)
 
     @cached_property
     def shares(self) -> Floats:
         """How often each of `rows` is sent."""
-        count = len(self.today)
-        shares: Floats = np.repeat([1 - self.adoption, self.adoption], count) / count
-        return shares
+        return np.concatenate([group.share * self.workload.shares for group in self._sent])
 
     @cached_property
     def mean(self) -> Costs:
         return self.rows.mean(self.shares)
 
+    @cached_property
+    def today_mean(self) -> Costs:
+        return self.groups[-1].costs.mean(self.workload.shares)
+
     def draw(self, count: int, random: np.random.Generator) -> Integers:
         """Rows of arriving transactions. The same stream gives every scheme the same ones."""
         # One draw serves twice: its whole part picks the transaction, its fraction the signer.
-        draws = random.random(count) * len(self.today)
-        rows = draws.astype(np.int64)
-        return np.where(draws - rows < self.adoption, rows + len(self.today), rows)
-
-
-def costs_of(
-    record: type[Costs], workload: Workload[Tx], price: Callable[[Tx], Costs]
-) -> CostTable[Costs]:
-    return CostTable.of(record, map(price, workload.kinds)).take(workload.kind_of)
+        draws = random.random(count) * len(self.workload)
+        places = draws.astype(np.int64)
+        rows = self.workload.kind_of[places]
+        if len(self._sent) > 1:
+            bounds = np.cumsum([group.share for group in self._sent[:-1]])
+            rows += len(self.workload.kinds.txs) * np.searchsorted(bounds, draws - places, "right")
+        return rows

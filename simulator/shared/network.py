@@ -1,6 +1,6 @@
 """The peer graph. A block's arrival at every node is one shortest-path search over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,13 +15,16 @@ BYTES_PER_MBIT = 125_000
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Directed links, sorted by sender. Each array but `nodes` has one value for each link."""
+    """Directed links, sorted by sender. The first four arrays have a value for each link."""
 
     nodes: int
     senders: Integers
     receivers: Integers
     latency_s: Floats
     s_per_byte: Floats
+    upload_s_per_byte: Floats = field(default_factory=lambda: np.empty(0))
+    download_s_per_byte: Floats = field(default_factory=lambda: np.empty(0))
+    """Both for each node."""
 
     @cached_property
     def _graph(self) -> csr_array:
@@ -54,12 +57,16 @@ def build_network(settings: NetworkSettings, random: np.random.Generator) -> Net
     regions = random.choice(shares.size, size=count, p=shares / shares.sum())
     senders, receivers = _random_links(count, settings.peers, random)
     from_region, to_region = regions[senders], regions[receivers]
-    upload, download = np.array(settings.upload_mbit_s), np.array(settings.download_mbit_s)
-    mbit_s = settings.bandwidth_factor * np.minimum(upload[from_region], download[to_region])
+    factors = settings.bandwidth_factor * random.lognormal(0, settings.bandwidth_spread, count)
+    upload, download = (
+        1 / (factors * np.array(mbit_s)[regions] * BYTES_PER_MBIT)
+        for mbit_s in (settings.upload_mbit_s, settings.download_mbit_s)
+    )
     latency_s = (
         settings.latency_factor * np.array(settings.latency_ms)[from_region, to_region] / 1e3
     )
-    return Network(count, senders, receivers, latency_s, 1 / (mbit_s * BYTES_PER_MBIT))
+    s_per_byte = np.maximum(upload[senders], download[receivers])
+    return Network(count, senders, receivers, latency_s, s_per_byte, upload, download)
 
 
 def _random_links(count: int, peers: int, random: np.random.Generator) -> tuple[Integers, Integers]:

@@ -45,11 +45,9 @@ def test_a_scheme_in_csv_is_unmeasured_too():
     assert read_input(path, Reading(print)).schemes[0].origin == "unmeasured"
 
 
-@pytest.mark.parametrize("name", ["shrincs", "reduced-sphincs"])
-def test_the_examples_label_their_assumed_times(name):
-    assert [
-        "assumed time" in scheme.note for scheme in read_schemes(locate(name), Reading(print))
-    ] == [True] * 3
+def test_the_example_labels_its_assumed_times():
+    schemes = read_schemes(locate("reduced-sphincs"), Reading(print))
+    assert ["assumed time" in scheme.note for scheme in schemes] == [True] * 3
 
 
 @pytest.mark.parametrize(

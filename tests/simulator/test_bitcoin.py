@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from pqcinblock.records import Timing
 from pqcinblock.simulator.bitcoin.costs import traffic_of
-from pqcinblock.simulator.bitcoin.demand import serve
+from pqcinblock.simulator.bitcoin.demand import Demand
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
+from pqcinblock.simulator.shared.mining import Race
 from pqcinblock.simulator.shared.packing import pack
 from support import chain_of, profile, simulate
 
@@ -48,7 +49,9 @@ def test_a_scheme_that_fits_no_block_carries_nothing():
 
 
 def test_slow_verification_delays_blocks_and_makes_them_stale():
-    fast, slow = (simulate("bitcoin", profile(verify_ms=ms)) for ms in (0.03, 30))
+    fast, slow = (
+        simulate("bitcoin", profile(verify_ms=ms), {"relay.miss_rate": 1}) for ms in (0.03, 30)
+    )
     for metric in ("verify_ms", "validation_ms", "propagation_p90_s", "stale_rate", "sync_full_h"):
         assert slow[metric] > 1.1 * fast[metric]
     assert slow["validation_warm_ms"] == fast["validation_warm_ms"]
@@ -93,7 +96,13 @@ def test_the_mempool_is_bounded_and_confirms_nothing_twice(seed, room, limit):
 def test_no_block_is_over_its_limit(signature_bytes, limit):
     chain = chain_of("bitcoin", {"block.weight_limit": limit})
     traffic = traffic_of(chain.conditions, profile("S", 1, 32, signature_bytes))
-    assert serve(traffic, 4, np.random.default_rng(0)).blocks.weight.max() <= limit * (1 + 1e-12)
+    demand, random = Demand(traffic, 0, np.random.default_rng(0)), np.random.default_rng(0)
+
+    def on_find(block):
+        assert demand.build(block, False).costs.weight <= limit * (1 + 1e-12)
+        return [0]
+
+    Race([1], 600).run(np.full(4, 600.0), random, on_find)
 
 
 @settings(max_examples=15)
@@ -129,3 +138,27 @@ def test_the_workload_does_not_change_the_sync_of_past_blocks():
     changes = {"sync.years": 0, "sync.download_mbit_s": 1e5}
     hours = [simulate("bitcoin", None, changes | {"workload.table": t}) for t in ("recent", "2016")]
     assert hours[0]["sync_full_h"] == hours[1]["sync_full_h"]
+
+
+def test_a_fork_delays_transactions_and_loses_none():
+    light = {"demand.tx_per_s": 0.05, "demand.settle_blocks": 2000}
+    calm, forked = (
+        simulate("bitcoin", None, light | {"mining.fixed_delay_s": s}) for s in (1, 600)
+    )
+    assert forked["stale_rate_counted"] > 0.3
+    assert forked["confirmation_s"] > 1.1 * calm["confirmation_s"]
+    assert forked["tx_per_s"] == pytest.approx(calm["tx_per_s"], rel=0.02)
+
+
+def test_misses_follow_what_small_mempools_evict():
+    changes = {"relay.miss_rate": 0, "demand.warm_up_blocks": 40, "relay.small_mempool_mb": 5}
+    idle = simulate("bitcoin", profile(), changes | {"demand.tx_per_s": 0.01})
+    assert idle["block_miss_rate"] == 0
+    assert simulate("bitcoin", profile(), changes)["block_miss_rate"] == pytest.approx(
+        0.1, abs=0.03
+    )
+
+
+def test_the_clearing_fee_brings_demand_down_to_the_capacity():
+    figures = chain_of("bitcoin", {"demand.elasticity": 0.5}).arithmetic(profile())
+    assert figures["fee_vs_today"] == pytest.approx(figures["load"] ** 2)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pqcinblock.datasets import workloads
 from pqcinblock.simulator.ethereum import costs, gas, prices
 from pqcinblock.simulator.ethereum.market import Market
+from pqcinblock.simulator.ethereum.pricing import TRANSFER, Pricing
 from pqcinblock.simulator.ethereum.slots import Proposal, is_orphaned
 from support import chain_of, profile, simulate
 
@@ -38,9 +39,7 @@ def test_the_base_fee_across_consecutive_real_blocks(data):
 )
 def test_the_price_of_a_transfer(size, as_calldata, as_frame, in_60m):
     witness = gas.Witness(size, verify_gas=6506)
-    totals = [
-        gas.tx_gas(costs.TRANSFER, FUSAKA.gas, way, witness) for way in ("calldata", "eip-8141")
-    ]
+    totals = [gas.tx_gas(TRANSFER, FUSAKA.gas, way, witness) for way in ("calldata", "eip-8141")]
     assert [*totals, 60_000_000 // totals[1]] == [as_calldata, as_frame, in_60m]
 
 
@@ -63,7 +62,7 @@ def test_the_price_of_storing_a_key(rules, store, written):
 
 
 @given(
-    st.sampled_from(workloads.ethereum().kinds),
+    st.sampled_from(workloads.ethereum("recent").kinds.txs),
     st.integers(0, 10**5),
     st.integers(0, 10**7),
     st.sampled_from(["calldata", "eip-8141", "free"]),
@@ -79,13 +78,13 @@ def test_no_part_of_the_gas_is_negative_or_above_its_price(tx, size, verify_gas,
 
 def test_the_split_of_gas_by_hand():
     # The floor, 40 a byte, hides 24 a byte of the verification.
-    charge = gas.charge(costs.TRANSFER, FUSAKA.gas, "calldata", gas.Witness(1000, 50_000))
+    charge = gas.charge(TRANSFER, FUSAKA.gas, "calldata", gas.Witness(1000, 50_000))
     assert charge == (21_000, 40_000, 26_000)
 
 
 def test_a_frame_pays_for_its_target_unless_the_floor_binds():
     witness = gas.Witness(100, verify_gas=50_000)
-    assert gas.tx_gas(costs.TRANSFER, FUSAKA.gas, "eip-8141", witness) == 19_050 + 51_600 + 3100
+    assert gas.tx_gas(TRANSFER, FUSAKA.gas, "eip-8141", witness) == 19_050 + 51_600 + 3100
 
 
 @pytest.mark.parametrize(
@@ -94,7 +93,7 @@ def test_a_frame_pays_for_its_target_unless_the_floor_binds():
 )
 def test_a_precompile_gets_its_own_encoding(name, source, witness_bytes):
     conditions = chain_of("ethereum", {"signature.verify_gas": source}).conditions
-    assert costs.Pricing.of(conditions, profile(name)).costs(costs.TRANSFER).size_bytes == (
+    assert Pricing.of(conditions, profile(name)).costs(TRANSFER).size_bytes == (
         114 - 67 + witness_bytes
     )
 

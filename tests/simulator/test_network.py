@@ -7,6 +7,7 @@ import pytest
 
 from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork, compact_block_bytes
 from pqcinblock.simulator.ethereum.gossip import Mesh
+from pqcinblock.simulator.ethereum.nodes import Nodes
 from pqcinblock.simulator.shared.mining import Race
 from pqcinblock.simulator.shared.network import Network, build_network
 from support import chain_of
@@ -23,13 +24,20 @@ POINSOT = {
 def line():
     """0 - 1 - 2, with latencies of 0.1 s and 0.2 s, at 1 MB/s."""
     senders, receivers = np.array([0, 1, 1, 2]), np.array([1, 0, 2, 1])
-    return Network(3, senders, receivers, np.array([0.1, 0.1, 0.2, 0.2]), np.full(4, 1e-6))
+    return Network(
+        3,
+        senders,
+        receivers,
+        np.array([0.1, 0.1, 0.2, 0.2]),
+        np.full(4, 1e-6),
+        *np.full((2, 3), 1e-6),
+    )
 
 
-def relayed(missing=(False,) * 3, **changes):
+def relayed(missing=(0,) * 3, **changes):
     relay = chain_of("bitcoin").scenario.relay.model_copy(update=changes)
     network = RelayNetwork(line(), relay, np.ones(3), np.zeros(3), np.random.default_rng(0))
-    block = Announced(txs=1000, size_bytes=1e6, validation_s=0.5, missing_validation_s=0.25)
+    block = Announced(txs=1000, size_bytes=1e6, validation_s=0.5, signatures_s=0.25 / 0.08)
     return network.validated_s(0, block, np.array(missing)).tolist()
 
 
@@ -43,7 +51,7 @@ def test_compact_relay():
     assert relayed() == pytest.approx([0, 0.1 + sent + 0.5, 0.3 + 2 * sent + 0.5])
     assert relayed(high_bandwidth_peers=0)[2] == pytest.approx(0.9 + 2 * sent + 1)
     request = 2 * 0.1 + 0.08
-    assert relayed((False, True, False))[1:] == pytest.approx(
+    assert relayed((0, 0.08, 0))[1:] == pytest.approx(
         [0.85 + sent + request, 0.8 + 2 * sent + request]
     )
     assert relayed(tcp_window_bytes=4000)[1] == pytest.approx(0.3 + sent + 0.5)
@@ -51,14 +59,17 @@ def test_compact_relay():
 
 
 def test_gossip_forwards_without_validating():
-    assert Mesh(line()).arrival_s(0, 1e5).tolist() == pytest.approx([0, 0.2, 0.2 + 0.2 + 0.2])
+    changes = {"gossip.home_share": 0, "gossip.duplicates": [1]}
+    mesh = Mesh(line(), chain_of("ethereum", changes).scenario.gossip, np.random.default_rng(0))
+    first = 0.1 + 0.1 + 2 * 0.1  # Latency, upload, and the download of two copies.
+    assert mesh.arrival_s(0, 1e5).tolist() == pytest.approx([0, first, first + 0.2 + 0.2 + 0.2])
 
 
 def test_ethereums_median_follows_the_measured_line():
     chain = chain_of("ethereum", small=False)
+    streams, scenario = [chain.conditions.stream("network", n) for n in range(3)], chain.scenario
     meshes = [
-        Mesh(build_network(chain.scenario.network, chain.conditions.stream("network", n)))
-        for n in range(3)
+        Mesh(build_network(scenario.network, each), scenario.gossip, each) for each in streams
     ]
     for kb in (9, 73, 238):
         medians = [
@@ -100,3 +111,12 @@ def test_the_expected_stale_rate_is_the_counted_one(delay_s):
 def test_equal_miners_win_equal_shares():
     winners = [block.miner for block in race([1] * 4, 120, 20_000).best.lineage()]
     assert np.bincount(winners) / len(winners) == pytest.approx([0.25] * 4, abs=0.01)
+
+
+@pytest.mark.parametrize(("wire_bytes", "validation_s"), [(1e4, 20), (8e6, 0)])
+def test_a_node_that_is_still_busy_is_late_for_the_next_block(wire_bytes, validation_s):
+    nodes = Nodes(chain_of("ethereum").conditions, 0)
+    idle = nodes.when_idle(0, 1e4, 0.1).validated_s
+    nodes.deliver(0, 0, wire_bytes, validation_s)
+    assert nodes.deliver(12, 0, 1e4, 0.1).validated_s.mean() > 1.5 * idle.mean()
+    assert nodes.deliver(1000, 0, 1e4, 0.1).validated_s == pytest.approx(idle)

@@ -10,9 +10,19 @@ from support import chain_of, profile, simulate
 UP, DOWN = 1, -1
 STORED, SLOTS = {"signature.key": "stored"}, {"signature.key": "stored", "signature.store": "slots"}
 LONG, LATE = {"blocks": 100}, {"blocks": 100, "slot.release_s": 3.2}
+PROOF, SHARED = {"aggregation.mode": "block-proof"}, {"spend.sharing": "transaction"}
+CROWDED = {"demand.warm_up_blocks": 20, "relay.small_mempool_mb": 5}
 NETWORK_AND_NODE = [
     ("adoption", 0.5, "capacity_tx_per_s", UP),
-    ("network.nodes", 3000, "propagation_p50_s", UP, {"node.lag_s": 0}),
+    ("network.nodes", 3000, "propagation_p50_s", UP, {"node.lag_s": 0, "network.peers": 2}),
+    ("network.bandwidth_spread", 3, "propagation_p90_s", UP, {"node.lag_s": 0}),
+    ("scheme.public_key_bytes", 9000, "cost_per_tx", UP),
+    ("scheme.signature_bytes", 100, "cost_per_tx", DOWN),
+    ("scheme.verify_ms", 9, "verify_ms", UP),
+    ("aggregation.mode", "block-proof", "capacity_tx_per_s", UP),
+    ("aggregation.proof_bytes", 900_000, "propagation_p50_s", UP, PROOF),
+    ("aggregation.verify_ms", 900, "validation_ms", UP, PROOF),
+    ("aggregation.prove_signatures_per_s", 1e4, "proving_s", DOWN, PROOF),
     ("network.peers", 1, "propagation_p50_s", UP),
     ("network.latency_factor", 5, "propagation_p50_s", UP),
     ("network.bandwidth_factor", 0.1, "propagation_p50_s", UP),
@@ -31,6 +41,13 @@ BITCOIN = [
     ("block.reserved_weight", 2_000_000, "tx_per_s", DOWN),
     ("block.witness_discount", 4, "block_bytes", UP),
     ("spend.type", "key", "cost_per_tx", DOWN),
+    ("spend.sharing", "same-key", "cost_per_tx", DOWN),
+    ("spend.link_bytes", 500, "cost_per_tx", UP, SHARED),
+    ("spend.check_cost", 9000, "cost_per_tx", UP),
+    ("demand.elasticity", 2, "fee_vs_today", DOWN),
+    ("relay.miss_rate_txs", 10, "block_miss_rate", UP),
+    ("relay.small_mempool_share", 0.9, "block_miss_rate", UP, CROWDED),
+    ("relay.small_mempool_mb", 300, "block_miss_rate", DOWN, CROWDED),
     ("spend.depth", 8, "cost_per_tx", UP),
     ("workload.table", "2016", "cost_per_tx", UP),
     ("demand.tx_per_s", 0.2, "load", DOWN),
@@ -100,6 +117,22 @@ ETHEREUM = [
     ("slot.reorg_below_votes", 0, "missed_rate", DOWN, LATE),
     ("node.speed_spread", 3, "late_rate", UP),
     ("node.execution_mgas_per_s", 10, "validation_ms", UP),
+    ("workload.table", "2024-2026", "capacity_tx_per_s", UP),
+    ("signature.verify_gas", 100, "gas_verification", DOWN),
+    (
+        "signature.verify_gas_for",
+        ["Other"],
+        "gas_verification",
+        DOWN,
+        {"signature.verify_gas": "evm"},
+    ),
+    ("gossip.home_share", 0.8, "propagation_p50_s", UP),
+    ("gossip.home_download_mbit_s", 5, "propagation_p90_s", UP),
+    ("gossip.home_upload_mbit_s", 1, "propagation_p99_s", UP, {"gossip.home_share": 0.9}),
+    ("gossip.home_lag_s", 2, "propagation_p90_s", UP),
+    ("gossip.home_spread", 3, "late_rate", UP),
+    ("gossip.duplicates", [30], "relay_gb_per_month", UP),
+    ("gossip.duplicates_from_bytes", 1000, "propagation_p50_s", UP),
     ("gossip.compression", 1, "wire_bytes", UP),
     ("gossip.measured_up_to_bytes", 10**8, "extrapolated_rate", DOWN),
     ("validators.votes_per_slot", 1000, "verify_core_s_per_slot", DOWN),
@@ -108,8 +141,9 @@ ETHEREUM = [
     ("validators.proofs_per_block", 1, "aggregated_bytes_per_block", DOWN),
 ]
 CASES = {"bitcoin": NETWORK_AND_NODE + BITCOIN, "ethereum": NETWORK_AND_NODE + ETHEREUM}
-# These set how much is sampled, not what is true; the last two have tests of their own.
+# These set how much is sampled, not what is true; the last four have tests of their own.
 SAMPLING = {"replications", "blocks", "gossip.proposers", "workload.blocks", "block.max_code_bytes"}
+SAMPLING |= {"mix.schemes", "mix.shares"}
 SAMPLING |= {f"demand.{name}_blocks" for name in ("warm_up", "settle", "overload")}
 SCHEME = profile(verify_ms=0.5, speedup_by_threads={1: 1.0, 2: 1.1})
 

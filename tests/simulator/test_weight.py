@@ -74,7 +74,7 @@ def test_weight_is_that_of_the_serialised_transaction(inputs, outputs, keys, siz
     total, stripped = (
         len(tx.serialize(witness, check_validity=False)) for witness in (True, False)
     )
-    assert resigned(plain(inputs, outputs, Spend(1, keys)), Signing(size, size, depth)) == (
+    assert resigned(plain(inputs, outputs, Spend(1, keys)), Signing(size, size, depth))[:2] == (
         total,
         3 * stripped + total,
     )

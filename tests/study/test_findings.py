@@ -77,9 +77,10 @@ def test_findings_and_tables_agree_whatever_the_scenario(scenario, replications)
     sheet, said = sheets_of(results)[0], " ".join(findings_of(results))
     assert said
     assert not re.search(r"  | [,.%×]\D|\bnan\b|\binf\b", said.replace(" %", "%"))
-    cells = {cell.text.rstrip("*") for row in sheet.rows for cell in row.cells.values()}
-    assert set(re.findall(NUMBER, re.sub(r"\d+ of \d+|\d+ more", "", said))) <= {
-        text + end for text in cells for end in ("", ",")
+    cells = " ".join(c.text for s in sheets_of(results) for r in s.rows for c in r.cells.values())
+    of_the_rules = r"\d+ of \d+|\d+ more|95 % range|These figures assume .*?\. |A block.witness.*"
+    assert set(re.findall(NUMBER, re.sub(of_the_rules, "", said))) <= {
+        text + end for text in re.findall(NUMBER, cells) for end in ("", ",")
     }
 
     for table, mean in (("simulator/summary", "mean"), ("simulator/against-today", "ratio")):

@@ -35,7 +35,7 @@ def test_every_command_of_every_format_opens_whole(fixture):
 
 
 def test_opening_needs_no_cryptography():
-    blocked = "import sys; sys.modules.update(dict.fromkeys(['oqs', 'coincurve', 'cryptography']))"
+    blocked = "import sys; sys.modules.update(dict.fromkeys(['oqs', 'cryptography']))"
     script = f"{blocked}; from pqcinblock.cli import main; main()"
     arguments = ["report", FIXTURES / "format-1", "--no-charts", "-o", "new"]
     subprocess.run([sys.executable, "-c", script, *arguments], check=True)

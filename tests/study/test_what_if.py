@@ -50,7 +50,12 @@ def test_a_sweep_is_the_study_at_each_point(times):
         "one",
     )
     grid, one = pd.read_csv("grid/sweep.csv"), pd.read_csv("one/simulator/summary.csv")
-    assert list(grid) == [*one, "block.witness_discount", "relay.mode"]
+    assert list(grid) == [
+        *one.columns[:-2],
+        "block.witness_discount",
+        "relay.mode",
+        *one.columns[-2:],
+    ]
     point = grid[(grid["block.witness_discount"] == 4) & (grid["relay.mode"] == "compact")]
     pd.testing.assert_frame_equal(point[one.columns].reset_index(drop=True), one)
     for name in ("sweep-bitcoin-mainnet", "sweep-bitcoin-mainnet-map-ml-dsa-44"):
@@ -149,8 +154,9 @@ def test_the_search_goes_down_and_up_to_a_keys_bound(start, suffices, bounds, ex
 
 def test_a_move_beside_normal_traffic_shuts_out_the_cheapest(times):
     changes = {"demand.tx_per_s": chain_of("bitcoin").capacity(None).tx_per_s / 2}
+    changes["demand.elasticity"] = 1
     row = pqcinblock.migration(times, model=1, sign="falcon", share=0.75, set=changes).iloc[0]
-    assert row[["displaced_rate", "clearing_fee_sat_vb"]].tolist() == pytest.approx([0.5, 2])
+    assert row[["displaced_rate", "clearing_fee_sat_vb"]].tolist() == pytest.approx([0.5, 4])
     assert row["days_in_spare_space"] == pytest.approx(2 * 76.2, abs=0.1)
 
 
@@ -168,7 +174,7 @@ def test_migration_and_the_adoption_curve(times):
     assert_legible(pqcinblock.plot("out"))
     curve = pd.read_csv("out/adoption.csv").query("variant == 'ML-DSA-44'")["share_of_today"]
     assert curve.is_monotonic_decreasing
-    assert (curve.iloc[0], curve.iloc[-1]) == (1, pytest.approx(0.118, abs=0.001))
+    assert (curve.iloc[0], curve.iloc[-1]) == (1, pytest.approx(0.120, abs=0.001))
 
 
 def test_replay_tells_both_chains_apart(data, times):

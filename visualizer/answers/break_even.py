@@ -1,20 +1,22 @@
 """What `break-even` found."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import CAPACITY, FULL_BLOCK, Metric
+from pqcinblock.declarations import AT_EDGE, CAPACITY, FULL_BLOCK, NEVER_BROKEN, Metric
 from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
 from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
-from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, setting_cell
-from pqcinblock.visualizer.tables.simulation import metric_cells
-from pqcinblock.visualizer.wording import joined, setting
+from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, key_cell, ranged_cell
+from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE, metric_cells
+from pqcinblock.visualizer.wording import in_brackets, joined, percent, setting_of
 
 CHARTED = (FULL_BLOCK, "propagation_p90_s", "stale_rate", "late_rate", "storage_gb_per_year")
 TABULATED = (CAPACITY, *CHARTED, "missed_rate")
@@ -36,7 +38,21 @@ class Search:
 
     @property
     def present(self) -> float:
-        return float(self.found["present_value"].iloc[0])
+        """NaN where each scheme has its own, as for a signature's size."""
+        values = self.found["present_value"]
+        return float(values.iloc[0]) if values.nunique() == 1 else math.nan
+
+    @property
+    def rules(self) -> str:
+        return " and ".join(self.simulated.results.typed_manifest.settings.get("within", ()))
+
+    @property
+    def capacity_sought(self) -> str:
+        target = self.simulated.results.typed_manifest.settings.get("target", 1)
+        return "today's capacity" if target == 1 else f"{percent(target)} of today's capacity"
+
+    def spelled(self, value: float) -> str:
+        return setting_of(self.simulated.declaration, self.key, value)
 
     def metrics(self, names: tuple[str, ...]) -> list[Metric]:
         declaration = self.simulated.declaration
@@ -65,12 +81,39 @@ def _sentences(search: Search) -> Iterator[str]:
         names = joined([at.named(variant) for variant in failing])
         yield f"{at.place} does not work at the {key} that {names} would need."
         yield f"With {at.named(failing[0])}: {at.symptoms(failing[0])}."
-    factors = rows["factor"].astype(float)
+    yield from (_within_rules if search.rules else _for_target)(search, rows)
+
+
+def _within_rules(search: Search, rows: pd.DataFrame) -> Iterator[str]:
+    place, key, rules = search.simulated.place, search.key, search.rules
+    edges = [
+        f"{search.spelled(r['value'])} for {r['label']} ({percent(r['share_of_today'])} of "
+        "today's capacity)"
+        for r in rows[rows["outcome"] == AT_EDGE].to_dict("records")
+    ]
+    if edges:
+        yield f"On {place}, {rules} holds as far as a {key} of {joined(edges)}."
+    if free := list(rows["label"][rows["outcome"] == NEVER_BROKEN]):
+        yield f"On {place}, no value of {key} that was tried breaks {rules} for {joined(free)}."
+    if hopeless := list(rows["label"][rows["value"].isna()]):
+        yield f"On {place}, no value of {key} alone keeps {rules} for {joined(hopeless)}."
+
+
+def _need(search: Search, row: dict[Any, Any]) -> str:
+    ends = ranged_cell(row, "value").interval
+    return (
+        f"{search.spelled(row['value'])} for {row['label']}{in_brackets(ends and f'range: {ends}')}"
+    )
+
+
+def _for_target(search: Search, rows: pd.DataFrame) -> Iterator[str]:
+    at, key, factors = search.simulated, search.key, rows["factor"].astype(float)
+    start = "" if math.isnan(search.present) else f" from {search.spelled(search.present)}"
     for verb, is_chosen in (("rise", factors > 1), ("fall", factors < 1)):
         chosen = rows[is_chosen].sort_values("factor", ascending=verb == "rise")
-        if needs := [f"{setting(r['value'])} for {r['label']}" for r in chosen.to_dict("records")]:
-            goal = f"To regain today's capacity on {at.place}"
-            yield f"{goal}, {key} must {verb} from {setting(search.present)} to {joined(needs)}."
+        if needs := [_need(search, row) for row in chosen.to_dict("records")]:
+            goal = f"To regain {search.capacity_sought} on {at.place}"
+            yield f"{goal}, {key} must {verb}{start} to {joined(needs)}."
     if content := list(rows["label"][factors == 1]):
         yield f"On {at.place}, the present {key} is enough for {joined(content)}."
     if hopeless := list(rows["label"][factors.isna()]):
@@ -82,12 +125,17 @@ def sheets(results: Results) -> Iterator[Sheet]:
         at, metrics, rows = search.simulated, search.metrics(TABULATED), []
         today = {"variant": TODAY, "label": TODAY, "row_mark": "", "value": search.present}
         for record in (today, *search.records):
-            variant, value = record["variant"], setting_cell(record["value"])
+            variant, value = (
+                record["variant"],
+                key_cell(at.declaration, search.key, record["value"]),
+            )
             cells = {
                 "Variant": Cell(record["label"]).marked(
                     at.row_marks.get(variant, record["row_mark"])
                 ),
-                search.key: value if value.text else Cell("none is enough"),
+                search.key: value if value.text or variant == TODAY else Cell("none is enough"),
+                KEPT_RANGE: Cell(ranged_cell(record, "value").interval),
+                KEPT: cell_of(100 * np.float64(record.get("share_of_today"))),
                 "Against its present value (×)": cell_of(record.get("factor", 1)),
             }
             rows.append(Row(cells | metric_cells(at, variant, metrics), at.chain, variant=variant))
@@ -96,7 +144,8 @@ def sheets(results: Results) -> Iterator[Sheet]:
 
 
 def _title(search: Search) -> str:
-    return f"{search.simulated.title}: the {search.key} that regains today's capacity"
+    goal = f"keeps {search.rules}" if search.rules else f"regains {search.capacity_sought}"
+    return f"{search.simulated.title}: the {search.key} that {goal}"
 
 
 def charts(results: Results) -> Iterator[Chart]:
@@ -104,6 +153,7 @@ def charts(results: Results) -> Iterator[Chart]:
         at = search.simulated
         today = pd.DataFrame([{"label": TODAY, "value": search.present}])
         found = search.found.assign(row_mark=search.found["variant"].map(at.row_marks))
+        found = found.rename(columns={"range_low": "low", "range_high": "high"})
         values = pd.concat([today, found]).assign(panel=search.key)
         data = pd.concat([values, metric_panels(at.rows, at.declaration, CHARTED)])
         name = f"{SIMULATOR_GRAPHS}/break-even-{at.stem}-{slug(search.key)}"

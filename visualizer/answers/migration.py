@@ -25,8 +25,8 @@ def _sentences(rows: list[dict[Any, Any]]) -> Iterator[str]:
             f"with {percent(row['share_of_block_space'])} of block space."
         )
         if 0 < (displaced := row.get("displaced_rate", 0)) < 1:
-            fee = f"those that bid under {figure(row['clearing_fee_sat_vb'])} sat/vB"
-            yield f"That shuts out {percent(displaced)} of normal transactions: {fee}."
+            fee = f"by extrapolation, fees rise to {figure(row['clearing_fee_sat_vb'])} sat/vB"
+            yield f"That shuts out {percent(displaced)} of normal transactions; {fee}."
         elif displaced:
             yield "That shuts out all normal transactions."
     if spare := first.get("spare_share"):

@@ -10,10 +10,20 @@ from pqcinblock.visualizer.charts.simulation import simulation_charts as charts
 from pqcinblock.visualizer.ranking import Estimate, firsts, rank
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
 from pqcinblock.visualizer.schemes import at_first_message_size, measured, schemes_of
+from pqcinblock.visualizer.tables.simulation import OTHER_RULES
 from pqcinblock.visualizer.tables.simulation import scenario_sheets as sheets
-from pqcinblock.visualizer.wording import amount, figure, joined, percent
+from pqcinblock.visualizer.wording import (
+    amount,
+    figure,
+    in_brackets,
+    joined,
+    percent,
+    setting,
+    span,
+)
 
 __all__ = ["charts", "findings", "sheets"]
+FEE = "fee_vs_today"
 
 
 def findings(results: Results) -> Iterator[str]:
@@ -58,17 +68,39 @@ def _capacity(scenario: ScenarioResult) -> Iterator[str]:
     most = " the most capacity:" if len(ranks) > len(leaders) else ""
     yield (
         f"On {scenario.place}, {names} {keeps}{most} {rate} tx/s, "
-        f"or {_kept(scenario, best)} of today's {rate_today}."
+        f"or {_kept(scenario, best)} of today's {rate_today}{_range(scenario, best)}."
     )
     statuses = schemes_of(scenario.results)["status"]
     standard = next((variant for variant in ranks if statuses[variant] == "standardised"), best)
     if standard not in leaders:
         name = scenario.named(standard)
-        yield f"The best standardised scheme, {name}, keeps {_kept(scenario, standard)}."
+        kept = _kept(scenario, standard) + _range(scenario, standard)
+        yield f"The best standardised scheme, {name}, keeps {kept}."
     if ranks[last] > ranks[standard]:
         yield f"At the other end, {scenario.named(last)} keeps {_kept(scenario, last)}."
     yield from _limits(scenario, list(ranks))
     yield from _costs(scenario, best)
+    yield from _other_rules(scenario, standard)
+
+
+def _range(scenario: ScenarioResult, variant: str) -> str:
+    ends = span(*scenario.kept_range_percent(variant))
+    return in_brackets(ends and f"95 % range: {ends} %")
+
+
+def _other_rules(scenario: ScenarioResult, variant: str) -> Iterator[str]:
+    """A choice of rules is no uncertainty, so it has a sentence of its own."""
+    rows = scenario.of(OTHER_RULES)
+    if (rows := rows[rows["variant"] == variant].dropna()).empty:
+        return
+    ends = rows.sort_values("share_of_today", kind="stable").iloc[[0, -1]].to_dict("records")
+    shares = dict.fromkeys(f"{percent(row['share_of_today'])} ({row['rules']})" for row in ends)
+    chosen = [
+        f"{key} = {setting(scenario.scenario.values[key])}"
+        for key in scenario.declaration.rule_keys
+    ]
+    yield f"These figures assume {joined(chosen, len(chosen))}."
+    yield f"Under the published drafts, {scenario.named(variant)} keeps {' to '.join(shares)}."
 
 
 def _limits(scenario: ScenarioResult, ranked: list[str]) -> Iterator[str]:
@@ -93,6 +125,8 @@ def _costs(scenario: ScenarioResult, variant: str) -> Iterator[str]:
             f"With {scenario.named(variant)}, the mean transaction takes {figure(cost)} times "
             f"today's {scenario.declaration.cost_unit}."
         )
+    if scenario.mark(variant, FEE) and (fee := span(*scenario.with_range(variant, FEE)[1:])):
+        yield f"By extrapolation from published elasticities, its fee is {fee} times today's."
     growth = scenario.declaration.metric("storage_gb_per_year")
     own, today = (scenario.value(each, growth.name) for each in (variant, TODAY))
     if own > 0 and today > 0:

@@ -17,9 +17,9 @@ from pqcinblock.visualizer.charts.chart import (
     metric_panels,
 )
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
-from pqcinblock.visualizer.tables.sheet import Row, Sheet, setting_cell
+from pqcinblock.visualizer.tables.sheet import Row, Sheet, key_cell
 from pqcinblock.visualizer.tables.simulation import metric_cells, variant_cell
-from pqcinblock.visualizer.wording import amount, joined, setting, short_number
+from pqcinblock.visualizer.wording import amount, joined, setting, setting_of, short_number
 
 MOST_METRICS = 6
 MOST_CURVES = 120
@@ -48,8 +48,8 @@ def _shown(part: ScenarioResult) -> list[Metric]:
     return list(dict.fromkeys(metrics))[:MOST_METRICS]
 
 
-def _spelled(point: Mapping[str, Any]) -> str:
-    return ", ".join(f"{key} = {setting(value)}" for key, value in point.items())
+def _spelled(part: ScenarioResult, point: Mapping[str, Any]) -> str:
+    return ", ".join(f"{k} = {setting_of(part.declaration, k, v)}" for k, v in point.items())
 
 
 def findings(results: Results) -> Iterator[str]:
@@ -63,7 +63,7 @@ def _sentences(part: ScenarioResult) -> Iterator[str]:
         point, at, variant = failing[0]
         yield (
             f"{part.place} does not work in {len(failing)} of {len(runs)} cases, such as "
-            f"{at.named(variant)} at {_spelled(point)}: {at.symptoms(variant)}."
+            f"{at.named(variant)} at {_spelled(part, point)}: {at.symptoms(variant)}."
         )
     if unfit := [at.labels[variant] for _, at, variant in runs if not at.fits(variant)]:
         names = joined(list(dict.fromkeys(unfit)))
@@ -83,7 +83,7 @@ def _sentences(part: ScenarioResult) -> Iterator[str]:
     if sound:
         lowest, highest = min(sound, key=lambda run: run[0]), max(sound, key=lambda run: run[0])
         low, high = (
-            f"{amount(metric, value)} ({name} at {_spelled(point)})"
+            f"{amount(metric, value)} ({name} at {_spelled(part, point)})"
             for value, point, name in (lowest, highest)
         )
         where = f"Where {part.place} works" if len(sound) < len(runs) else f"On {part.place}"
@@ -94,7 +94,7 @@ def sheets(results: Results) -> Iterator[Sheet]:
     for index, part in enumerate(scenario_results(results, "sweep")):
         shown, rows = _shown(part), []
         for point, at in part.at_points():
-            settings = {key: setting_cell(value) for key, value in point.items()}
+            settings = {k: key_cell(part.declaration, k, v) for k, v in point.items()}
             for variant in at.variants:
                 cells = {"Variant": variant_cell(at, variant)} | settings
                 rows.append(

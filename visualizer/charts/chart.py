@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import CAPACITY, ChainDeclaration
+from pqcinblock.declarations import CAPACITY, RANGE_COLUMNS, ChainDeclaration
 from pqcinblock.visualizer.marks import NO_FIT
 
 BAR_COLUMNS = ["label", "family", "panel", "series", "value", "low", "high", "mark"]
@@ -76,6 +76,8 @@ def metric_panels(
 ) -> pd.DataFrame:
     """One panel for each of these metrics that the chain has, in its display unit."""
     summary = summary.drop(columns="value", errors="ignore")  # A break-even search has one.
+    ends = zip(("ci_low", "ci_high"), RANGE_COLUMNS, strict=True)
+    summary = summary.assign(**{ci: summary[end].fillna(summary[ci]) for ci, end in ends})
     parts = [summary.iloc[:0].rename(columns=MEAN_COLUMNS).assign(panel="", series="")]
     for name in filter(declaration.has, names):
         metric = declaration.metric(name)
@@ -83,6 +85,6 @@ def metric_panels(
         scale: Any = metric.scale
         if name == CAPACITY:  # What is left when a scheme's own transactions are lost is not its.
             scale = scale * ~part["row_mark"].str.contains(NO_FIT)
-        ends = {end: part[end] * scale for end in MEAN_COLUMNS.values()}
-        parts.append(part.assign(panel=metric.heading, series="", **ends))
+        scaled = {column: part[column] * scale for column in MEAN_COLUMNS.values()}
+        parts.append(part.assign(panel=metric.heading, series="", **scaled))
     return pd.concat(parts)

@@ -74,6 +74,7 @@ def _headline(results: Results, scenarios: Sequence[ScenarioResult]) -> Iterator
             "mark": scenario.row_marks[variant],
             "value": 100 * scenario.kept(variant),
         }
+        | dict(zip(("low", "high"), scenario.kept_range_percent(variant), strict=True))
         for scenario in scenarios
         for variant in (TODAY, *shown)
         if variant in scenario.variants

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from pqcinblock.visualizer.marks import SPANNED
 from pqcinblock.visualizer.plots import theme as look
 from pqcinblock.visualizer.plots.theme import Theme
 
@@ -25,6 +26,8 @@ def draw_curves(data: pd.DataFrame, title: str, theme: Theme, x_label: str) -> F
         spare.remove()
     for axes, panel in zip(grid, panels, strict=False):
         rows = data[(data["panel"] == panel) & np.isfinite(data["value"])].sort_values("x")
+        of_panel = SPANNED * bool(rows["mark"].str.contains(SPANNED).any())
+        rows = rows.assign(mark=rows["mark"].str.replace(SPANNED, ""))
         for label, line in rows.groupby("label", sort=False):
             index, colour = labels.index(label), look.colour_of(line["family"].iloc[0])
             (handles[label],) = axes.plot(
@@ -51,7 +54,7 @@ def draw_curves(data: pd.DataFrame, title: str, theme: Theme, x_label: str) -> F
             axes.set_ylim(rows["value"].min() / 1.5, rows["value"].max() * 1.5)
         else:
             axes.set_ylim(0, 1.1 * max([*rows["value"], *rows["high"].dropna(), 0]) or 1)
-        axes.set(xlabel=theme.wrap(x_label, 0.7 / across), ylabel=panel)
+        axes.set(xlabel=theme.wrap(x_label, 0.7 / across), ylabel=panel + of_panel)
         axes.grid()
         look.set_ticks(axes.xaxis, 5)
         look.set_ticks(axes.yaxis, 5)

@@ -18,6 +18,7 @@ from pqcinblock.visualizer.plots.distributions import draw_distributions
 from pqcinblock.visualizer.plots.heatmap import draw_heatmap
 from pqcinblock.visualizer.plots.pareto import draw_pareto
 from pqcinblock.visualizer.plots.theme import STYLE, Theme
+from pqcinblock.visualizer.plots.tornado import draw_tornado
 
 PLOTS: dict[str, Callable[..., Figure]] = {
     "bars": draw_bars,
@@ -25,6 +26,7 @@ PLOTS: dict[str, Callable[..., Figure]] = {
     "distributions": draw_distributions,
     "heatmap": draw_heatmap,
     "pareto": draw_pareto,
+    "tornado": draw_tornado,
 }
 # Without dates, the same results give the same files.
 FORMATS: dict[str, dict[str, None]] = {

@@ -15,10 +15,11 @@ from pqcinblock.visualizer.answers import attribute_of, part_of
 from pqcinblock.visualizer.charts.benchmark import benchmark_charts
 from pqcinblock.visualizer.charts.chart import Chart
 from pqcinblock.visualizer.charts.machines import machine_charts
-from pqcinblock.visualizer.marks import FALLBACK, footnotes
+from pqcinblock.visualizer.marks import FALLBACK, footnotes, key_notes
 from pqcinblock.visualizer.report.page import Page
 from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.tables import benchmark
+from pqcinblock.visualizer.tables.assumptions import assumptions_sheet
 from pqcinblock.visualizer.tables.sheet import Cell, Sheet, plain_sheet
 from pqcinblock.visualizer.wording import joined
 
@@ -40,7 +41,13 @@ def incompleteness(results: Results) -> Iterator[str]:
 def findings_of(results: Results) -> list[str]:
     """One paragraph for each thing to say."""
     paragraphs = [
-        " ".join([paragraph, *footnotes(results, FALLBACK if FALLBACK in paragraph else "")])
+        " ".join(
+            [
+                paragraph,
+                *footnotes(results, FALLBACK * (FALLBACK in paragraph)),
+                *key_notes(results, paragraph),
+            ]
+        )
         for paragraph in part_of(results, "findings")
         if paragraph
     ]
@@ -58,7 +65,10 @@ def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
             row = replace(row, cells={**row.cells, "variant": Cell(label)})
         rows.append(row)
     signs = "".join({cell.mark for row in rows for cell in row.cells.values()})
-    return replace(sheet, rows=rows, footnotes=footnotes(results, signs))
+    texts = {text for row in rows for name, cell in row.cells.items() for text in (name, cell.text)}
+    shown = {(row.chain, row.variant) for row in rows if row.chain}
+    notes = [*footnotes(results, signs, shown), *key_notes(results, " ".join(texts))]
+    return replace(sheet, rows=rows, footnotes=notes)
 
 
 @lru_cache(maxsize=8)
@@ -68,9 +78,11 @@ def sheets_of(results: Results) -> list[Sheet]:
     of_chains = (table for chain in manifest.chains for table in chain.tables)
     for declared in (*manifest.tables, *benchmark.PLAIN_TABLES, *of_chains, SCHEMES, MISSING):
         name = declared.name.rpartition("/")[2]
-        if declared.name in results.tables and all(sheet.name != name for sheet in sheets):
+        is_shown = any(f"{sheet.name}-".startswith(f"{name}-") for sheet in sheets)
+        if declared.name in results.tables and not is_shown:
             table = results.table(declared.name).drop(columns=["assumed"], errors="ignore")
             sheets.append(plain_sheet(name, declared.title, table, declared.is_main))
+    sheets.append(assumptions_sheet(results))
     return [_with_schemes(sheet, results) for sheet in sheets if sheet.rows]
 
 
@@ -89,10 +101,13 @@ def _notes(results: Results) -> Iterator[str]:
     yield from results.table("notes").get("note", [])
     yield from _security_notes(results)
     manifest = results.typed_manifest
+    scenarios: dict[tuple[str, str], list[str]] = {}
     for scenario in manifest.scenarios:
         chain = manifest.declaration(scenario.chain, scenario.name)
         if caveat := f"{chain.caveat} {scenario.caveat}".strip():
-            yield f"{chain.title}, {scenario.name}: {caveat}"
+            scenarios.setdefault((chain.title, caveat), []).append(scenario.name)
+    for (title, caveat), names in scenarios.items():
+        yield f"{title}, {', '.join(names)}: {caveat}"
 
 
 def _manifests(results: Results) -> dict[str, Any]:
@@ -130,7 +145,9 @@ def charts_of(studies: Sequence[Results]) -> list[Chart]:
     for study in studies:
         for chart in (*part_of(study, "charts"), *benchmark_charts(study)):
             signs = "".join(set(chart.data.get("mark", [])))
-            chart = replace(chart, footnotes=footnotes(study, signs))
+            labels = (set(chart.data.get(column, [])) for column in ("label", "row"))
+            notes = key_notes(study, str([chart.title, chart.options, *labels]))
+            chart = replace(chart, footnotes=[*footnotes(study, signs), *notes])
             name, title = f"{slug(study.name)}/{chart.name}", f"{study.name}: {chart.title}"
             charts.append(replace(chart, name=name, title=title) if len(studies) > 1 else chart)
     names = distinct([chart.name for chart in charts])

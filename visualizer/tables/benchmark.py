@@ -13,6 +13,7 @@ PLAIN_TABLES = (
     TableDeclaration("benchmark/kem-handshake", "What each KEM adds to a handshake", True),
     TableDeclaration("benchmark/scaling", "Verification against threads and batch size", True),
     TableDeclaration("benchmark/memory", "Memory", True),
+    TableDeclaration("benchmark/hash-model", "Hash-based verification: predicted and measured"),
 )
 
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import Metric
+from pqcinblock.declarations import RANGE_COLUMNS, ChainDeclaration, Metric
 from pqcinblock.text import slug
 from pqcinblock.visualizer.ranking import Estimate
-from pqcinblock.visualizer.wording import figure, number, setting
+from pqcinblock.visualizer.wording import figure, setting, setting_of, span
 
 
 @dataclass(frozen=True)
@@ -76,12 +76,18 @@ def cell_of(value: Any, low: float = math.nan, high: float = math.nan) -> Cell:
         return Cell(value)
     if math.isinf(value):
         return Cell("infinite", math.inf)
-    interval = f"{number(low)} to {number(high)}" if low < high else ""
+    interval = span(low, high)
     return Cell(figure(value), float(value), interval)
 
 
 def setting_cell(value: Any) -> Cell:
     return replace(cell, text=setting(value)) if (cell := cell_of(value)).text else cell
+
+
+def key_cell(chain: ChainDeclaration, key: str, value: Any) -> Cell:
+    return (
+        replace(cell, text=setting_of(chain, key, value)) if (cell := cell_of(value)).text else cell
+    )
 
 
 def plain_sheet(name: str, title: str, table: pd.DataFrame, is_main: bool = True) -> Sheet:
@@ -94,6 +100,18 @@ def plain_sheet(name: str, title: str, table: pd.DataFrame, is_main: bool = True
         for record in table.to_dict("records")
     ]
     return Sheet(slug(name), title, rows, is_main=is_main)
+
+
+def record_row(record: Mapping[str, Any], cells: Mapping[str, Cell]) -> Row:
+    """For a row of a question's own table. Its variant comes first."""
+    variant = Cell(record["label"]).marked(record["row_mark"])
+    return Row({"Variant": variant, **cells}, record["chain"], variant=record["variant"])
+
+
+def ranged_cell(record: Mapping[Any, Any], column: str, scale: float = 1, prefix: str = "") -> Cell:
+    """A column's figure, with the range that the row gives for it."""
+    names = (column, *(prefix + end for end in RANGE_COLUMNS))
+    return cell_of(*(scale * np.float64(record.get(name)) for name in names))
 
 
 def metric_cell(metric: Metric, estimate: Estimate) -> Cell:

@@ -5,17 +5,40 @@ from collections.abc import Iterable, Iterator
 from pqcinblock.declarations import CAPACITY, Metric
 from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
-from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
+from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
 from pqcinblock.visualizer.schemes import schemes_of
-from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, metric_cell
+from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, metric_cell, record_row
+from pqcinblock.visualizer.wording import span
 
-ESSENTIAL_COLUMNS = 12
-KEPT = "Capacity kept (%)"
+ESSENTIAL_COLUMNS = 13
+KEPT, KEPT_RANGE = "Capacity kept (%)", "Its 95 % range"
+OTHER_RULES = "other-rules"
 NO_FIT = Cell("does not fit", 0)
 
 
 def scenario_sheets(results: Results) -> Iterator[Sheet]:
-    return map(_sheet, scenario_results(results))
+    yield from map(_sheet, scenario_results(results))
+    yield Sheet(
+        OTHER_RULES,
+        "The leading schemes under the other drafts",
+        _other_rules(results),
+        is_main=False,
+    )
+
+
+def _other_rules(results: Results) -> list[Row]:
+    return [
+        record_row(
+            record,
+            {
+                "Chain": Cell(part.place),
+                "Rules": Cell(record["rules"]),
+                KEPT: cell_of(100 * record["share_of_today"]),
+            },
+        )
+        for part in by_scenario(results, OTHER_RULES)
+        for record in part.records
+    ]
 
 
 def variant_cell(scenario: ScenarioResult, variant: str) -> Cell:
@@ -27,10 +50,12 @@ def metric_cells(
 ) -> dict[str, Cell]:
     cells = {}
     for metric in metrics:
-        cell = metric_cell(metric, scenario.estimate(variant, metric.name))
+        cell = metric_cell(metric, scenario.with_range(variant, metric.name))
         if metric.name == CAPACITY and not scenario.fits(variant):
             cell = NO_FIT
         cells[metric.heading] = cell.marked(scenario.mark(variant, metric.name))
+        if metric.spans_key:  # Its ends are far apart, so they show in every form of the table.
+            cells[f"{metric.label} range"] = Cell(cell.interval)
     return cells
 
 
@@ -39,7 +64,11 @@ def _capacity_cells(scenario: ScenarioResult, variant: str) -> dict[str, Cell]:
     cost = f"{scenario.declaration.cost_unit.capitalize()} (× today)"
     return cells | {
         KEPT: cell_of(100 * scenario.kept(variant)),
-        cost: cell_of(scenario.against_today(variant, "cost_per_tx")),
+        KEPT_RANGE: Cell(span(*scenario.kept_range_percent(variant))),
+        cost: cell_of(
+            scenario.against_today(variant, "cost_per_tx"),
+            *scenario.ratio_range(variant, "cost_per_tx"),
+        ),
     }
 
 

@@ -1,0 +1,66 @@
+"""`pqcinblock proposals`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pqcinblock.datasets import proposal_names
+from pqcinblock.declarations import AGAINST_TODAY, CAPACITY, FULL_BLOCK, LOST, TableDeclaration
+from pqcinblock.questions.question import (
+    ARITHMETIC,
+    Answer,
+    Inquiry,
+    Question,
+    identity,
+    kept_share,
+    range_columns,
+)
+
+if TYPE_CHECKING:
+    from pqcinblock.records import Scheme
+    from pqcinblock.simulator.chain import CapacityChain
+
+METRICS = (
+    *(CAPACITY, "cost_per_tx" + AGAINST_TODAY, FULL_BLOCK),
+    *("relay_gb_per_month", "proving_load", LOST),
+)
+
+
+@dataclass(frozen=True)
+class Proposals(Question):
+    """Set the published proposals side by side: capacity, fee, size, bandwidth, worst case."""
+
+    name = "proposals"
+    groups = ARITHMETIC
+    tables = (TableDeclaration("proposals", "The proposals side by side"),)
+
+    @property
+    def usual_scenarios(self) -> Sequence[str]:
+        return "mainnet", *proposal_names()
+
+    def answer(self, inquiry: Inquiry) -> Answer:
+        firsts = {scenario.chain: scenario for scenario in reversed(inquiry.scenarios)}
+        work = [
+            (inquiry.chain_of(scenario), scheme)
+            for scenario in inquiry.scenarios
+            for scheme in inquiry.schemes
+            if scheme or scenario is firsts[scenario.chain]
+        ]
+        return Answer(tables={"proposals": inquiry.map(_row, work)})
+
+
+def _row(work: tuple["CapacityChain[Any, Any]", "Scheme"]) -> dict[str, Any]:
+    chain, scheme = work
+    figures = {METRICS[1]: 1.0} | chain.with_ratios(scheme)
+    worst = chain.worst_blocks(scheme)
+    return (
+        identity(chain.scenario, scheme)
+        | kept_share(chain, scheme)
+        | range_columns(chain.ranges(scheme, kept_share)["share_of_today"])
+        | {name: figures.get(name) for name in METRICS}
+        | {
+            f"worst_{name}": max(block[name] for block in worst)
+            for name in ("verify_ms", "size_bytes")
+        }
+        | {"fallback": chain.capacity(scheme).fallback, "source": chain.scenario.source}
+    )

@@ -1,0 +1,53 @@
+"""Schemes that are known by their parameters or their published cycles."""
+
+import pandas as pd
+import pytest
+
+import pqcinblock
+from pqcinblock.datasets.hash_based import HashParameters, standard_parameters
+from pqcinblock.inputs.durations import Reading
+from pqcinblock.inputs.schemes import locate, read_schemes
+
+FIPS_205 = {
+    "128s": (32, 7856),
+    "128f": (32, 17_088),
+    "192s": (48, 16_224),
+    "192f": (48, 35_664),
+    "256s": (64, 29_792),
+    "256f": (64, 49_856),
+}
+
+
+@pytest.mark.parametrize("name", FIPS_205)
+def test_the_sizes_of_fips_205(name):
+    parameters = standard_parameters(f"SLH-DSA-SHAKE-{name}")
+    assert (parameters.public_key_bytes, parameters.signature_bytes) == FIPS_205[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes"),
+    [
+        ("sp-800-230", [(32, 3856), (48, 7752), (64, 14_944)]),
+        ("shrincs", [(48, 548), (48, 4619), (48, 5777)]),
+    ],
+)
+def test_the_sizes_of_the_drafts(name, sizes):
+    schemes = read_schemes(locate(name), Reading(print))
+    assert [scheme.whole_sizes for scheme in schemes] == sizes
+
+
+def test_shrincs_counts_of_compressions():
+    first, last = (HashParameters(16, h, checksum=False).verifying().sha256 for h in (1, 255))
+    fallback = HashParameters(16, 45, 5, 13, 10).verifying(is_worst=True).sha256
+    assert (first, last, fallback) == (255, 509, 2792)
+
+
+def test_round_3_is_scaled_by_a_scheme_that_both_machines_timed():
+    def sqisign(mldsa_ms):
+        times = pd.DataFrame({"variant": ["ML-DSA-44"], "mean_verify": [mldsa_ms]})
+        table = pqcinblock.worst_case(times, scheme="nist-round-3", sign="sqisign", model="tron")
+        assert set(table["variant"]) == {"today", "SQIsign-I"}
+        return table["check_ms"].iloc[-1]
+
+    assert sqisign(0.05) == pytest.approx(0.05 * 12_150_906 / 77_835)
+    assert sqisign(0.10) == pytest.approx(2 * sqisign(0.05))

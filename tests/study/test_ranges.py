@@ -1,0 +1,96 @@
+"""How sure each figure is."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import pqcinblock
+from pqcinblock.config import scenarios
+from pqcinblock.datasets import FOLDER
+from pqcinblock.visualizer.report.contents import charts_of, findings_of, sheets_of
+from support import SMALL_ETHEREUM, SMALL_FLAGS, assert_legible, bitcoin_block, refusal, run
+
+
+def test_ranges_reach_the_finding_the_table_and_the_chart(times):
+    results = pqcinblock.run(
+        input_file=times, sign="mldsa", model=2, scenario="mainnet", set=SMALL_ETHEREUM
+    )
+    ratios = results.table("simulator/against-today").set_index("metric")
+    low, kept, high = 100 * ratios.loc["capacity_tx_per_s", ["range_low", "ratio", "range_high"]]
+    assert 35 < low < kept < high < 65
+    finding, cells = findings_of(results)[0], sheets_of(results)[0].rows[-1].cells
+    assert f"(95 % range: {low:.1f} to {high:.1f} %)" in finding
+    assert cells["Its 95 % range"].text == f"{low:.1f} to {high:.1f}"
+    assert charts_of([results])[0].data[["low", "high"]].iloc[-1].tolist() == pytest.approx(
+        [low, high]
+    )
+    assert "assume signature.key = carried" in finding
+    assert re.search(r"keeps 1\.\d+ % \(evm-verifier\) to [\d.]+ % \(eip-8164\)", finding)
+    assert cells["Fee (× today)"].mark == "¶"
+    assert ratios.loc["fee_vs_today", "range_high"] == pytest.approx((100 / kept) ** (1 / 0.175))
+
+
+def test_a_single_block_has_no_range(times):
+    Path("one.bin").write_bytes(bitcoin_block(20))
+    flags = ("-m", 1, "-s", "falcon", "--scenario", "mainnet", "--set", "workload.blocks=one.bin")
+    said = run("-i", times, *flags, *SMALL_FLAGS, "--no-charts", "-o", "out")
+    assert "have no range: they rest on a single block" in said.stderr
+    assert "95 % range" not in said.stdout
+    assert (
+        pd.read_csv("out/simulator/summary.csv").query("metric == 'load'")["range_low"].isna().all()
+    )
+
+
+@pytest.mark.parametrize("chain", ["bitcoin", "ethereum"])
+def test_every_assumed_value_lies_in_a_plausible_range(chain):
+    (scenario,) = scenarios.load(["mainnet"], [chain])
+    section, assumed = "", set()
+    for line in (FOLDER / "scenarios" / f"mainnet-{chain}.toml").read_text().splitlines():
+        if heading := re.match(r"\[(\w+)\]", line):
+            section = heading[1]
+        elif found := re.match(r"(\w+) = .*#.*(Assumption|Calibrated)", line):
+            assumed.add(f"{section}.{found[1]}")
+    assert len(assumed) > 10
+    assert assumed <= {each.key for each in scenario.plausible}
+    assert all(each.low <= scenario.values()[each.key] <= each.high for each in scenario.plausible)
+
+
+def test_sensitivity_ranks_what_moves_a_metric(times):
+    flags = (
+        "-i",
+        times,
+        "-m",
+        2,
+        "-s",
+        "mldsa",
+        "--quick",
+        "--points",
+        4,
+        "--set",
+        "network.nodes=60",
+        "blocks=8",
+    )
+    said = run(
+        "sensitivity",
+        *flags,
+        "--metric",
+        "fee_vs_today",
+        "validation_ms",
+        "--no-charts",
+        "-o",
+        "out",
+    )
+    table = pd.read_csv("out/sensitivity.csv").query("variant == 'ML-DSA-44'")
+    assert table.query("rank == 1")["key"].tolist() == [
+        "demand.elasticity",
+        "node.execution_mgas_per_s",
+    ]
+    swings = table.query("metric == 'validation_ms'").eval("abs(at_high - at_low)")
+    assert swings.is_monotonic_decreasing
+    assert "moved most by demand.elasticity" in said.stdout
+    together = pd.read_csv("out/sensitivity-together.csv").query("variant != 'today'")
+    assert together.eval("least < median < greatest").all()
+    assert_legible(pqcinblock.plot("out"))
+    assert "did you mean" in refusal("sensitivity", *flags, "--metric", "late_rat")

@@ -1,0 +1,100 @@
+"""What `sensitivity` found."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from pqcinblock.loaded import Results
+from pqcinblock.text import slug
+from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart
+from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
+from pqcinblock.visualizer.tables.sheet import Cell, Sheet, cell_of, record_row, setting_cell
+from pqcinblock.visualizer.wording import amount, figure, span
+
+MOST_BARS = 8
+ONE_AT_A_TIME = {"at_low": "At its low end", "at_high": "At its high end"}
+TOGETHER = {"at_usual": "Usual", "least": "Least", "median": "Median", "greatest": "Greatest"}
+
+
+def _movers(part: ScenarioRows, record: dict[Any, Any]) -> pd.DataFrame:
+    """The values that move this variant's metric, greatest first."""
+    rows = part.of("sensitivity")
+    is_own = (rows["variant"] == record["variant"]) & (rows["metric"] == record["metric"])
+    return pd.DataFrame(rows[is_own & (rows["at_low"] != rows["at_high"])])
+
+
+def findings(results: Results) -> Iterator[str]:
+    for part in by_scenario(results, "sensitivity-together"):
+        records = part.post_quantum_records(part.records)
+        if first := [record for record in records if record["variant"] == records[0]["variant"]]:
+            sentences = (_sentence(part, record) for record in first)
+            yield " ".join([f"{first[0]['label']} on {part.place}.", *sentences])
+
+
+def _sentence(part: ScenarioRows, record: dict[Any, Any]) -> str:
+    metric, movers = part.declaration.metric(record["metric"]), _movers(part, record)
+    text = f"{metric.label}: {amount(metric, record['at_usual'])}"
+    if movers.empty:
+        return f"{text}, which no assumed value moves."
+    top = movers.iloc[0]
+    ends = sorted(metric.scale * top[column] for column in ONE_AT_A_TIME)
+    text += f", moved most by {top['key']} ({span(*ends) or figure(ends[0])})"
+    together = span(metric.scale * record["least"], metric.scale * record["greatest"])
+    return text + (f"; {together} when all assumed values vary." if together else ".")
+
+
+def _cells(part: ScenarioRows, record: dict[Any, Any], columns: dict[str, str]) -> dict[str, Cell]:
+    scale = part.declaration.metric(record["metric"]).scale
+    return {heading: cell_of(record[column] * scale) for column, heading in columns.items()}
+
+
+def _metric(part: ScenarioRows, record: dict[Any, Any]) -> dict[str, Cell]:
+    return {"Metric": Cell(part.declaration.metric(record["metric"]).heading)}
+
+
+def sheets(results: Results) -> Iterator[Sheet]:
+    for part in by_scenario(results, "sensitivity-together"):
+        rows = [
+            record_row(
+                record,
+                _metric(part, record)
+                | _cells(part, record, TOGETHER)
+                | {"Moved most by": cell_of(next(iter(_movers(part, record)["key"]), None))},
+            )
+            for record in part.records
+        ]
+        title = f"{part.title}: all assumed values vary together"
+        caption = f"Over {part.records[0]['points']} points of a Latin hypercube."
+        yield Sheet(f"sensitivity-together-{part.stem}", title, rows, caption)
+    for part in by_scenario(results, "sensitivity"):
+        rows = [
+            record_row(
+                record,
+                _metric(part, record)
+                | {"Rank": cell_of(record["rank"]), "Key": Cell(record["key"])}
+                | {"From": setting_cell(record["low_value"])}
+                | {"To": setting_cell(record["high_value"])}
+                | _cells(part, record, ONE_AT_A_TIME),
+            )
+            for record in part.records
+            if record["at_low"] != record["at_high"]
+        ]
+        title = f"{part.title}: one value at a time"
+        yield Sheet(f"sensitivity-{part.stem}", title, rows, is_main=False)
+
+
+def charts(results: Results) -> Iterator[Chart]:
+    """For each scheme, a tornado for each metric that moves."""
+    for part in by_scenario(results, "sensitivity-together"):
+        panels: dict[tuple[str, str], list[pd.DataFrame]] = {}
+        for record in part.post_quantum_records(part.records):
+            metric, rows = part.declaration.metric(record["metric"]), _movers(part, record)
+            if not rows.empty:
+                figures = rows[[*ONE_AT_A_TIME, "at_usual"]].head(MOST_BARS) * metric.scale
+                panel = figures.assign(label=rows["key"], panel=metric.heading)
+                panels.setdefault((record["variant"], record["label"]), []).append(panel)
+        for (variant, label), data in panels.items():
+            name = f"{SIMULATOR_GRAPHS}/sensitivity-{part.stem}-{slug(variant)}"
+            title = f"{part.title}: what moves the figures of {label}"
+            yield Chart(name, title, pd.concat(data, ignore_index=True), "tornado", {}, part.chain)

@@ -1,0 +1,109 @@
+"""What `worst-case` found."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pqcinblock.loaded import Results
+from pqcinblock.plugin import TODAY
+from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart
+from pqcinblock.visualizer.marks import EXTRAPOLATED
+from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
+from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell, record_row
+from pqcinblock.visualizer.wording import figure, in_brackets, joined
+
+FILLINGS = {"checks": "the most checks", "bytes": "the most bytes"}
+ONE_CORE, SIZE = "On one core (s)", "Size (MB)"
+NETWORK = {
+    "propagation_p90_s": ("90 % of nodes (s)", 1),
+    "stale_rate": ("Stale (%)", 100),
+    "late_rate": ("Late votes (%)", 100),
+}
+
+
+def _filled_with(part: ScenarioRows, filling: str) -> list[dict[Any, Any]]:
+    return [record for record in part.records if record["filled_with"] == filling]
+
+
+def _today(records: list[dict[Any, Any]]) -> dict[Any, Any]:
+    return next(record for record in records if record["variant"] == TODAY)
+
+
+def findings(results: Results) -> Iterator[str]:
+    for part in by_scenario(results, "worst-case"):
+        yield " ".join(_sentences(part))
+
+
+def _sentences(part: ScenarioRows) -> Iterator[str]:
+    blocks, largest = _filled_with(part, "checks"), _filled_with(part, "bytes")
+    if not (own := part.post_quantum_records(blocks)):
+        return
+    worst, today = max(own, key=lambda block: block["verify_ms"]), _today(blocks)
+    yield (
+        f"On {part.place}, the slowest valid block is that with {worst['label']}"
+        f"{worst['row_mark']}: {figure(worst['checks'])} checks take "
+        f"{figure(worst['verify_ms'] / 1e3)} s on one core, against today's "
+        f"{figure(today['verify_ms'] / 1e3)} s."
+    )
+    yield f"A check's time is taken as: {worst['time_basis']}."
+    if np.float64(worst["parity_charge"]) > np.float64(worst["charge"]):
+        parity = ranged_cell(worst, "parity_charge", prefix="parity_")
+        yield (
+            f"To keep today's worst time, a check must cost {parity.text} {worst['charge_unit']}"
+            f"{in_brackets(parity.interval and f'range: {parity.interval}')}, not "
+            f"{figure(worst['charge'])}."
+        )
+    if within := [block["label"] for block in own if block["verify_ms"] <= today["verify_ms"]]:
+        yield f"It is no slower than today's with {joined(within)}."
+    most = max(block["size_bytes"] for block in part.post_quantum_records(largest))
+    today_mb = figure(_today(largest)["size_bytes"] / 1e6)
+    yield f"The largest has {figure(most / 1e6)} MB, against today's {today_mb} MB."
+
+
+def _row(record: dict[Any, Any]) -> Row:
+    def scaled(column: str, scale: float) -> Cell:
+        return cell_of(scale * np.float64(record[column]))
+
+    mark = EXTRAPOLATED * (np.float64(record["extrapolated"]) == 1).item()
+    cells = {
+        "Checks": cell_of(record["checks"]),
+        SIZE: scaled("size_bytes", 1e-6),
+        ONE_CORE: ranged_cell(record, "verify_ms", 1e-3),
+        "On the node (s)": scaled("validation_ms", 1e-3),
+    }
+    cells |= {name: scaled(column, k).marked(mark) for column, (name, k) in NETWORK.items()}
+    if record["filled_with"] == "checks":
+        cells["Charge"] = cell_of(record["charge"])
+        cells["Parity charge"] = ranged_cell(record, "parity_charge", prefix="parity_")
+        cells["Time of a check"] = cell_of(record["time_basis"])
+    return record_row(record, cells)
+
+
+def sheets(results: Results) -> Iterator[Sheet]:
+    for part in by_scenario(results, "worst-case"):
+        for filling, words in FILLINGS.items():
+            records = _filled_with(part, filling)
+            unit, caption = _today(records)["charge_unit"], ""
+            if filling == "checks" and isinstance(unit, str) and unit:
+                caption = (
+                    f"Charges are in {unit} a check. At parity, the block is as slow as today's."
+                )
+            title = f"{part.title}: the valid block with {words}"
+            yield Sheet(
+                f"worst-case-{part.stem}-{filling}", title, list(map(_row, records)), caption
+            )
+
+
+def charts(results: Results) -> Iterator[Chart]:
+    for part in by_scenario(results, "worst-case"):
+        rows = part.rows.reindex(columns=part.rows.columns.union(["range_low", "range_high"]))
+        is_checks = rows["filled_with"] == "checks"
+        data = rows.assign(
+            panel=np.where(is_checks, f"Most checks: {ONE_CORE.lower()}", "Most bytes: size (MB)"),
+            value=(rows["verify_ms"] / 1e3).where(is_checks, rows["size_bytes"] / 1e6),
+            low=rows["range_low"].where(is_checks) / 1e3,
+            high=rows["range_high"].where(is_checks) / 1e3,
+        )
+        name, title = f"worst-case-{part.stem}", f"{part.title}: the worst valid blocks"
+        yield bar_chart(f"{SIMULATOR_GRAPHS}/{name}", title, data, part.chain)
