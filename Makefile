@@ -8,7 +8,10 @@ INSTALL := PQCINBLOCK_SKIP_NATIVE=1 $(BIN)/pip install --quiet --no-build-isolat
 PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup $(PYTEST_FLAGS)
 LAYOUT := build/layout
 
-.PHONY: run test test-fast lint
+.PHONY: answer run test test-fast lint
+
+answer: .venv/installed
+	$(BIN)/pqcinblock --quick -i reference
 
 run: .venv/native
 	$(BIN)/pqcinblock --quick

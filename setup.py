@@ -5,6 +5,7 @@ import hashlib
 import importlib.util
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -167,10 +168,13 @@ def cached_build() -> Path:
     return built
 
 
+def missing_tools() -> str:
+    return "; and ".join(remedy for tool, remedy in TOOLS.items() if shutil.which(tool) is None)
+
+
 def build_native(folder: Path) -> None:
-    for tool, remedy in TOOLS.items():
-        if shutil.which(tool) is None:
-            sys.exit(f"error: building pqcinblock needs {remedy}")
+    if needed := missing_tools():
+        sys.exit(f"error: the native library needs {needed}")
     built = cached_build()
     folder.mkdir(parents=True, exist_ok=True)
     for path in built.iterdir():
@@ -188,7 +192,9 @@ def packages() -> list[str]:
 class BuildWithNative(build_py):
     def run(self) -> None:
         super().run()
-        if not os.environ.get(SKIP_VARIABLE):
+        if needed := missing_tools():
+            self.warn(f"leaving out the native library, which needs {needed}")
+        elif not os.environ.get(SKIP_VARIABLE):
             package = ROOT if self.editable_mode else Path(self.build_lib) / "pqcinblock"
             build_native(package / "algorithms" / "lib")
 
@@ -226,7 +232,8 @@ class PlatformWheel(bdist_wheel):
     """The library is loaded by ctypes, so one wheel serves every Python on its platform."""
 
     def get_tag(self) -> tuple[str, str, str]:
-        return "py3", "none", super().get_tag()[2]
+        # A universal Python says `universal2`, but cargo builds for one architecture.
+        return "py3", "none", super().get_tag()[2].replace("universal2", platform.machine())
 
 
 class BinaryDistribution(Distribution):

@@ -11,6 +11,10 @@ BUILT_IN = {
     "circl": "foreign:circl",
 }
 RUNNER_PROVIDERS = ("bouncycastle", "jdk", "circl")
+NO_NATIVE_LIBRARY = (
+    "the native library is not built; use our times with -i reference, or install Rust and a C "
+    "compiler and run `pip install --force-reinstall --no-deps .` in the clone"
+)
 
 # Workers learn of the user's choices through their environment.
 LIBOQS_VARIABLE = "PQCINBLOCK_LIBOQS"

@@ -86,6 +86,7 @@ def environment() -> dict[str, str]:
         "file": "bundled" if path == BUNDLED_LIBRARY else str(path),
         "build_options": build_info.liboqs_options(path),
         "compilers": build_info.compilers() if path == BUNDLED_LIBRARY else build_info.UNKNOWN,
+        "clock": "read in native code" if BUNDLED_LIBRARY.is_file() else "read in Python",
         "algorithm_versions": "; ".join(f"{family} {v}" for family, v in versions.items()),
     }
 

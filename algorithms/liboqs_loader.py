@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 
 from pqcinblock.algorithms import LIBOQS_VARIABLE
-from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY, LIBRARY_NAME
+from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY, LIBRARY_NAME, bundled
 from pqcinblock.plugin import SchemeError
 
 REQUIRED_SYMBOLS = ("OQS_version", "OQS_SIG_new", "OQS_SIG_verify", "OQS_KEM_new")
@@ -24,6 +24,7 @@ REQUIRED_SYMBOLS = ("OQS_version", "OQS_SIG_new", "OQS_SIG_verify", "OQS_KEM_new
 def open_library() -> tuple[Path, ct.CDLL]:
     chosen = os.environ.get(LIBOQS_VARIABLE)
     if not chosen:
+        bundled()  # Says what to do if it is not built.
         candidates = [BUNDLED_LIBRARY]
     elif Path(chosen).is_file():
         candidates = [Path(chosen)]

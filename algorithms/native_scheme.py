@@ -2,13 +2,14 @@
 
 import ctypes as ct
 import sys
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pqcinblock.algorithms import STACK_BYTES
+from pqcinblock.algorithms import NO_NATIVE_LIBRARY, STACK_BYTES
 from pqcinblock.plugin import Arguments, SchemeError, Timed, Variant
 
 LIBRARY_NAME = "liboqs.dylib" if sys.platform == "darwin" else "liboqs.so"
@@ -28,6 +29,8 @@ class Calls(ct.Structure):
 
 @cache
 def bundled() -> ct.CDLL:
+    if not BUNDLED_LIBRARY.is_file():
+        raise SchemeError(NO_NATIVE_LIBRARY)
     try:
         library = ct.CDLL(str(BUNDLED_LIBRARY))
     except OSError as error:
@@ -86,14 +89,28 @@ class NativeScheme:
 
     def time_calls(self, operation: str, inputs: Sequence[Arguments]) -> list[Timed]:
         prepared = [self._prepare(operation, arguments) for arguments in inputs]
-        calls = self._calls(operation, [arguments for arguments, _ in prepared])
-        elapsed_ns, statuses = (ct.c_uint64 * len(inputs))(), (ct.c_int * len(inputs))()
-        bundled().pqb_time_calls(ct.byref(calls), elapsed_ns, statuses)
+        time_rows = self._time_natively if BUNDLED_LIBRARY.is_file() else self._time_in_python
+        elapsed_ns, statuses = time_rows(operation, [arguments for arguments, _ in prepared])
         if operation.startswith("verify"):
             return [(ns, status == 0) for ns, status in zip(elapsed_ns, statuses, strict=True)]
         if any(statuses):
             raise SchemeError(f"the library reported an error in {operation}")
         return [(ns, read()) for ns, (_, read) in zip(elapsed_ns, prepared, strict=True)]
+
+    def _time_natively(self, operation: str, rows: Sequence[tuple[Any, ...]]) -> tuple[Any, Any]:
+        elapsed_ns, statuses = (ct.c_uint64 * len(rows))(), (ct.c_int * len(rows))()
+        bundled().pqb_time_calls(ct.byref(self._calls(operation, rows)), elapsed_ns, statuses)
+        return elapsed_ns, statuses
+
+    def _time_in_python(self, operation: str, rows: Sequence[tuple[Any, ...]]) -> tuple[Any, Any]:
+        """For the user's liboqs where our loops are not built. A call costs about 1 us more."""
+        prototype = ct.CFUNCTYPE(ct.c_int, *[ct.c_void_p] * (len(rows[0]) + 1))
+        function, elapsed_ns, statuses = prototype(self.functions[operation]), [], []
+        for row in rows:
+            start_ns = time.perf_counter_ns()
+            statuses.append(function(self.context, *row))
+            elapsed_ns.append(time.perf_counter_ns() - start_ns)
+        return elapsed_ns, statuses
 
     def time_batches(
         self, inputs: Sequence[Arguments], threads: int, batch_size: int, batches: int

@@ -15,6 +15,7 @@ class Functions(ct.Structure):
 
 
 def environment() -> dict[str, str]:
+    bundled()  # Says what to do if it is not built.
     versions = build_info.crate_versions("slh-dsa", "ml-dsa", "ml-kem", "sha2", "shake")
     return {
         "version": ", ".join(f"{crate} {version}" for crate, version in versions.items()),

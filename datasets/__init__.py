@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+WORKLOADS = FOLDER / "workloads"
 SCENARIOS = FOLDER / "scenarios"
 PAPER_CREDIT = "Schemitt, Silva, Lunardi, Kreutz, Mansilha and Zorzo, arXiv:2510.09271"
 

@@ -5,6 +5,11 @@ from typing import Protocol, TypeVar
 
 from pqcinblock.datasets import catalogue
 
+QUICK_FAMILIES = (
+    *("secp256k1", "ecdsa", "mldsa", "falcon", "mayo"),
+    *("slh-dsa-sha-s", "cross-rsdpg-small"),
+)
+
 
 class Named(Protocol):
     @property
@@ -38,3 +43,7 @@ def at_levels(candidates: Sequence[Member], levels: Sequence[int]) -> list[Membe
         or c.level in levels
         or (c.level == 2 and 1 in levels and c.family not in with_level_1)
     ]
+
+
+def quick_set(candidates: Sequence[Member], levels: Sequence[int]) -> list[Member]:
+    return at_levels([c for c in candidates if c.family in QUICK_FAMILIES], levels or [1])

@@ -1,11 +1,9 @@
 """Signature profiles that the catalogue and the published figures supply or complete."""
 
-import csv
 from dataclasses import replace
-from functools import cache
 
-from pqcinblock.datasets import FOLDER, catalogue
-from pqcinblock.records import SignatureProfile, Timing
+from pqcinblock.datasets import catalogue
+from pqcinblock.records import SignatureProfile
 
 FROM_CATALOGUE = "catalogue"
 
@@ -51,20 +49,3 @@ def complete(profile: SignatureProfile) -> SignatureProfile:
     return replace(
         profile, variant=known.name, family=known.family, level=known.level, status=known.status
     )
-
-
-@cache
-def reference_baselines() -> dict[str, SignatureProfile]:
-    """Our own libsecp256k1 times, for an input that has none."""
-    with (FOLDER / "reference-baselines.csv").open(newline="", encoding="utf-8") as file:
-        return {
-            row["variant"]: complete(
-                SignatureProfile(
-                    row["variant"],
-                    verify=Timing(float(row["mean_verify_ms"]), float(row["std_verify_ms"])),
-                    sign=Timing(float(row["mean_sign_ms"])),
-                    note="reference time, from another machine",
-                )
-            )
-            for row in csv.DictReader(file)
-        }

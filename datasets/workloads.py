@@ -1,17 +1,16 @@
 """The workload tables: transactions of real blocks, with equal ones counted once."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from pqcinblock.datasets import FOLDER
+from pqcinblock.datasets import WORKLOADS
 from pqcinblock.transactions import BitcoinTx, EthereumTx, Spend
 from pqcinblock.workload import Tx, Workload
-
-WORKLOADS = FOLDER / "workloads"
 
 
 def _read(path: Path, parse: Callable[[list[str]], Tx]) -> Workload[Tx]:
@@ -29,13 +28,15 @@ def _format_spends(spends: tuple[Spend, ...]) -> str:
 
 
 @cache
-def _parse_spends(text: str) -> tuple[Spend, ...]:
+def parse_spends(text: str) -> tuple[Spend, ...]:
+    if not re.fullmatch(r"(\d{1,5}x\d+(/\d+)*(\s+|$))*", text):
+        raise ValueError(text)
     runs = (run.split("x") for run in text.split())
     return tuple(Spend(*map(int, fields.split("/"))) for n, fields in runs for _ in range(int(n)))
 
 
 def _bitcoin_tx(cells: list[str]) -> BitcoinTx:
-    return BitcoinTx._make([*map(int, cells[:-1]), _parse_spends(cells[-1])])
+    return BitcoinTx._make([*map(int, cells[:-1]), parse_spends(cells[-1])])
 
 
 @cache

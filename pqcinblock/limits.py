@@ -21,3 +21,4 @@ MAX_GRID_POINTS = 10_000
 MAX_JOBS = 256
 
 FIGURE_WIDTHS_IN = {"ieee-1": 3.5, "ieee-2": 7.16, "acm-1": 3.33, "acm-2": 7.0}
+MAX_WORKLOAD_TXS = 10_000_000

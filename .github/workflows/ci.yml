@@ -14,6 +14,9 @@ jobs:
         with:
           go-version-file: algorithms/runners/go/go.mod
           cache-dependency-path: algorithms/runners/go/go.sum
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - name: Link the image's JDK 25 where the tests look
         run: mkdir -p build/tools/lib && ln -s "$JAVA_HOME_25_X64" build/tools/lib/jvm
       - run: .ci/run

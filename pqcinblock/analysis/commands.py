@@ -12,7 +12,12 @@ from pqcinblock.config.request import Command
 class Analysis(Command):
     groups: ClassVar[tuple[Group, ...]] = (Group.WRITING,)
 
-    folders: tuple[Path, ...] = option((), "DIR...", "Results folders.", is_argument=True)
+    folders: tuple[Path, ...] = option(
+        (),
+        "DIR...",
+        "Results folders. `compare` and `paper` also take files of times.",
+        is_argument=True,
+    )
 
 
 @dataclass(frozen=True)

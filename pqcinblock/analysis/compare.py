@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock import significance
+from pqcinblock.analysis.sources import as_measurement, imported
 from pqcinblock.errors import InputError
 from pqcinblock.loaded import Results
 from pqcinblock.mismatches import SIZES, size_mismatches, version_mismatches
@@ -66,15 +67,15 @@ def _size_warnings(name: str, sides: Sequence[Side]) -> Iterator[str]:
 def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
     """A row for each pair of sides, and warnings. A side is a provider in a folder."""
     sides: dict[tuple[str, int], list[Side]] = defaultdict(list)
+    usual_bytes = next((m.target.message_bytes for s in studies for m in s.measurements), 0)
     for study in studies:
-        if not study.measurements:
-            raise InputError(
-                f"{study.name} holds no benchmark of its own, so there is nothing to compare"
-            )
-        for measurement in study.measurements:
+        if not (measurements := study.measurements or list(map(as_measurement, imported(study)))):
+            raise InputError(f"{study.name} holds no times, so there is nothing to compare")
+        for measurement in measurements:
             target = measurement.target
             label = f"{study.name}/{target.provider}" if len(studies) > 1 else target.provider
-            sides[target.variant.name, target.message_bytes].append(Side(label, measurement))
+            size = target.message_bytes or usual_bytes
+            sides[target.variant.name, size].append(Side(label, measurement))
     rows = [row for (name, size), group in sides.items() for row in _rows(name, size, group)]
     if not rows:
         raise InputError(
@@ -85,6 +86,7 @@ def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
         warnings.append(f"Measured only once, so not compared: {alone}.")
     if any(row["verdict"] == significance.TOO_FEW for row in rows):
         warnings.append(
-            "With so few rounds, the test can show no difference at all; raise --rounds."
+            "With so few rounds, the test can show no difference at all; raise --rounds. "
+            "Imported times count as one round."
         )
     return pd.DataFrame(rows), [*warnings, *version_mismatches(studies)]

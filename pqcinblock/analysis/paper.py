@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from pqcinblock.analysis.sources import imported, timings_of
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.settings import DEFAULT_CHAINS
 from pqcinblock.config.workloads import Workloads
@@ -48,9 +49,16 @@ def paper_tables(
     }
     taken = {machine for machine, _ in timings}
     for study in studies:
-        if not (measurements := labelled(study.measurements)):
+        if not ((measurements := labelled(study.measurements)) or imported(study)):
             raise InputError(f"{study.name} holds no benchmark of signatures to add")
         machine = f"{study.name} (yours)" if study.name in taken else study.name
+        for scheme in [] if measurements else imported(study):
+            key = machine, scheme.name
+            timings[key], key_sizes[key], schemes[key] = (
+                timings_of(scheme),
+                scheme.public_key_bytes,
+                scheme,
+            )
         for name, measurement in measurements.items():
             own = {
                 op: Timing.from_samples(measurement.samples_ms(op)) for op in measurement.rounds_ms

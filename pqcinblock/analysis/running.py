@@ -8,9 +8,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from pqcinblock.analysis.commands import ANALYSES, Analysis, Compare, Paper
-from pqcinblock.analysis.sources import load_studies
+from pqcinblock.analysis.sources import load_studies, load_times
 from pqcinblock.config.request import Command, Request
 from pqcinblock.errors import InputError
+from pqcinblock.inputs.durations import Reading
 from pqcinblock.loaded import Results
 from pqcinblock.manifest import Manifest
 from pqcinblock.pipeline import resuming
@@ -51,10 +52,17 @@ def _analyse(
     command = request.command
     if not (command.folders or loaded) and not isinstance(command, Paper):
         raise InputError(f"{command.name} needs at least one results folder")
-    studies = load_studies([*command.folders, *loaded])
+    sources: Sequence[Path | Results] = command.folders
+    notices: list[str] = []
+    if isinstance(command, Compare | Paper):
+        sources = [load_times(path, Reading(notices.append)) for path in command.folders]
+    studies = load_studies([*sources, *loaded])
     manifest = new_manifest(request, sources={study.name: study.manifest for study in studies})
     if isinstance(command, Compare | Paper):
-        return [Results(command.name, manifest.as_dict(), _own_tables(request, studies))], manifest
+        tables = _own_tables(request, studies)
+        if notes := [*notices, *tables.get("notes", pd.DataFrame()).get("note", [])]:
+            tables["notes"] = pd.DataFrame({"note": notes})
+        return [Results(command.name, manifest.as_dict(), tables)], manifest
     analyses = [study for study in studies if study.typed_manifest.kind in ANALYSES]
     if analyses and len(studies) > 1:
         kind = analyses[0].typed_manifest.kind

@@ -7,17 +7,35 @@ from pathlib import Path
 from string import Template
 
 from pqcinblock import benchmarker
+from pqcinblock.algorithms import c_library
 from pqcinblock.benchmarker import providers
 from pqcinblock.benchmarker.harness import RoundPlan
 from pqcinblock.benchmarker.supervisor import Supervisor
 from pqcinblock.datasets import catalogue
 from pqcinblock.errors import InputError
 from pqcinblock.plugin import SchemeError, check_name
+from pqcinblock.text import listed
 
 LEGACY_TRIAL = RoundPlan(runs=3, minimum_runs=3, warm_up=0, cap_s=0, message_bytes=32)
 
 
-def new_plugin(name: str, folder: Path) -> Path:
+def _library_fields(library: Path, prefix: str) -> dict[str, str]:
+    if not (library.is_file() and providers.is_library(library)):
+        raise InputError(f"--library {library}: not a shared library; build it with -shared -fPIC")
+    known = c_library.prefixes(library)
+    found = [each for each in known if each.startswith(prefix)]
+    # A linker stores a name only once if it is the end of another.
+    if prefix.endswith("crypto_sign_") and any(each.endswith(prefix) for each in known):
+        found = [prefix]
+    if not found:
+        wanted = f"{prefix}…crypto_sign_keypair or OQS_SIG_…_keypair"
+        raise InputError(f"--library {library}: it has no function named {wanted}")
+    if len(found) > 1:
+        raise InputError(f"--library {library} has several schemes; give --prefix {listed(found)}")
+    return {"library": repr(str(library.absolute())), "prefix": repr(found[0])}
+
+
+def new_plugin(name: str, folder: Path, library: Path | None = None, prefix: str = "") -> Path:
     try:
         check_name(name)
     except ValueError as error:
@@ -25,12 +43,14 @@ def new_plugin(name: str, folder: Path) -> Path:
     if catalogue.find(name):
         raise InputError(f"{name} is a built-in variant; choose another name")
     stem = "_".join(re.findall(r"[a-z0-9]+", name.casefold())) or "plugin"
-    template = Template((Path(benchmarker.__file__).parent / "plugin.py.template").read_text())
+    fields = {"name": repr(name), "family": repr(name.casefold())}
+    fields |= _library_fields(library, prefix) if library else {}
+    source = Path(benchmarker.__file__).with_name(f"{'c_' * bool(library)}plugin.py.template")
     path = folder / f"{stem}.py"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
-            file.write(template.substitute(name=repr(name), family=repr(name.casefold())))
+            file.write(Template(source.read_text()).substitute(fields))
     except OSError as error:
         raise InputError(
             f"cannot write {path}: {error.strerror}; choose another name or folder"

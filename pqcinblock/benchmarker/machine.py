@@ -1,6 +1,7 @@
 """Describes the machine and how busy it is. Nothing here changes a setting."""
 
 import hashlib
+import math
 import os
 import platform
 import re
@@ -17,7 +18,7 @@ IDENTITY = ("host", "cpu", "cores", "architecture")
 CPU_FOLDER = "/sys/devices/system/cpu"
 
 
-def _read(path: str) -> str:
+def _read(path: str | Path) -> str:
     try:
         return Path(path).read_text().strip()
     except OSError:
@@ -48,10 +49,22 @@ def _timer_resolution_ns() -> int:
     return min((step for step in steps if step > 0), default=0)
 
 
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def _quota_cores(folder: Path) -> float:
+    """A control group's limit, in version 2's file or version 1's."""
+    words = _read(folder / "cpu.max").split() or [
+        _read(folder / "cpu" / f"cpu.cfs_{name}_us") for name in ("quota", "period")
+    ]
+    return int(words[0]) / int(words[1]) if all(map(str.isdigit, words)) else math.inf
+
+
+def usable_cores(cgroup_root: Path = Path("/sys/fs/cgroup")) -> int:
+    """A container may see every core, yet have a quota of a few."""
+    if sys.platform != "linux":
+        return os.cpu_count() or 1
+    own = re.search(r"^0::/(.*)$", _read("/proc/self/cgroup"), re.M)
+    group = Path(own[1] if own else "")
+    quota = min(_quota_cores(cgroup_root / each) for each in (group, *group.parents))
+    return max(1, math.ceil(min(len(os.sched_getaffinity(0)), quota)))
 
 
 def describe_machine() -> dict[str, Any]:

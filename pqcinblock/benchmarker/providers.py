@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import re
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
@@ -87,8 +88,17 @@ def _plugins_in(folder: Path) -> list[Path]:
     return [path for path in files if declares_plugin(path)]
 
 
+def is_library(path: Path) -> bool:
+    """By the first bytes of ELF and of Mach-O."""
+    with path.open("rb") as file:
+        return file.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+
 def plugin_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
+        if path.is_file() and is_library(path):
+            remedy = f"pqcinblock plugin new NAME --library {shlex.quote(str(path))}"
+            raise InputError(f"plugin {path} is a C library; write its plugin with {remedy}")
         if path.is_file():
             yield path
         elif not path.is_dir():

@@ -3,18 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from pqcinblock.algorithms import BUILT_IN
+from pqcinblock.algorithms import BUILT_IN, NO_NATIVE_LIBRARY
 from pqcinblock.benchmarker.providers import Provider
 from pqcinblock.datasets import catalogue
-from pqcinblock.datasets.naming import Named, at_levels, matching
+from pqcinblock.datasets.naming import Named, at_levels, matching, quick_set
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.plugin import Variant
 from pqcinblock.records import Failure
 
-QUICK_SET = (
-    *("secp256k1", "ecdsa", "mldsa", "falcon", "mayo"),
-    *("slh-dsa-sha-s", "cross-rsdpg-small"),
-)
 KEM_HYBRID = "X25519+ML-KEM-768"
 Parts = tuple[tuple[str, Variant], ...]
 
@@ -75,7 +71,7 @@ class Selection:
     def _default_set(self, levels: Sequence[int], quick: bool) -> list[Variant]:
         defaults = [entry.variant for entry in catalogue.entries() if entry.in_default_set]
         if quick:
-            defaults = at_levels([v for v in defaults if v.family in QUICK_SET], levels or [1])
+            defaults = quick_set(defaults, levels)
         own = [self._known[_key(variant.name)] for variant in self._plugin_variants]
         variants = at_levels(defaults + own, levels)
         if self.chosen_providers:
@@ -132,6 +128,8 @@ class Selection:
     def assign_built_in(self, name: str) -> Parts:
         entry = catalogue.find(name)
         assert entry is not None
+        if self.provider(entry.provider).problem == NO_NATIVE_LIBRARY:
+            return ()  # Nobody asked for it, and a note says what stands in.
         return self._bind([entry.variant], entry.provider)
 
     def _bind(self, parts: Sequence[Variant], preferred: str) -> Parts:
@@ -151,6 +149,8 @@ class Selection:
                     break
             else:
                 home = self.provider(usual[-1])
+                if home.problem == NO_NATIVE_LIBRARY:
+                    raise InputError(f"{part.name} cannot be measured: {NO_NATIVE_LIBRARY}")
                 reason = home.problem or f"{home.title} lacks {part.name}"
                 name = "+".join(part.name for part in parts)
                 self.failures.append(Failure("benchmark", home.name, name, reason))

@@ -15,6 +15,7 @@ from pqcinblock.benchmarker import authoring, listing
 from pqcinblock.cli import EXIT_FAILED
 from pqcinblock.cli.console import TerminalReporter, print_paragraphs, print_sheets, printable
 from pqcinblock.config.request import Request
+from pqcinblock.config.workload_options import WorkloadOptions
 from pqcinblock.datasets.standing import flagged
 from pqcinblock.loaded import Results
 from pqcinblock.pipeline.opening import open_folder
@@ -101,6 +102,12 @@ def select(folder: Path, requirements: Sequence[str], as_text: bool) -> None:
     print(printable(f"Pass ({len(passing)} of {len(table)}): {', '.join(passing) or 'none'}"))
     for row in table[~table["passes"]].to_dict("records"):
         print(printable(f"{row['variant']} fails: {row['reasons']}"))
+
+
+def workload(options: WorkloadOptions, verbosity: int) -> None:
+    from pqcinblock.pipeline.workload_saving import save_workload
+
+    print(printable(save_workload(options, TerminalReporter(verbosity))))
 
 
 def check_plugin(path: Path, timeout_s: float) -> None:

@@ -12,6 +12,7 @@ from pqcinblock.cli.parsing import ListCommand, StudyGroup, option, with_options
 from pqcinblock.config.options import options_of
 from pqcinblock.config.request import Command, Request, parse_request, validated
 from pqcinblock.config.settings import Execution, Terminal
+from pqcinblock.config.workload_options import WorkloadOptions
 from pqcinblock.datasets import scenario_files
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.questions import questions
@@ -98,6 +99,21 @@ def select(
     actions.select(folder, require, csv)
 
 
+def _workload(**options: Any) -> None:
+    given = {name: value for name, value in options.items() if value is not None}
+    if not given.get("blocks"):
+        raise InputError("workload needs block files or folders")
+    checked = validated(WorkloadOptions, given)
+    from pqcinblock.cli import actions
+
+    actions.workload(checked, validated(Terminal, given).verbosity)
+
+
+app.command("workload", cls=ListCommand, help=WorkloadOptions.__doc__)(
+    with_options(_workload, (options_of(WorkloadOptions) | options_of(Terminal)).values())
+)
+
+
 @app.command()
 def scenarios(
     name: Annotated[str | None, typer.Argument(help="Such as mainnet-bitcoin.")] = None,
@@ -124,11 +140,17 @@ def new(
     folder: Annotated[
         Path, option("--output-dir -o", "DIR", "Default: ./algorithms, where every run finds it.")
     ] = Path("algorithms"),
+    library: Annotated[
+        Path | None, option("--library", "FILE", "A shared library with NIST's or liboqs's C API.")
+    ] = None,
+    prefix: Annotated[
+        str, option("--prefix", "TEXT", "How its functions' names begin, if it has several sets.")
+    ] = "",
 ) -> None:
     """Write a plugin that works as it is."""
     from pqcinblock.benchmarker.authoring import new_plugin
 
-    path = new_plugin(name, folder)
+    path = new_plugin(name, folder, library, prefix)
     print(f"Wrote {path}. Edit it, then run: pqcinblock plugin check {path}")
 
 

@@ -5,13 +5,14 @@ from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from pqcinblock.datasets import WORKLOADS
 from pqcinblock.errors import BadValueError, InputError, did_you_mean
 
 if TYPE_CHECKING:
     from pqcinblock.simulator.scenario import Scenario
 
 AnyScenario = TypeVar("AnyScenario", bound="Scenario")
-BLOCKS_KEY = "workload.blocks"
+BLOCKS_KEY, TABLE_KEY = "workload.blocks", "workload.table"
 
 
 def parse_value(text: str) -> Any:
@@ -36,6 +37,11 @@ def absolute_paths(value: Any, folder: Path) -> Any:
     return [str((folder / Path(path).expanduser()).absolute()) for path in paths]
 
 
+def names_a_table_file(value: Any) -> bool:
+    """No built-in table has a suffix. A saved one is read as `workload.blocks` are."""
+    return isinstance(value, str) and bool(Path(value).suffix)
+
+
 def key_among(keys: Container[str], key: str, chain: str, scenario_name: str) -> str | None:
     """A scenario's key for this one, which may begin with the chain's or the scenario's name."""
     for prefix in (chain, scenario_name.casefold(), chain):
@@ -56,11 +62,23 @@ def require_key(scenarios: Sequence["Scenario"], key: str, option: str) -> None:
         )
 
 
+def _is_another_chains_table(chain: str, name: str) -> bool:
+    owners = [
+        path.name.partition("-")[0]
+        for path in WORKLOADS.glob("*.csv")
+        if path.stem.partition("-")[2] == name
+    ]
+    return bool(owners) and chain not in owners
+
+
 def with_values(scenario: AnyScenario, changes: Mapping[str, Any], option: str) -> AnyScenario:
     """Keys that this scenario lacks are another scenario's, and are passed over."""
     values = scenario.all_values()
     for key, value in changes.items():
-        if (name := own_key(scenario, key)) == BLOCKS_KEY:
+        name = own_key(scenario, key)
+        if name == TABLE_KEY and _is_another_chains_table(scenario.chain, str(value)):
+            continue
+        if name == BLOCKS_KEY or (name == TABLE_KEY and names_a_table_file(value)):
             values[BLOCKS_KEY] = absolute_paths(value, Path.cwd())
         elif name:  # `workload.table=2016` is text, though it reads as a number.
             values[name] = str(value) if isinstance(values[name], str) else value

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from pqcinblock.config.options import Group, Option, options_of
-from pqcinblock.config.settings import QUICK, Execution, Settings
+from pqcinblock.config.settings import QUICK, REFERENCE, Execution, Settings
 from pqcinblock.errors import InputError, did_you_mean, first_problem
 
 Holder = TypeVar("Holder")
@@ -91,13 +91,17 @@ def _checked_value(declared: Option, value: Any) -> Any:
         raise InputError(f"{declared.flag} {first_problem(error)[1]}") from error
 
 
+def _stored_path(path: Path) -> Path:
+    return path if path == REFERENCE and not path.exists() else path.expanduser().absolute()
+
+
 def _checked(declared: Option, value: Any, is_stored: bool) -> Any:
     if declared.is_assignment and isinstance(value, Mapping):
         value = [f"{key}={json.dumps(item, default=str)}" for key, item in value.items()]
     is_many = declared.is_list and isinstance(value, list | tuple | range)
     items = [_checked_value(declared, item) for item in (value if is_many else [value])]
     if is_stored and declared.value_type is Path:
-        items = [path.expanduser().absolute() for path in items]
+        items = [_stored_path(path) for path in items]
     if not declared.is_list:
         return items[0]
     return tuple(items if declared.is_assignment else dict.fromkeys(items))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from pqcinblock.config.overrides import BLOCKS_KEY, absolute_paths
+from pqcinblock.config.overrides import BLOCKS_KEY, TABLE_KEY, absolute_paths, names_a_table_file
 from pqcinblock.config.settings import DEFAULT_CHAINS, Settings, names_a_file
 from pqcinblock.datasets import SCENARIOS, proposal_names, scenario_files
 from pqcinblock.errors import BadValueError, InputError, did_you_mean
@@ -83,6 +83,8 @@ class _UserFile:
             (name, suffix) if suffix in built_in_chains() else (extends, "")
         )
         self.chain = chain or extended_chain
+        if names_a_table_file(self._own.get(TABLE_KEY)):
+            self._own[BLOCKS_KEY] = self._own.pop(TABLE_KEY)
         if BLOCKS_KEY in self._own:
             self._own[BLOCKS_KEY] = absolute_paths(self._own[BLOCKS_KEY], path.parent)
 

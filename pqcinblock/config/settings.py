@@ -10,6 +10,8 @@ from pqcinblock.errors import InputError
 
 CHOOSING, MEASURING, MORE = Group.CHOOSING, Group.MEASURING, Group.MEASURING_MORE
 MODELLING, WRITING = Group.MODELLING, Group.WRITING
+REFERENCE = Path("reference")
+"""Stands for the shipped measurement. A path of the user's is always absolute."""
 DEFAULT_CHAINS = tuple(ORIGINAL_MODELS)
 QUICK = {"runs": 300, "warm_up": 30, "max_time": 0.3, "rounds": 5}
 BENCHMARK_FLAGS = ("provider", "plugin", "liboqs", "jdk", "kem", "memory", "threads", "batch_size")
@@ -43,7 +45,7 @@ class Settings:
     input_file: tuple[Path, ...] = option(
         (),
         "PATH",
-        "Take times from a CSV or a results folder; no benchmark.",
+        "Take times from a results folder, a table, another tool's output, or `reference` (ours).",
         CHOOSING,
         aliases="-i",
     )
@@ -56,6 +58,12 @@ class Settings:
     )
     clock_ghz: float | None = option(
         None, "F", "The clock rate that turns an input's cycles into time.", CHOOSING, above=0
+    )
+    map: tuple[str, ...] = option(
+        (),
+        "NAME=SCHEME:OPERATION",
+        "Say what a benchmark in another tool's output timed; repeatable.",
+        CHOOSING,
     )
     plugin: tuple[Path, ...] = option(
         (), "PATH", "A plugin file or folder. Plugins are code, and are run.", CHOOSING

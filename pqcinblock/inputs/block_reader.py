@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from pqcinblock.errors import InputError, shorten
-from pqcinblock.inputs import bitcoin_json, bitcoin_wire, ethereum_blocks, ethereum_dialects
+from pqcinblock.inputs import (
+    bitcoin_json,
+    bitcoin_wire,
+    ethereum_blocks,
+    ethereum_dialects,
+    workload_tables,
+)
 from pqcinblock.inputs.table import ZIP_MAGIC, parse_table
 from pqcinblock.inputs.text import as_text, json_values, located
 from pqcinblock.transactions import Block
@@ -97,6 +103,9 @@ class BlockReader:
 
     def _add_table(self, data: bytes, path: Path) -> None:
         table = parse_table(data, path, _is_header, FORMATS)
+        if workload_tables.chain_of(table.columns):
+            self.add_blocks(workload_tables.blocks_of(table), self._source)
+            return
         names = [name for name in table.columns if name]
         for line, cells in zip(
             table.lines, zip(*map(table.texts, names), strict=True), strict=True
@@ -157,7 +166,10 @@ class BlockReader:
 
 
 def _is_header(columns: list[str]) -> bool:
-    return any(set(columns) >= known for known in (TABLE_TRANSACTION, TABLE_RECEIPT, *TABLE_BLOCKS))
+    exports = (TABLE_TRANSACTION, TABLE_RECEIPT, *TABLE_BLOCKS)
+    return any(set(columns) >= known for known in exports) or bool(
+        workload_tables.chain_of(columns)
+    )
 
 
 def _unwrapped(value: Any, place: str) -> Iterator[Any]:

@@ -27,6 +27,8 @@ class Reading:
 
     notice: Notice
     clock_ghz: float | None = None
+    mappings: Sequence[str] = ()
+    """As --map gives them."""
 
     def can_convert(self, unit: str) -> bool:
         return unit not in CYCLES_PER_UNIT or self.clock_ghz is not None

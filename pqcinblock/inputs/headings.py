@@ -27,7 +27,7 @@ SPELLINGS = {
     "s": "s|secs?|seconds",
     "kcycles": "k_?cycles",
     "mcycles": "m_?cycles",
-    "cycles": "(cpu_|clock_)?cycles",
+    "cycles": "(cpu_|clock_)?cyc(les)?",
     "bytes": "b|bytes",
     "bits": "bits",
     "kb": "kb",

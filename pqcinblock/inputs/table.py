@@ -33,6 +33,10 @@ Row = tuple[int, list[str]]
 IsHeader = Callable[[list[str]], bool]
 
 
+class NoHeaderError(InputError):
+    pass
+
+
 def column_key(heading: str) -> str:
     """` Mean Verify (µs)` and `mean_verify_us` are one heading. A slash is `per`."""
     plain = heading.casefold().replace("μ", "u").replace("/", " per ").replace("%", " percent ")
@@ -151,8 +155,16 @@ def parse_table(data: bytes, path: Path, is_header: IsHeader, expected: str) -> 
     if len(tables) > 1:
         raise InputError(f"{path}: {len(tables)} sheets hold such a table; keep one in the file")
     if not tables:
-        raise InputError(f"{path}, line 1: no header row with {expected}")
+        raise NoHeaderError(f"{path}, line 1: no header row with {expected}")
     return tables[0]
+
+
+def table_of_rows(rows: list[Row], path: Path, is_header: IsHeader) -> Table:
+    """The first row is the header. No delimiter hints at the decimal mark."""
+    line, headings = rows[0]
+    table = Table(path, list(map(column_key, headings)), "", line, 0)
+    _fill(table, iter(rows[1:]), is_header)
+    return table
 
 
 def _fill(table: Table, rows: Iterator[Row], is_header: IsHeader) -> None:

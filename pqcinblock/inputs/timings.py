@@ -12,7 +12,8 @@ import numpy as np
 from pqcinblock.datasets.profiles import canonical_name, complete
 from pqcinblock.inputs.durations import NEEDS_CLOCK, Reading, question_times
 from pqcinblock.inputs.headings import BYTES_PER_UNIT, MS_PER_UNIT, RATE, Heading, meaning
-from pqcinblock.inputs.table import Table, column_key, parse_table
+from pqcinblock.inputs.table import Table, column_key
+from pqcinblock.inputs.tools.recognising import table_of_times
 from pqcinblock.limits import MAX_SIZE_BYTES, MAX_TIME_MS
 from pqcinblock.plugin import check_name
 from pqcinblock.records import Floats, Origin, SignatureProfile, Timing
@@ -27,7 +28,19 @@ PROVIDER_COLUMNS = (
     *("machine", "host", "cpu", "platform", "device"),
 )
 # Ours and the original's, which change no profile.
-UNUSED_COLUMNS = ("", "n", "cv", "outliers", "rounds", "capped", "signing", "status", "origin")
+UNUSED_COLUMNS = (
+    "",
+    "n",
+    "cv",
+    "outliers",
+    "rounds",
+    "capped",
+    "signing",
+    "status",
+    "origin",
+    "iters",
+    "iterations",
+)
 KNOWN_COLUMNS = {
     *(*NAME_COLUMNS, *PARAMETER_COLUMNS, *LEVEL_COLUMNS, *PROVIDER_COLUMNS, *UNUSED_COLUMNS),
     *("family", "note", "operation", "message_bytes"),
@@ -45,7 +58,7 @@ def is_header(columns: list[str]) -> bool:
 def parse_timings(
     data: bytes, path: Path, reading: Reading, origin: Origin = "imported"
 ) -> list[SignatureProfile]:
-    table = parse_table(data, path, is_header, EXPECTED)
+    table = table_of_times(data, path, reading, is_header, EXPECTED)
     if path.name.casefold().startswith("blocksim-model") or any(
         re.search("^metric$|artifacts", column) for column in table.columns
     ):

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pqcinblock.config.settings import Settings
+from pqcinblock.config.settings import REFERENCE, Settings
 from pqcinblock.datasets import catalogue
-from pqcinblock.datasets.naming import at_levels, matching
+from pqcinblock.datasets.naming import at_levels, matching, quick_set
 from pqcinblock.datasets.profiles import canonical_name
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.inputs import schemes
@@ -20,7 +20,14 @@ from pqcinblock.records import SignatureProfile
 from pqcinblock.results import missing
 from pqcinblock.results.folder import MANIFEST
 from pqcinblock.results.measurements import read_benchmark
-from pqcinblock.results.profiles import Profiles, read_profiles, scaled_to, with_baselines
+from pqcinblock.results.profiles import (
+    Profiles,
+    read_profiles,
+    reference_profiles,
+    scaled_to,
+    with_baselines,
+)
+from pqcinblock.results.reference import reference
 from pqcinblock.text import listed
 
 ORIGINAL_SUMMARY = "time-evaluation-mean-std.csv"
@@ -28,6 +35,9 @@ ORIGINAL_SUMMARY = "time-evaluation-mean-std.csv"
 
 def read_input(path: Path, reading: Reading) -> Profiles:
     notice = reading.notice
+    if path == REFERENCE:
+        notice(f"The times are {reference().origin}, not this machine's.")
+        return reference_profiles()
     if is_toml(path):
         return Profiles(schemes.read_schemes(path, reading))
     if not path.is_dir():
@@ -71,10 +81,14 @@ def _choose(profiles: list[SignatureProfile], settings: Settings) -> list[Signat
     return list(dict.fromkeys(chosen))
 
 
-def timing_machines(settings: Settings) -> dict[str, dict[str, Any]]:
+def timing_machines(paths: Sequence[Path]) -> dict[str, dict[str, Any]]:
     """For each input, the machine that took its times; empty if it does not say."""
     machines: dict[str, dict[str, Any]] = {}
-    for path in settings.input_file:
+    for path in paths:
+        if path == REFERENCE:
+            shipped = reference()
+            machines[path.name] = shipped.machine | {"date": shipped.date} | shipped.libraries
+            continue
         if not (path / MANIFEST).is_file():
             machines[path.name] = {}
             continue
@@ -90,10 +104,27 @@ class Imported(NamedTuple):
     """What is left of --sign for the inputs or the benchmark; None if --scheme's took it all."""
 
 
-def import_profiles(settings: Settings, notice: Notice) -> Imported:
+def _read_inputs(settings: Settings, reading: Reading, small_set: bool) -> list[Profiles]:
+    """`reference` stands for a measurement, so it brings what that would have measured."""
+    inputs = {path: read_input(path, reading) for path in settings.input_file}
+    if REFERENCE in inputs and not settings.sign:
+        own = {p.name for path, each in inputs.items() if path != REFERENCE for p in each.schemes}
+        usual = [profile for profile in inputs[REFERENCE].schemes if profile.name not in own]
+        usual = quick_set(usual, settings.levels) if small_set else usual
+        inputs[REFERENCE] = replace(inputs[REFERENCE], schemes=usual)
+    timers = [path for path, each in inputs.items() if each.stand_in]
+    if timers and (others := [path.name for path in inputs if path != timers[0]]):
+        reading.notice(
+            f"`today` has the times of {timers[0].name}. If those of {listed(others)} are from "
+            "another machine, gas that follows time compares two machines."
+        )
+    return list(inputs.values())
+
+
+def import_profiles(settings: Settings, notice: Notice, small_set: bool) -> Imported:
     """If --sign names any scheme of --scheme, the others of those are left out."""
-    reading = Reading(notice, settings.clock_ghz)
-    inputs = [read_input(path, reading) for path in settings.input_file]
+    reading = Reading(notice, settings.clock_ghz, settings.map)
+    inputs = _read_inputs(settings, reading, small_set)
     timed = [profile for each in inputs for profile in each.schemes]
     added = [
         p for name in settings.scheme for p in schemes.read_schemes(schemes.locate(name), reading)

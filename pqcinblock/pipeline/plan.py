@@ -113,14 +113,16 @@ def make_plan(request: Request[Question], workloads: Workloads, reporter: Report
     notices = [*idle.idle_options(request, chosen), *idle_keys.values()]
     notices += idle.keys_of_some_chains(keys, chosen)
     notices += workloads.check([case.scenario for case in question.known_cases(chosen)])
-    imported, names_to_measure = import_profiles(settings, notices.append)
+    imported, names_to_measure = import_profiles(
+        settings, notices.append, question.has_small_set(settings)
+    )
     benchmark, chains = TargetPlan(), registry.declarations_of(chosen)
     if not settings.input_file:
         benchmark = plan_targets(
             settings,
             open_selection(settings, request.execution.timeout, reporter),
             names_to_measure,
-            small_set=settings.quick or not question.is_whole_study,
+            small_set=question.has_small_set(settings),
             baseline_names=[name for chain in chains for name in chain.baselines],
             anchors=[scheme.scaled_by[0] for scheme in imported.schemes if scheme.scaled_by],
         )
@@ -138,7 +140,7 @@ def make_plan(request: Request[Question], workloads: Workloads, reporter: Report
     manifest = new_manifest(
         request,
         machine=describe_machine(),
-        imported_machines=timing_machines(settings),
+        imported_machines=timing_machines(settings.input_file),
         hash_step_ns=hash_rates().step_ns if any(map(standard_parameters, measured)) else (),
         overrides=[
             Override(

@@ -88,7 +88,9 @@ class _Run:
             self._reporter.notice(f"Not measured: {failure.reason}")
         if not folder.has_unit(units.IMPORTED):
             settings = self._request.settings
-            write_imported(folder, imported or import_profiles(settings, lambda _: None).profiles)
+            small_set = self._request.command.has_small_set(settings)
+            imported = imported or import_profiles(settings, lambda _: None, small_set).profiles
+            write_imported(folder, imported)
         self._measure()
         failures = self._answer(read_profiles(folder, read_benchmark(folder)), client)
         folder.write_unit(units.FINISHED, units.FinishedUnit(failures=failures))

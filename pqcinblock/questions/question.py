@@ -78,6 +78,10 @@ class Question(Command, ABC):
     def block_files(self) -> tuple[Path, ...]:
         return ()
 
+    def has_small_set(self, settings: Settings) -> bool:
+        """Whether, without --sign, it takes only the variants of --quick."""
+        return settings.quick or not self.is_whole_study
+
     def models(self, settings: Settings, blocks: Sequence[Block[Any]]) -> Sequence[str]:
         return settings.model
 

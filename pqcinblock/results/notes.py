@@ -13,6 +13,7 @@ from pqcinblock.manifest import Manifest, StoredScenario
 from pqcinblock.records import Measurement
 from pqcinblock.results.measurements import Benchmark
 from pqcinblock.results.profiles import Profiles
+from pqcinblock.results.reference import reference
 from pqcinblock.text import listed
 
 BUSY_CORES = 0.25
@@ -58,6 +59,8 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
     schemes, mainnet = profiles.schemes, manifest.capacity_scenarios
     if names := [s.name for s in schemes if s.origin == "unmeasured"]:
         yield f"Unmeasured, with sizes and times as given or derived: {listed(names)}."
+        if any(scenario.chain == "ethereum" for scenario in mainnet):
+            yield "Gas that follows time sets those times against this run's ECRECOVER."
     if names := [s.name for s in schemes if s.scaled_by]:
         anchors = listed(s.scaled_by[0] for s in schemes if s.scaled_by)
         yield f"The times of {listed(names)} stay another machine's: {anchors} is not timed."
@@ -89,8 +92,8 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
         yield f"In `today`, the time of {profiles.stand_in.variant} stands in for {lacking}."
     elif lacking:
         yield (
-            f"The input has no times for {lacking}, so `today` uses our reference times of "
-            "secp256k1, which are from another machine."
+            f"This run has no times for {lacking}, so `today` uses {reference().origin}. Gas that "
+            "follows time then compares two machines."
         )
     if any(scenario.values["node.measured_scaling"] for scenario in mainnet) and (
         names := [s.name for s in schemes if not s.speedup_by_threads]

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ import pandas as pd
 
 from pqcinblock import stats
 from pqcinblock.datasets import catalogue
-from pqcinblock.datasets.profiles import complete, reference_baselines
+from pqcinblock.datasets.profiles import complete
 from pqcinblock.datasets.standing import standing_of
 from pqcinblock.records import Baselines, Measurement, SignatureProfile, Timing
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import Benchmark, labelled
+from pqcinblock.results.reference import reference
 from pqcinblock.results.units import IMPORTED, ImportedUnit, StoredProfile, StoredTiming
 
 BASELINE_NAMES = (catalogue.ECDSA, catalogue.SCHNORR, catalogue.RECOVER)
@@ -34,13 +36,19 @@ class Profiles:
 
     def baselines(self, names: Iterable[str]) -> Baselines:
         known = {profile.variant: profile for profile in reversed(self.known_baselines)}
-        reference = reference_baselines()
         return {
-            name: known.get(name)
-            or self.stand_in
-            or reference.get(name, reference[catalogue.ECDSA])
-            for name in names
+            name: known.get(name) or self.stand_in or _reference_baseline(name) for name in names
         }
+
+
+@cache
+def reference_profiles() -> Profiles:
+    shipped = reference()
+    return Profiles(list(map(_profile, shipped.schemes)), list(map(_profile, shipped.baselines)))
+
+
+def _reference_baseline(name: str) -> SignatureProfile:
+    return reference_profiles().baselines([name])[name]
 
 
 def with_baselines(schemes: Sequence[SignatureProfile]) -> Profiles:

@@ -19,6 +19,8 @@ pub struct Library {
     /// `crypto_sign_verify`, or `crypto_sign_open`.
     verify: usize,
     is_attached: bool,
+    /// liboqs's order of the arguments for verification.
+    is_message_first: bool,
     signature_bytes: usize,
     /// Where the message begins in a signed message; beyond the end means last.
     message_offset: usize,
@@ -69,8 +71,10 @@ unsafe extern "C" fn pqb_nist_verify(
 ) -> c_int {
     if !library.is_attached {
         let (own, given) = (signature_bytes as _, message_bytes as _);
-        return unsafe {
-            transmute::<usize, Verify>(library.verify)(signature, own, message, given, public_key)
+        let verify = unsafe { transmute::<usize, Verify>(library.verify) };
+        return match library.is_message_first {
+            true => unsafe { verify(message, given, signature, own, public_key) },
+            false => unsafe { verify(signature, own, message, given, public_key) },
         };
     }
     let message = unsafe { borrow(message, message_bytes) };

@@ -1,0 +1,52 @@
+"""Reads the table that `pqcinblock workload` wrote, however it was saved since."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from pqcinblock.datasets.workloads import parse_spends
+from pqcinblock.inputs.table import Table
+from pqcinblock.limits import MAX_WORKLOAD_TXS
+from pqcinblock.transactions import BitcoinTx, Block, EthereumTx
+
+KINDS: dict[str, Any] = {"bitcoin": BitcoinTx, "ethereum": EthereumTx}
+MOST_FIELD = 1e12
+
+
+def chain_of(columns: list[str]) -> str:
+    """Empty for any other table."""
+    fitting = (c for c, kind in KINDS.items() if set(columns) >= {"block", "count", *kind._fields})
+    return next(fitting, "")
+
+
+def _column(table: Table, name: str) -> list[Any]:
+    if name == "spends":
+        spends = []
+        for row, cell in enumerate(table.texts(name)):
+            try:
+                spends.append(parse_spends(cell))
+            except (ValueError, TypeError) as error:
+                raise table.error(row, "spends should be like 2x1/1/1/0/0/0") from error
+        return spends
+    values = table.numbers(name, MAX_WORKLOAD_TXS if name == "count" else MOST_FIELD)
+    is_needed = name in ("weight", "gas_used", "size_bytes", "inputs")
+    if (is_wrong := (values != np.round(values)) | (is_needed & (values == 0))).any():
+        raise table.error(
+            int(is_wrong.argmax()), f"{name} should be a whole number{' above 0' * is_needed}"
+        )
+    return list(values.astype(int).tolist())
+
+
+def blocks_of(table: Table) -> list[Block[Any]]:
+    chain, counts = chain_of(table.columns), _column(table, "count")
+    if sum(counts) > MAX_WORKLOAD_TXS:
+        raise table.header_error(f"its counts add up to over {MAX_WORKLOAD_TXS:,} transactions")
+    fields = zip(*(_column(table, name) for name in KINDS[chain]._fields), strict=True)
+    txs: dict[str, list[Any]] = defaultdict(list)
+    for label, count, own in zip(table.texts("block"), counts, fields, strict=True):
+        txs[label] += [KINDS[chain](*own)] * count
+    return [
+        Block(chain, label, sum(tx.size_bytes for tx in own), own, is_loose=True)
+        for label, own in txs.items()
+    ]

@@ -1,0 +1,146 @@
+"""Blocks as nodes and exporters write them, and the workloads that are saved from them."""
+
+import contextlib
+import itertools
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from btclib.script import Witness
+from btclib.tx import OutPoint, Tx, TxIn, TxOut
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pqcinblock
+from pqcinblock.benchmarker.machine import usable_cores
+from pqcinblock.errors import InputError
+from pqcinblock.inputs.block_reader import BlockReader
+from pqcinblock.inputs.blocks import read_blocks
+from support import PAYMENT, bitcoin_block, chain_of, refusal, run
+
+MASK = bytes(range(1, 9))
+CASES = {
+    "esplora-txs.json": (1, 191),
+    "etl-transactions.csv etl-blocks.csv": (2, 171_000),
+    "cryo-transactions.csv": (2, 171_000),
+    **{
+        f"eth-{name}": (2, 171_000)
+        for name in ("web3py-no0x.json", "viem.json", "rlp.hex", "payload.json", "beacon.json")
+    },
+}
+
+
+def parse(data):
+    reader = BlockReader()
+    reader.add(data, Path("file"))
+    return reader.blocks()
+
+
+@pytest.fixture
+def node():
+    """Bitcoin Core's folder: 40 blocks in two files, out of order, masked and padded."""
+    folder = Path("blocks")
+    (folder / "index").mkdir(parents=True)
+    (folder / "xor.dat").write_bytes(MASK)
+    for number in (0, 1):
+        blocks = [bitcoin_block(h, [PAYMENT] * h) for h in range(60 - number, 20, -2)]
+        frames = b"".join(b"\x1c\x16\x3f\x28" + len(b).to_bytes(4, "little") + b for b in blocks)
+        masked = bytes(a ^ b for a, b in zip(frames, itertools.cycle(MASK)))
+        (folder / f"blk0000{number}.dat").write_bytes(masked + bytes(500))
+        (folder / f"rev0000{number}.dat").write_bytes(b"undo")
+    return folder
+
+
+@pytest.mark.parametrize("names", CASES)
+def test_each_export(data, names):
+    (block,) = read_blocks(data.parent / "cases" / name for name in names.split()).blocks
+    total = sum(tx.gas_used if block.chain == "ethereum" else tx.size_bytes for tx in block.txs)
+    assert (len(block.txs), total) == CASES[names]
+
+
+def test_parquet_is_read_as_its_csv_is(data):
+    path = data.parent / "cases" / "cryo-transactions.csv"
+    pd.read_csv(path, dtype=str).to_parquet("txs.parquet")
+    assert read_blocks([Path("txs.parquet")]).blocks == read_blocks([path]).blocks
+
+
+@given(
+    st.lists(
+        st.tuples(st.binary(max_size=300), st.lists(st.binary(max_size=300), max_size=3)),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_our_parser_weighs_any_transaction_as_btclib_does(inputs):
+    spent = OutPoint(b"\1" * 32, 0)
+    tx_ins = [
+        TxIn(spent, script, 0, Witness(stack), check_validity=False) for script, stack in inputs
+    ]
+    tx = Tx(2, 0, tx_ins, [TxOut(0, bytes(34))], check_validity=False)
+    total, stripped = (tx.serialize(witness, check_validity=False) for witness in (True, False))
+    (block,) = parse(bitcoin_block(20, [total]))
+    assert block.txs[1][:3] == (3 * len(stripped) + len(total), len(total), len(inputs))
+
+
+@given(st.data())
+def test_a_damaged_export_is_read_or_refused(data, draws):
+    name = draws.draw(st.sampled_from([name for name in CASES if " " not in name]))
+    content = (data.parent / "cases" / name).read_bytes()
+    start, inserted = (
+        draws.draw(st.integers(0, len(content))),
+        draws.draw(st.text('0f"-,x', max_size=2)),
+    )
+    with contextlib.suppress(InputError):
+        blocks = parse(content[:start] + inserted.encode() + content[start + 2 :])
+        assert all(tx.size_bytes > 0 for block in blocks for tx in block.txs)
+
+
+def test_a_saved_workload_is_its_blocks(node):
+    assert (
+        "1,620 transactions of 40 bitcoin blocks" in run("workload", node, "-o", "all.csv").stdout
+    )
+    saved, read = (
+        chain_of("bitcoin", changes)
+        for changes in ({"workload.table": "all.csv"}, {"workload.blocks": str(node)})
+    )
+    assert saved.capacity(None) == read.capacity(None) != chain_of("bitcoin").capacity(None)
+    assert saved.conditions.workload.blocks == 40
+    assert "give a new .csv file" in refusal("workload", node, "-o", "all.csv")
+
+
+def test_heights_samples_and_the_cap(node):
+    def saved(*flags):
+        path = Path(f"{len(list(Path().iterdir()))}.csv")
+        run("workload", node, *flags, "-o", path)
+        return pd.read_csv(path).set_index("block")["count"]
+
+    assert saved("--heights", "30:32").to_dict() == {30: 30, 31: 31, 32: 32}
+    first, again, other = (saved("--sample", 5, "--seed", seed) for seed in (1, 1, 2))
+    assert len(first) == 5
+    assert first.to_dict() == again.to_dict() != other.to_dict()
+    capped = saved("--max-txs", 300)
+    assert capped.sum() == 300
+    assert capped.equals(saved("--max-txs", 300, "--jobs", 2))
+    assert capped.loc[41:].sum() / 300 == pytest.approx(1010 / 1620, abs=0.07)
+
+
+def test_a_built_in_table_of_one_chain_leaves_the_other_alone(times):
+    usual, old = (
+        pqcinblock.proposals(times, scenario="mainnet", set=changes).query("variant == 'today'")
+        for changes in ({}, {"workload.table": 2016})
+    )
+    assert (usual["capacity_tx_per_s"] == old["capacity_tx_per_s"]).tolist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{"cpu.max": "50000 100000"}, {"cpu/cpu.cfs_quota_us": "9", "cpu/cpu.cfs_period_us": "10"}],
+)
+def test_the_default_jobs_respect_a_containers_quota(files, monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64))
+    Path("cpu").mkdir()
+    Path("cpu.max").write_text("" if "cpu.max" not in files else "max 100000")
+    assert usable_cores(Path()) == 64
+    for name, text in files.items():
+        Path(name).write_text(text)
+    assert usable_cores(Path()) == 1
