@@ -14,9 +14,12 @@ import pandas as pd
 
 from pqcinblock.analysis import select as selecting
 from pqcinblock.analysis.commands import Compare
+from pqcinblock.analysis.figure import chosen_chart
 from pqcinblock.analysis.running import run_analysis
-from pqcinblock.analysis.sources import load_folder, studies_in
+from pqcinblock.analysis.sources import load_folder
 from pqcinblock.api_inputs import FilePath, Times, as_path, in_api_words, plain
+from pqcinblock.config.figure_options import FigureOptions
+from pqcinblock.config.options import options_of
 from pqcinblock.config.request import parse_request, validated
 from pqcinblock.config.settings import Execution
 from pqcinblock.errors import InputError as InputError
@@ -25,7 +28,6 @@ from pqcinblock.loaded import Results as Results
 from pqcinblock.pipeline.running import run_question
 from pqcinblock.plugin import Variant as Variant
 from pqcinblock.questions import questions
-from pqcinblock.visualizer.report.contents import charts_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -181,20 +183,23 @@ def load(folder: FilePath) -> Results:
 
 
 def plot(
-    results: Results | FilePath, chart: str | None = None, size: str = Execution.figure_size
+    results: Results | FilePath,
+    chart: str | None = None,
+    size: str = Execution.figure_size,
+    **options: Any,
 ) -> "Figure":
-    """The chart with this file name, such as `operations-level-1`; by default the first."""
+    """The chart with this file name, such as `operations-level-1`; by default the first.
+
+    The options are those of `pqcinblock figure`.
+    """
     from pqcinblock.visualizer.plots.rendering import draw
 
+    known, study = options_of(FigureOptions), _as_results(results, "plot")
+    if name := next((name for name in options if name not in known), None):
+        raise InputError(f"unknown option {name!r} for plot{did_you_mean(name, known)}")
     try:
-        size = validated(Execution, {"figure_size": size}).figure_size
+        checked = validated(FigureOptions, {"figure_size": size} | plain(options))
+        chosen = chosen_chart(study, chart, checked)
     except InputError as error:
-        raise InputError(str(error).replace("--figure-size", "size")) from None
-    study = _as_results(results, "plot")
-    charts = {each.name.rpartition("/")[2]: each for each in charts_of(studies_in(study))}
-    name = chart or next(iter(charts), "")
-    if name not in charts:
-        raise InputError(
-            f"no chart {name!r}{did_you_mean(name, charts)}; this study has {', '.join(charts)}"
-        )
-    return draw(charts[name], size)
+        raise InputError(in_api_words(str(error).replace("--figure-size", "size"))) from None
+    return draw(chosen, checked.figure_size, checked.width, checked.height)

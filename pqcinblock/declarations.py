@@ -56,6 +56,8 @@ class Metric:
     is_counted: bool = False
     """True for the share of the simulated blocks to which something happened."""
     caution: Caution | None = None
+    rests_on: tuple[str, ...] = ()
+    """The sections of a scenario that it depends on, besides those that set a block's contents."""
     spans_key: str = ""
     """If set, its range is over this key's plausible values, and it is marked as extrapolated."""
 
@@ -103,6 +105,15 @@ class KeyNote:
 
 
 @dataclass(frozen=True)
+class Control:
+    """A scenario's key that a reader of the report can change."""
+
+    key: str
+    label: str
+    choices: tuple[int | float | str, ...]
+
+
+@dataclass(frozen=True)
 class ChainDeclaration:
     """One model of one chain."""
 
@@ -119,6 +130,8 @@ class ChainDeclaration:
     caveat: str = ""
     """What the model leaves out, whatever the scenario."""
     key_notes: tuple[KeyNote, ...] = ()
+    controls: tuple[Control, ...] = ()
+    """Those that change a transaction's price come first, since its costs are cached."""
     rule_keys: tuple[str, ...] = ()
     """The scenario's keys in which the published drafts differ. A finding gives their values."""
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pqcinblock.declarations import CAPACITY, FULL_BLOCK, LOST, Metric, MetricChart
+from pqcinblock.declarations import CAPACITY, FULL_BLOCK, LOST, Control, Metric, MetricChart
 
 
 def rate(name: str, label: str, definition: str, **more: Any) -> Metric:
@@ -26,6 +26,7 @@ def confirmation(definition: str) -> Metric:
         definition,
         shown_in="tables",
         infinite_means="overload",
+        rests_on=("demand",),
     )
 
 
@@ -34,7 +35,9 @@ def block_bytes(definition: str, **more: Any) -> Metric:
 
 
 def validation(definition: str) -> Metric:
-    return Metric("validation_ms", "Validation", "ms", definition, shown_in="tables")
+    return Metric(
+        "validation_ms", "Validation", "ms", definition, shown_in="tables", rests_on=("node",)
+    )
 
 
 def propagation(percentile: int, event: str, **more: Any) -> Metric:
@@ -43,7 +46,14 @@ def propagation(percentile: int, event: str, **more: Any) -> Metric:
         f"{share.capitalize()} of nodes",
         f"Time until {share} of the nodes {event}.",
     )
-    return Metric(f"propagation_p{percentile}_s", label, "s", definition, **more)
+    return Metric(
+        f"propagation_p{percentile}_s",
+        label,
+        "s",
+        definition,
+        rests_on=("network", "node", "relay", "gossip"),
+        **more,
+    )
 
 
 LOST_TXS = rate(
@@ -58,7 +68,13 @@ FULL_BLOCK_SIZE = Metric(
     is_arithmetic=True,
 )
 THROUGHPUT = Metric(
-    "tx_per_s", "Throughput", "tx/s", "Transactions confirmed a second.", "more", shown_in="tables"
+    "tx_per_s",
+    "Throughput",
+    "tx/s",
+    "Transactions confirmed a second.",
+    "more",
+    shown_in="tables",
+    rests_on=("demand",),
 )
 TX_PER_BLOCK = Metric(
     "tx_per_block", "Transactions a block", "", "Transactions in the mean block.", "more"
@@ -89,6 +105,7 @@ FEE = Metric(
     "beyond the changes from which `demand.elasticity` was estimated.",
     is_arithmetic=True,
     shown_in="tables",
+    rests_on=("demand",),
     spans_key="demand.elasticity",
 )
 PROVING = (
@@ -125,6 +142,8 @@ def relay(contents: str) -> Metric:
     )
 
 
+ADOPTION = Control("adoption", "Adoption", (0.1, 0.5, 1.0))
+AGGREGATION = Control("aggregation.mode", "Aggregation", ("none", "block-proof"))
 VERIFICATION_CHART = MetricChart(
     "verification", "every signature of a block, on one core", ("verify_ms",)
 )

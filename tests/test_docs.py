@@ -16,7 +16,7 @@ import typer
 from pqcinblock.cli.app import app
 from support import ROOT, run
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, *languages):
@@ -26,7 +26,7 @@ def blocks(page, *languages):
 
 def shortcuts(command):
     """Other tests draw every kind of chart, and run the paper's thousand replications."""
-    if command in ("select", "scenarios", "plugin", "runner"):
+    if command in ("select", "figure", "scenarios", "plugin", "runner"):
         return []
     return ["--no-charts", *(["--runs-simulator", 5] if command == "paper" else [])]
 
@@ -46,6 +46,8 @@ def test_the_examples_run(page, study):
                 program, *arguments = shlex.split(line, comments=True)
                 assert program == "pqcinblock"
                 run(*arguments, *shortcuts(arguments[0]))
+    for cited in re.findall(r"The table to cite is `(.*?)`", page.read_text()):
+        assert Path(cited).is_file()
 
 
 def test_every_option_in_the_docs_exists_and_every_option_is_in_the_docs():

@@ -26,6 +26,8 @@ from pqcinblock.visualizer.ranking import Estimate, rank
 from pqcinblock.visualizer.schemes import schemes_of, with_schemes
 from pqcinblock.visualizer.wording import amount, joined
 
+MOST_LEADING = 12
+
 
 @dataclass(frozen=True, eq=False)
 class ScenarioRows:
@@ -179,6 +181,15 @@ class ScenarioResult(ScenarioRows):
     def contenders(self) -> list[str]:
         """The post-quantum schemes, or all of them in a study that has none."""
         return self.post_quantum or [variant for variant in self.variants if variant != TODAY]
+
+    @cached_property
+    def leading(self) -> list[str]:
+        """The contenders, best first; of many, the best set of each leading family."""
+        ranked = list(dict.fromkeys([*self.ranks(self.contenders), *self.contenders]))
+        if len(ranked) <= MOST_LEADING:
+            return ranked
+        families = schemes_of(self.results).loc[ranked].drop_duplicates("family")
+        return list(families.index[:MOST_LEADING])
 
     @property
     def ranked_by(self) -> Metric:

@@ -18,6 +18,7 @@ class Analysis(Command):
         "Results folders. `compare` and `paper` also take files of times.",
         is_argument=True,
     )
+    sign: tuple[str, ...] = option((), "NAME...", "Keep only these schemes.", aliases="-s")
 
 
 @dataclass(frozen=True)

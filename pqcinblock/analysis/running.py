@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from pqcinblock.analysis.commands import ANALYSES, Analysis, Compare, Paper
+from pqcinblock.analysis.narrowing import narrowed, variants_named
 from pqcinblock.analysis.sources import load_studies, load_times
 from pqcinblock.config.request import Command, Request
 from pqcinblock.errors import InputError
@@ -46,6 +47,11 @@ def _own_tables(request: Request[Analysis], studies: Sequence[Results]) -> dict[
     return paper_tables(studies, settings.seed, settings.runs_simulator, request.execution.jobs)
 
 
+def _narrowed(studies: list[Results], command: Analysis) -> list[Results]:
+    variants = variants_named(studies, command.sign)
+    return [narrowed(study, variants) for study in studies] if variants else studies
+
+
 def _analyse(
     request: Request[Analysis], loaded: Sequence[Results] = ()
 ) -> tuple[list[Results], Manifest]:
@@ -62,12 +68,12 @@ def _analyse(
         tables = _own_tables(request, studies)
         if notes := [*notices, *tables.get("notes", pd.DataFrame()).get("note", [])]:
             tables["notes"] = pd.DataFrame({"note": notes})
-        return [Results(command.name, manifest.as_dict(), tables)], manifest
+        return _narrowed([Results(command.name, manifest.as_dict(), tables)], command), manifest
     analyses = [study for study in studies if study.typed_manifest.kind in ANALYSES]
     if analyses and len(studies) > 1:
         kind = analyses[0].typed_manifest.kind
         raise InputError(f"{analyses[0].name} is the output of `{kind}`, which cannot be merged")
-    return studies, manifest
+    return _narrowed(studies, command), manifest
 
 
 def _is_in_place(request: Request[Analysis]) -> bool:
@@ -85,6 +91,10 @@ def run_analysis(
     `loaded` are results in memory, beside the request's folders.
     """
     execution = request.execution
+    if _is_in_place(request) and request.command.sign:
+        raise InputError(
+            "--sign would take rows out of this folder's tables; give a new one with -o"
+        )
     if not _is_in_place(request):
         refuse_if_used(execution.output_dir)
     results, manifest = _analyse(request, loaded)

@@ -9,14 +9,17 @@ import typer
 
 from pqcinblock.analysis import select as selecting
 from pqcinblock.analysis.commands import ANALYSES, Analysis
+from pqcinblock.analysis.figure import charts_by_name, chosen_chart, save_figure
 from pqcinblock.analysis.running import resume_analysis, run_analysis
-from pqcinblock.analysis.sources import load_studies
+from pqcinblock.analysis.sources import load_folder, load_studies
 from pqcinblock.benchmarker import authoring, listing
 from pqcinblock.cli import EXIT_FAILED
 from pqcinblock.cli.console import TerminalReporter, print_paragraphs, print_sheets, printable
+from pqcinblock.config.figure_options import FigureOptions
 from pqcinblock.config.request import Request
 from pqcinblock.config.workload_options import WorkloadOptions
 from pqcinblock.datasets.standing import flagged
+from pqcinblock.errors import InputError
 from pqcinblock.loaded import Results
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.pipeline.publishing import REPORT
@@ -102,6 +105,18 @@ def select(folder: Path, requirements: Sequence[str], as_text: bool) -> None:
     print(printable(f"Pass ({len(passing)} of {len(table)}): {', '.join(passing) or 'none'}"))
     for row in table[~table["passes"]].to_dict("records"):
         print(printable(f"{row['variant']} fails: {row['reasons']}"))
+
+
+def figure(folder: Path, name: str | None, output: Path | None, options: FigureOptions) -> None:
+    if not (name or options.metric):
+        for known, chart in charts_by_name(load_studies([folder])).items():
+            print(printable(f"{known}: {chart.title}"))
+        return
+    chart = chosen_chart(load_folder(folder), name, options)
+    if output is None:
+        raise InputError("figure needs -o FILE, such as -o figure.pdf")
+    for path in save_figure(chart, output, options):
+        print(printable(f"Wrote {path}"))
 
 
 def workload(options: WorkloadOptions, verbosity: int) -> None:

@@ -9,6 +9,7 @@ import typer
 import pqcinblock
 from pqcinblock.analysis.commands import ANALYSES
 from pqcinblock.cli.parsing import ListCommand, StudyGroup, option, with_options
+from pqcinblock.config.figure_options import FigureOptions
 from pqcinblock.config.options import options_of
 from pqcinblock.config.request import Command, Request, parse_request, validated
 from pqcinblock.config.settings import Execution, Terminal
@@ -97,6 +98,25 @@ def select(
     from pqcinblock.cli import actions
 
     actions.select(folder, require, csv)
+
+
+def _figure(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    chart: Annotated[str | None, typer.Argument(metavar="[CHART]", help="A chart's name.")] = None,
+    output: Annotated[
+        Path | None, option("--output -o", "FILE", "A .pdf, .svg or .png; or .csv for its numbers.")
+    ] = None,
+    **options: Any,
+) -> None:
+    checked = validated(FigureOptions, {k: v for k, v in options.items() if v is not None})
+    from pqcinblock.cli import actions
+
+    actions.figure(folder, chart, output, checked)
+
+
+app.command("figure", cls=ListCommand, help=FigureOptions.__doc__)(
+    with_options(_figure, options_of(FigureOptions).values())
+)
 
 
 def _workload(**options: Any) -> None:

@@ -10,7 +10,9 @@ import pandas as pd
 from pqcinblock.config.settings import Execution
 from pqcinblock.loaded import Results
 from pqcinblock.pipeline.executors import run_all
+from pqcinblock.pipeline.what_if import what_ifs
 from pqcinblock.records import Reporter
+from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.visualizer.charts.chart import Chart
 from pqcinblock.visualizer.report.contents import charts_of, distinct, page_of
@@ -45,15 +47,17 @@ def publish(
         folder.write(f"{stem}.tex", as_latex(sheet))
     charts = charts_of(studies) if execution.charts else []
     pictures = _write_charts(folder, charts, execution, reporter) if charts else []
-    folder.write(REPORT, as_html(page, pictures))
+    controls = what_ifs(studies[0], execution.jobs) if charts and len(studies) == 1 else []
+    folder.write(REPORT, as_html(page, pictures, controls))
 
 
 def _write_charts(
     folder: ResultsFolder, charts: Sequence[Chart], execution: Execution, reporter: Reporter
 ) -> list[Picture]:
-    from pqcinblock.visualizer.plots.rendering import render  # Matplotlib is slow to import.
+    from pqcinblock.visualizer.plots.rendering import pages, render  # Matplotlib is slow to import.
 
-    pictures = {}
+    pictures, first = {}, charts[0]
+    charts = [part for chart in charts for part in pages(chart, execution.figure_size)]
     work = partial(render, size=execution.figure_size)
     with closing(run_all(work, charts, execution.jobs)) as finished:
         for index, files in finished:
@@ -63,8 +67,12 @@ def _write_charts(
             folder.write_table(chart.name, chart.data)
             for suffix, content in files.items():
                 folder.write(f"{chart.name}.{suffix}", content)
-            pictures[index] = Picture(chart.title, files["svg"], chart.chain, chart.level)
+            numbers = as_csv(chart.data)
+            pictures[index] = Picture(
+                chart.name, chart.title, files["svg"], numbers, chart.chain, chart.labels
+            )
             reporter.progress("Drawing", len(pictures), len(charts), "")
     # The report opens with the first chart, drawn narrow so that a phone can read it too.
-    pictures[0] = replace(pictures[0], svg=render(charts[0], "ieee-1", ["svg"])["svg"])
+    if first is charts[0]:
+        pictures[0] = replace(pictures[0], svg=render(first, "ieee-1", ["svg"])["svg"])
     return [pictures[index] for index in sorted(pictures)]

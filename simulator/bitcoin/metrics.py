@@ -1,7 +1,14 @@
 """What Bitcoin's model reports. The order of the metrics is that of a table's columns."""
 
 from pqcinblock.datasets import catalogue
-from pqcinblock.declarations import ChainDeclaration, KeyNote, Metric, MetricChart, TableDeclaration
+from pqcinblock.declarations import (
+    ChainDeclaration,
+    Control,
+    KeyNote,
+    Metric,
+    MetricChart,
+    TableDeclaration,
+)
 from pqcinblock.simulator import metrics as shared
 from pqcinblock.simulator.metrics import rate
 from pqcinblock.transactions import WITNESS_SCALE
@@ -55,6 +62,7 @@ METRICS = (
         "stale_rate",
         "Stale blocks",
         "Expected share of blocks that lose a fork, from the hash power spent on outdated tips.",
+        rests_on=("mining", "network", "node", "relay"),
         fails_above=0.1,  # Assumption: over a hundred times today's rate.
         shown_in="tables",
     ),
@@ -106,6 +114,7 @@ METRICS = (
         "First sync",
         "h",
         "Time to sync today's history and `sync.years` of these blocks, skipping old signatures.",
+        rests_on=("sync", "node"),
         shown_in="tables",
     ),
     Metric(
@@ -113,6 +122,7 @@ METRICS = (
         "Full sync",
         "h",
         "Time for that first sync when every signature is checked.",
+        rests_on=("sync", "node"),
         shown_in="tables",
     ),
 )
@@ -141,6 +151,13 @@ DECLARATION = ChainDeclaration(
             "A block.witness_discount of 1 is today's SegWit rule, which is 4 in all.",
             total_factor=WITNESS_SCALE,
         ),
+    ),
+    controls=(
+        Control("block.witness_discount", "Witness discount", (1.0, 2.0, 4.0, 8.0)),
+        Control("spend.sharing", "Shared signatures", ("none", "same-key", "transaction")),
+        shared.AGGREGATION,
+        Control("block.weight_limit", "Weight limit", (4_000_000, 8_000_000, 16_000_000)),
+        shared.ADOPTION,
     ),
     rule_keys=("block.witness_discount", "spend.type", "spend.sharing", "aggregation.mode"),
     baselines=(catalogue.ECDSA, catalogue.SCHNORR),

@@ -1,7 +1,14 @@
 """What Ethereum's model reports. The order of the metrics is that of a table's columns."""
 
 from pqcinblock.datasets import catalogue
-from pqcinblock.declarations import Caution, ChainDeclaration, Metric, MetricChart, TableDeclaration
+from pqcinblock.declarations import (
+    Caution,
+    ChainDeclaration,
+    Control,
+    Metric,
+    MetricChart,
+    TableDeclaration,
+)
 from pqcinblock.simulator import metrics as shared
 from pqcinblock.simulator.metrics import rate
 
@@ -65,6 +72,7 @@ METRICS = (
         "Share of nodes that cannot vote for a block in time, or build on it by the next slot.",
         fails_above=1 / 3,  # Fork choice and finality count on two thirds of the votes.
         shown_in="tables",
+        rests_on=("slot", "gossip", "network", "node"),
     ),
     rate(
         "missed_rate",
@@ -73,6 +81,7 @@ METRICS = (
         shown_in="tables",
         is_counted=True,
         fails_above=0.1,  # Assumption: thirty times today's rate.
+        rests_on=("slot", "gossip", "network", "node"),
     ),
     rate(
         "orphaned_rate",
@@ -120,6 +129,14 @@ DECLARATION = ChainDeclaration(
     CHARTS,
     (PRICES_TABLE, VOTES_TABLE),
     cost_unit="gas",
+    controls=(
+        Control("signature.key", "Public keys", ("carried", "stored")),
+        Control("signature.bytes", "Price of bytes", ("calldata", "eip-8141", "free")),
+        Control("signature.verify_gas", "Price of a check", ("auto", "evm")),
+        shared.AGGREGATION,
+        Control("block.gas_limit", "Gas limit", (60_000_000, 100_000_000, 200_000_000)),
+        shared.ADOPTION,
+    ),
     rule_keys=("signature.key", "signature.bytes", "signature.verify_gas", "aggregation.mode"),
     baselines=(catalogue.RECOVER,),
 )

@@ -25,7 +25,7 @@ HEADERS = {
     "benchmark/time-evaluation-mean-std.csv": moments(
         "keypair", "sign", "verify", "sigSize", "privateKeySize", "publicKeySize"
     ),
-    "simulator/summary.csv": "chain,scenario,variant,metric,mean,ci_low,ci_high,n\n",
+    "simulator/summary.csv": "chain,scenario,variant,metric,mean,ci_low,ci_high,n,",
     "simulator/blocksim-model-1-3x.csv": "variant,verify\n",
     "simulator/blocksim-model-2-mean-std.csv": moments("verify", "artifacts_size"),
     "failures.csv": "stage,provider,variant,reason\n",

@@ -223,9 +223,7 @@ def test_select_gives_each_failure_its_reason(study):
     assert "Pass (1 of 4): ML-DSA-44" in said
     assert "Falcon-512 fails: level is 1, against level ≥ 2; status is selected" in said
     said = run("select", study[0], "--require", "bitcoin.capacity_tx_per_s_vs_today>20%").stdout
-    assert (
-        "ML-DSA-44 fails: bitcoin.capacity_tx_per_s_vs_today is 11.8 % on bitcoin mainnet" in said
-    )
+    assert "ML-DSA-44 fails: bitcoin.capacity_tx_per_s_vs_today is 12 % on bitcoin mainnet" in said
 
 
 def test_compare_finds_a_slowdown_and_warns_of_other_sizes(study):

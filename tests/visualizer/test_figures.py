@@ -11,9 +11,9 @@ from pqcinblock.datasets import catalogue
 from pqcinblock.limits import FIGURE_WIDTHS_IN
 from pqcinblock.visualizer.charts.benchmark import on_front
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart, curve_charts
-from pqcinblock.visualizer.plots.rendering import draw
+from pqcinblock.visualizer.plots.rendering import draw, pages
 from pqcinblock.visualizer.report.contents import charts_of
-from support import assert_legible
+from support import assert_legible, refusal, run
 
 
 def made_up_charts(count):
@@ -45,8 +45,11 @@ def made_up_charts(count):
 @pytest.mark.parametrize("count", [1, 20, 70])
 def test_no_label_is_clipped_or_overlaps(count, size):
     for chart in made_up_charts(count):
-        figure = draw(chart, size)
+        parts = pages(chart, size)
+        assert sum(len(part.data) for part in parts) == len(chart.data)
+        figure = draw(parts[0], size)
         assert figure.get_figwidth() == FIGURE_WIDTHS_IN[size]
+        assert figure.get_figheight() <= 9
         assert_legible(figure)
 
 
@@ -75,6 +78,48 @@ def test_bars_show_the_tables_numbers_and_mark_level_2(study):
         summary["mean_ms"].tolist()
     )
     assert "ML-DSA-44 (level 2)" in [label.get_text() for label in axes[0].get_yticklabels()]
+
+
+def test_a_figure_as_its_author_wants_it(study):
+    options = {"sign": ["falcon", "ML-DSA-44"], "label": {"Falcon-512": "FN-DSA"}, "scale": "log"}
+    figure = pqcinblock.plot(
+        study[0],
+        metric="capacity_tx_per_s",
+        scenario="bitcoin",
+        title="",
+        width=4,
+        height=2,
+        **options,
+    )
+    (axes,) = figure.axes
+    assert [label.get_text() for label in axes.get_yticklabels()] == [
+        "today",
+        "FN-DSA",
+        "ML-DSA-44",
+    ]
+    assert (*figure.get_size_inches(), axes.get_xscale(), len(axes.patches)) == (4, 2, "log", 0)
+    assert "capacity: Capacity against" in run("figure", study[0]).stdout
+    run("figure", study[0], "capacity", "--sign", "mldsa", "-o", "one.csv")
+    assert set(pd.read_csv("one.csv")["label"]) == {"today", "ML-DSA-44"}
+    assert "did you mean" in refusal("figure", study[0], "capacty", "-o", "one.pdf")
+
+
+def test_report_and_paper_keep_the_named_schemes(study):
+    run("report", study[0], "--sign", "falcon", "--no-charts", "-o", "few")
+    assert set(pd.read_csv("few/simulator/summary.csv")["variant"]) == {"today", "Falcon-512"}
+    assert "give a new one with -o" in refusal("report", study[0], "--sign", "falcon")
+    Path("mine.csv").write_text("variant,verify_ms\nMine,0.1")
+    run("paper", "mine.csv", "--runs-simulator", 2, "--no-charts", "-o", "paper")
+    for chart in charts_of([pqcinblock.load("paper")]):
+        assert "Mine" in chart.labels
+    assert len(pqcinblock.plot("paper", sign="falcon").axes[0].get_yticklabels()) == 2
+
+
+def test_a_character_that_no_font_has_gets_a_note():
+    data = pd.DataFrame({"label": ["\U00018b00"], "panel": "", "value": 1})
+    assert (
+        "No installed font has U+18B00" in draw(bar_chart("a", "", data), "ieee-2").get_suptitle()
+    )
 
 
 def test_the_front_is_what_nothing_beats_in_both():

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from pqcinblock.datasets import PAPER_CREDIT
+from pqcinblock.datasets.profiles import catalogue_entries
 from pqcinblock.datasets.standing import flagged
 from pqcinblock.loaded import Results
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
@@ -21,10 +22,11 @@ FIGURE_FAMILIES = ("ecdsa", "mldsa", "mayo")
 def findings(results: Results) -> Iterator[str]:
     table = results.table("table-vi")
     worst = table["difference"].abs().groupby(table["chain"]).max()
-    yield (
-        f"Simulated afresh, every mean of Table VI is within {worst['bitcoin']:.2%} of "
-        f"the published one for Bitcoin, and within {worst['ethereum']:.2%} for Ethereum."
-    )
+    if worst.notna().all():
+        yield (
+            f"Simulated afresh, every mean of Table VI is within {worst['bitcoin']:.2%} of "
+            f"the published one for Bitcoin, and within {worst['ethereum']:.2%} for Ethereum."
+        )
     yield (
         f"The published benchmark figures and Table VI are from {PAPER_CREDIT}. Ethereum's "
         "agreement is a calibration: the paper's gas data is not available, and a sample stands in."
@@ -90,13 +92,16 @@ def sheets(results: Results) -> list[Sheet]:
     ]
 
 
-def _selected(table: pd.DataFrame) -> pd.DataFrame:
-    rows = table[table["family"].isin(FIGURE_FAMILIES)].sort_values("level", kind="stable")
+def _selected(table: pd.DataFrame, is_chosen: bool) -> pd.DataFrame:
+    """The paper's families and the user's own schemes; or all, if --sign chose them."""
+    is_own = table["variant"].map(lambda variant: not catalogue_entries(variant))
+    is_shown = table["family"].isin(FIGURE_FAMILIES) | is_own | is_chosen
+    rows = table[is_shown].sort_values("level", kind="stable")
     return rows.assign(
-        label="L"
-        + rows["level"].astype(int).astype(str)
-        + " "
-        + pd.Series(map(_label, rows.to_dict("records")), index=rows.index),
+        label=[
+            (f"L{record['level']:.0f} " if record["level"] > 0 else "") + _label(record)
+            for record in rows.to_dict("records")
+        ],
         series=rows["machine"],
         value=rows["mean_ms"],
         low=(rows["mean_ms"] - rows["std_ms"]).clip(lower=0),
@@ -105,10 +110,14 @@ def _selected(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def charts(results: Results) -> Iterator[Chart]:
-    times, blocks = _selected(results.table("table-v")), _selected(results.table("table-vi"))
+    is_chosen = bool(results.typed_manifest.settings.get("sign"))
+    times, blocks = (_selected(results.table(name), is_chosen) for name in ("table-v", "table-vi"))
     times = times.assign(panel=times["operation"].map(OPERATIONS) + " (ms)")
     yield bar_chart(
-        "figure-3", "Time for each operation, by level and machine (mean and deviation)", times
+        "figure-3",
+        "Time for each operation, by level and machine (mean and deviation)",
+        times,
+        keeps_bars=True,
     )
     blocks = blocks.assign(panel=blocks["chain"].str.capitalize() + " (ms)").sort_values(
         ["level", "chain"], kind="stable"
@@ -117,4 +126,5 @@ def charts(results: Results) -> Iterator[Chart]:
         "figure-4",
         "Verification time of a block, by level and machine (mean and deviation)",
         blocks,
+        keeps_bars=True,
     )

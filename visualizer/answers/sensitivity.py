@@ -12,7 +12,7 @@ from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Sheet, cell_of, record_row, setting_cell
 from pqcinblock.visualizer.wording import amount, figure, span
 
-MOST_BARS = 8
+MOST_BARS = 6
 ONE_AT_A_TIME = {"at_low": "At its low end", "at_high": "At its high end"}
 TOGETHER = {"at_usual": "Usual", "least": "Least", "median": "Median", "greatest": "Greatest"}
 

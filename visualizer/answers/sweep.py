@@ -138,6 +138,6 @@ def charts(results: Results) -> Iterator[Chart]:
         if others:
             groups = cells.groupby(["variant", "label"], sort=False)
             maps = [(f"-{slug(str(v))}", f", {label}", group) for (v, label), group in groups]
-        for suffix, words, group in maps:
+        for suffix, words, group in (each for each in maps if each[2]["value"].nunique() > 1):
             name, title = f"{stem}-map{suffix}", part.title + words
             yield heat_map(name, title, group, part.chain, x_label=across, unit=metric.heading)

@@ -26,7 +26,9 @@ def benchmark_charts(results: Results) -> Iterator[Chart]:
     if not (times := timed(results, "benchmark/summary")).empty:
         for level, words, rows in by_level(at_first_message_size(times)):
             title = f"Time for each operation, {words} (mean and 95 % interval)"
-            yield bar_chart(f"{FOLDER}/operations-level-{level}", title, rows, level=level)
+            yield bar_chart(
+                f"{FOLDER}/operations-level-{level}", title, rows, level=level, keeps_bars=True
+            )
             if results.measurements:
                 yield _distributions(results, rows[rows["operation"] == "verify"], level, words)
         if times["message_bytes"].nunique() > 1:

@@ -1,5 +1,6 @@
 """A chart's numbers and its kind. `plots` paints it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,6 +30,15 @@ class Chart:
     chain: str = ""
     level: str = ""
     footnotes: Sequence[str] = ()
+
+    @property
+    def labels(self) -> list[str]:
+        """Without what a chart adds to a scheme's label."""
+        return list(dict.fromkeys(map(scheme_label, self.data.get("label", []))))
+
+
+def scheme_label(label: str) -> str:
+    return re.sub(r"^L\d | \(level 2\)$|, \S+ = .*", "", label)
 
 
 def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:

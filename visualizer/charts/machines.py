@@ -43,7 +43,9 @@ def _operations(studies: Sequence[Results]) -> Iterator[Chart]:
     times = [table for table in map(_times, studies) if not table.empty]
     for level, words, rows in by_level(pd.concat(times)) if times else ():
         title = f"Time for each operation by machine, {words}"
-        yield bar_chart(f"benchmark/graphs/machines-level-{level}", title, rows, level=level)
+        yield bar_chart(
+            f"benchmark/graphs/machines-level-{level}", title, rows, level=level, keeps_bars=True
+        )
 
 
 def _blocks(studies: Sequence[Results]) -> Iterator[Chart]:
@@ -62,4 +64,5 @@ def _blocks(studies: Sequence[Results]) -> Iterator[Chart]:
                 rows.assign(panel=rows["scenario"] + " (ms)"),
                 chain,
                 level,
+                keeps_bars=True,
             )

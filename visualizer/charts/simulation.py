@@ -11,9 +11,8 @@ from pqcinblock.plugin import TODAY
 from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
-from pqcinblock.visualizer.schemes import by_level, schemes_of, with_schemes
+from pqcinblock.visualizer.schemes import by_level, with_schemes
 
-HEADLINE_BARS = 12
 SIDE_BY_SIDE = ("tx_per_s", "verify_ms")
 
 
@@ -44,7 +43,7 @@ def _declared(
 ) -> Iterator[Chart]:
     if (data := metric_panels(rows, scenario.declaration, declared.metrics)).empty:
         return
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {"keeps_bars": declared.metrics == ("verify_ms",)}
     if declared.line_key:
         value = scenario.scenario.values[declared.line_key]
         options["line"] = declared.line_label.format(f"{value:g}"), value
@@ -60,12 +59,8 @@ def _headline(results: Results, scenarios: Sequence[ScenarioResult]) -> Iterator
     """The best of each family, so that one look gives the answer."""
     if not (scenarios := [scenario for scenario in scenarios if TODAY in scenario.variants]):
         return
-    first = scenarios[0]
-    shown = ranked = list(dict.fromkeys([*first.ranks(first.contenders), *first.contenders]))
-    title = "Capacity against today's"
-    if len(ranked) > HEADLINE_BARS:
-        leaders = schemes_of(results).loc[ranked].drop_duplicates("family")
-        shown = list(leaders.index[:HEADLINE_BARS])
+    shown, title = scenarios[0].leading, "Capacity against today's"
+    if len(shown) < len(scenarios[0].contenders):
         title += ": the best set of each leading family"
     records = [
         {
@@ -81,4 +76,4 @@ def _headline(results: Results, scenarios: Sequence[ScenarioResult]) -> Iterator
     ]
     # Shares of one whole: a log axis would make a small one look large.
     data = with_schemes(pd.DataFrame(records), results)
-    yield bar_chart(f"{SIMULATOR_GRAPHS}/capacity", title, data, linear=True)
+    yield bar_chart(f"{SIMULATOR_GRAPHS}/capacity", title, data, scale="linear")

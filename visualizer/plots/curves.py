@@ -4,6 +4,7 @@ The data has the columns label, family, panel, x, value, low, high and mark.
 """
 
 import math
+import textwrap
 
 import numpy as np
 import pandas as pd
@@ -13,14 +14,18 @@ from pqcinblock.visualizer.marks import SPANNED
 from pqcinblock.visualizer.plots import theme as look
 from pqcinblock.visualizer.plots.theme import Theme
 
-PANEL_IN = 2.0
+PANEL_IN, MOST_PANELS_IN = 2.0, 7.0
 
 
-def draw_curves(data: pd.DataFrame, title: str, theme: Theme, x_label: str) -> Figure:
+def draw_curves(
+    data: pd.DataFrame, title: str, theme: Theme, x_label: str, scale: str = ""
+) -> Figure:
     labels, panels = list(data["label"].unique()), list(data["panel"].unique())
     across = 1 if theme.is_narrow else min(2, len(panels))
     down = math.ceil(len(panels) / across)
-    figure = theme.figure(title, down * PANEL_IN + (0.6 if len(panels) == 1 else 0))
+    figure = theme.figure(
+        title, min(down * PANEL_IN, MOST_PANELS_IN) + (0.6 if len(panels) == 1 else 0)
+    )
     grid, handles = figure.subplots(down, across, squeeze=False).ravel(), {}
     for spare in grid[len(panels) :]:
         spare.remove()
@@ -49,14 +54,17 @@ def draw_curves(data: pd.DataFrame, title: str, theme: Theme, x_label: str) -> F
             )
         if look.spans_decades(list(rows["x"])) and rows["x"].min() > 0:
             axes.set_xscale("log")
-        if look.spans_decades(list(rows["value"])) and rows["value"].min() > 0:
+        if look.is_logarithmic(list(rows["value"]), scale) and rows["value"].min() > 0:
             axes.set_yscale("log")
             axes.set_ylim(rows["value"].min() / 1.5, rows["value"].max() * 1.5)
         else:
             axes.set_ylim(0, 1.1 * max([*rows["value"], *rows["high"].dropna(), 0]) or 1)
-        axes.set(xlabel=theme.wrap(x_label, 0.7 / across), ylabel=panel + of_panel)
+        axes.set(
+            xlabel=theme.wrap(x_label, 0.7 / across),
+            ylabel=textwrap.fill(panel + of_panel, 18 if down > 3 else 30),
+        )
         axes.grid()
-        look.set_ticks(axes.xaxis, 5)
+        look.set_ticks(axes.xaxis, 5, at=sorted(set(rows["x"])))
         look.set_ticks(axes.yaxis, 5)
     shown = [label for label in labels if label in handles]
     if shown:

@@ -42,3 +42,24 @@ def families() -> list[str]:
     except (OSError, RuntimeError):  # The cache is full or damaged; FreeType raises the second.
         return [WHOLE]
     return [LATIN, WHOLE]
+
+
+@cache
+def _characters(path: str) -> frozenset[int]:
+    try:
+        return frozenset(font_manager.get_font(path).get_charmap())
+    except (OSError, RuntimeError):
+        return frozenset()
+
+
+def fallbacks(text: str) -> tuple[list[str], str]:
+    """The machine's fonts for the characters that ours lacks, and those that none has."""
+    lacking, names = {ord(c) for c in set(text) - set(LATIN_CHARACTERS) if c.isprintable()}, []
+    if lacking:
+        lacking -= _characters(font_manager.findfont(WHOLE))
+    for font in font_manager.fontManager.ttflist:
+        # Last Resort has every character, as a box.
+        if lacking and "Last Resort" not in font.name and lacking & _characters(font.fname):
+            names.append(font.name)
+            lacking -= _characters(font.fname)
+    return names, " ".join(f"U+{code:04X}" for code in sorted(lacking))

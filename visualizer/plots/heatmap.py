@@ -11,7 +11,7 @@ from pqcinblock.visualizer.plots.bars import row_layout
 from pqcinblock.visualizer.plots.theme import Theme
 from pqcinblock.visualizer.wording import short_number
 
-MOST_ROW_LABELS = 80
+MOST_ROW_LABELS = 22
 NUMBER_IN = 0.42
 
 

@@ -18,7 +18,7 @@ from pqcinblock.visualizer.plots.theme import Theme
 
 DIRECTIONS = ((0, -1), (-1, -1), (1, -1), (-1, 0), (1, 0), (1, 1), (-1, 1), (0, 1))
 DISTANCES_PT = (6, 14, 26, 40)
-MARKER_PX = 4
+MARKER_PX, MOST_NAMES = 4, 60
 
 
 def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
@@ -59,17 +59,21 @@ def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
     look.set_ticks(axes.xaxis, 4 if theme.is_narrow else 10)
     look.set_ticks(axes.yaxis, 8)
     theme.add_legend(figure, handles, [*names, "Pareto front (post-quantum)"])
-    _name_points(figure, axes, data, front)
+    _name_points(figure, axes, data)
     return figure
 
 
-def _name_points(figure: Figure, axes: Axes, data: pd.DataFrame, front: pd.DataFrame) -> None:
-    """Puts each name on the front in the nearest free place. The CSV names every point."""
+def _name_points(figure: Figure, axes: Axes, data: pd.DataFrame) -> None:
+    """Puts each name in the nearest free place, the front's first. The CSV names every point."""
     renderer = FigureCanvasAgg(figure).get_renderer()  # type: ignore[no-untyped-call]
     figure.draw_without_rendering()
     points = axes.transData.transform(data[["size_bytes", "verify_ms"]].to_numpy())
     taken = [Bbox([point - MARKER_PX, point + MARKER_PX]) for point in points]
-    for row in front.to_dict("records"):
+    for row in (
+        data.sort_values("on_front", ascending=False, kind="stable")
+        .head(MOST_NAMES)
+        .to_dict("records")
+    ):
         for distance, (right, up) in itertools.product(DISTANCES_PT, DIRECTIONS):
             text = axes.annotate(
                 row["label"],

@@ -4,7 +4,7 @@ import contextlib
 import io
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import matplotlib as mpl
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -16,6 +16,7 @@ from pqcinblock.visualizer.plots.bars import draw_bars
 from pqcinblock.visualizer.plots.curves import draw_curves
 from pqcinblock.visualizer.plots.distributions import draw_distributions
 from pqcinblock.visualizer.plots.heatmap import draw_heatmap
+from pqcinblock.visualizer.plots.paging import paged
 from pqcinblock.visualizer.plots.pareto import draw_pareto
 from pqcinblock.visualizer.plots.theme import STYLE, Theme
 from pqcinblock.visualizer.plots.tornado import draw_tornado
@@ -39,20 +40,31 @@ _STYLE_LOCK = threading.RLock()
 
 
 @contextlib.contextmanager
-def _styled() -> Iterator[None]:
+def _styled(more_fonts: Sequence[str] = ()) -> Iterator[None]:
     with (
         _STYLE_LOCK,
-        mpl.rc_context(STYLE | {"font.family": fonts.families()}),
+        mpl.rc_context(STYLE | {"font.family": [*fonts.families(), *more_fonts]}),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph")
         yield
 
 
-def draw(chart: Chart, size: str) -> Figure:
-    with _styled():
-        title = "\n".join([chart.title, *chart.footnotes])
-        figure = PLOTS[chart.plot](chart.data, title, Theme(size), **chart.options)
+def pages(chart: Chart, size: str, width_in: float | None = None) -> list[Chart]:
+    return paged(chart, Theme(size, width_in))
+
+
+def draw(
+    chart: Chart, size: str, width_in: float | None = None, height_in: float | None = None
+) -> Figure:
+    texts = set(chart.data.select_dtypes(exclude="number").to_numpy().ravel())
+    more_fonts, lacking = fonts.fallbacks(chart.title + "".join(map(str, texts)))
+    notes = [*chart.footnotes, *[f"No installed font has {lacking}."] * bool(lacking)]
+    with _styled(more_fonts):
+        title = "\n".join(filter(None, [chart.title, *notes]))
+        figure = PLOTS[chart.plot](chart.data, title, Theme(size, width_in), **chart.options)
+        if height_in:
+            figure.set_figheight(height_in)
         FigureCanvasAgg(figure)
         figure.draw_without_rendering()
         # Laid out once. With any engine, even "none", each format would be drawn twice.
@@ -62,7 +74,11 @@ def draw(chart: Chart, size: str) -> Figure:
 
 def render(chart: Chart, size: str, suffixes: Iterable[str] = FORMATS) -> dict[str, bytes]:
     """The chart's files, by suffix."""
-    figure, files = draw(chart, size), {}
+    return files_of(draw(chart, size), suffixes)
+
+
+def files_of(figure: Figure, suffixes: Iterable[str]) -> dict[str, bytes]:
+    files = {}
     with _styled():
         for suffix in suffixes:
             buffer = io.BytesIO()

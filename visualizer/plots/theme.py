@@ -16,7 +16,7 @@ from pqcinblock.limits import FIGURE_WIDTHS_IN
 from pqcinblock.visualizer.wording import short_number
 
 FONT_PT = 7
-LINE_IN = 0.125
+LINE_IN, NARROW_IN, PAGE_IN = 0.125, 5.0, 9.0
 CHARACTER_IN = 0.066  # A generous average for DejaVu Sans at this size.
 INK, GRID, NEUTRAL = "#222222", "#dddddd", "#bbbbbb"
 STYLE: dict[Any, Any] = {
@@ -75,14 +75,15 @@ def colour_of(family: str) -> str:
 @dataclass(frozen=True)
 class Theme:
     size: str
+    own_width_in: float | None = None
 
     @property
     def width_in(self) -> float:
-        return FIGURE_WIDTHS_IN[self.size]
+        return self.own_width_in or FIGURE_WIDTHS_IN[self.size]
 
     @property
     def is_narrow(self) -> bool:
-        return self.size.endswith("1")
+        return self.width_in < NARROW_IN
 
     def wrap(self, text: str, share: float) -> str:
         """Broken into lines that take at most this share of the width."""
@@ -119,8 +120,26 @@ def spans_decades(values: Sequence[float]) -> bool:
     return bool(positive) and max(positive) > 15 * min(positive)
 
 
-def set_ticks(axis: Axis, most: int) -> None:
-    """Few enough ticks that their labels cannot touch. Call it once the limits are set."""
+def is_logarithmic(values: Sequence[float], scale: str) -> bool:
+    """An empty `scale` leaves it to the values."""
+    return scale == "log" and max(values, default=0) > 0 if scale else spans_decades(values)
+
+
+def _spaced(axis: Axis, values: Sequence[float], most: int) -> list[float]:
+    places = axis.get_transform().transform([*values, *axis.get_view_interval()]).ravel()
+    gap, ticks, last = abs(places[-1] - places[-2]) / (1.6 * most), [], -math.inf
+    for value, place in zip(values, places, strict=False):
+        if place - last >= gap:
+            ticks.append(value)
+            last = place
+    return ticks
+
+
+def set_ticks(axis: Axis, most: int, at: Sequence[float] = ()) -> None:
+    """Few enough ticks that their labels cannot touch. Call it once the limits are set.
+
+    `at` are the values that were tried, in rising order.
+    """
     low, high = sorted(axis.get_view_interval())
     ticks = list(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
     if axis.get_scale() == "log":
@@ -130,6 +149,7 @@ def set_ticks(axis: Axis, most: int) -> None:
             if len(ticks) <= most:
                 break
         ticks = ticks[:: math.ceil(len(ticks) / most) or 1]
+    ticks = _spaced(axis, at, most) or ticks
     axis.set_major_locator(FixedLocator([tick for tick in ticks if low <= tick <= high]))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: short_number(value)))

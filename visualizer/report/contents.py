@@ -98,6 +98,8 @@ def _security_notes(results: Results) -> Iterator[str]:
 def _notes(results: Results) -> Iterator[str]:
     for failure in results.failures.to_dict("records"):
         yield f"{FAILURE_PREFIX}{failure['variant'] or failure['provider']}: {failure['reason']}"
+    if results.typed_manifest.settings.get("quick"):
+        yield "This is a --quick run: it has fewer samples, nodes and replications than a full one."
     yield from results.table("notes").get("note", [])
     yield from _security_notes(results)
     manifest = results.typed_manifest
@@ -113,6 +115,14 @@ def _notes(results: Results) -> Iterator[str]:
 def _manifests(results: Results) -> dict[str, Any]:
     """Its own, then those of the results that it was made from."""
     return {results.name: results.manifest} | results.typed_manifest.sources
+
+
+def _filterable(results: Results) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The level is the one that stands after known attacks."""
+    for variant, scheme in schemes_of(results).to_dict("index").items():
+        level = scheme.get("assessed_level", scheme["level"])
+        known = {name: scheme[name] for name in ("label", "family", "status")}
+        yield str(variant), known | {"level": int(level) if level > 0 else 0}
 
 
 def page_of(studies: Sequence[Results]) -> Page:
@@ -136,6 +146,8 @@ def page_of(studies: Sequence[Results]) -> Page:
         notes=[*mismatches(studies), *(signed(s, note) for s in studies for note in _notes(s))],
         manifests={name: m for study in studies for name, m in _manifests(study).items()},
         tables_folder=attribute_of(studies[0], "TABLES_FOLDER", Page.tables_folder),
+        studies=[study.typed_manifest for study in studies],
+        schemes={variant: own for study in studies for variant, own in _filterable(study)},
     )
 
 

@@ -49,7 +49,9 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
             )
         cells["Key (B)"] = cell_of(first["public_key_bytes"])
         cells[f"{output.capitalize()} (B)"] = cell_of(first[f"{output}_bytes"])
-        rows.append(Row(cells, level=first["level_group"], family=first["family"]))
+        rows.append(
+            Row(cells, level=first["level_group"], family=first["family"], variant=first["variant"])
+        )
     caption = f"Means of {table['n'].max():,} samples"
     caption += "; n marks where --max-time stopped sooner." if table["capped"].any() else "."
     caption += "" if verifying.empty else f" The baseline is {catalogue.ECDSA}'s verification."

@@ -10,7 +10,7 @@ from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, metric_cell, record_row
 from pqcinblock.visualizer.wording import span
 
-ESSENTIAL_COLUMNS = 13
+ESSENTIAL_COLUMNS = 14
 KEPT, KEPT_RANGE = "Capacity kept (%)", "Its 95 % range"
 OTHER_RULES = "other-rules"
 NO_FIT = Cell("does not fit", 0)
@@ -82,6 +82,7 @@ def _sheet(scenario: ScenarioResult) -> Sheet:
         cells = {
             "Variant": variant_cell(scenario, variant),
             "Status": cell_of(scheme.get("status")),
+            "Level": cell_of(scheme.get("level")),
             "Rank": cell_of(ranks.get(variant)),
         }
         if scenario.has_capacity:
@@ -89,7 +90,6 @@ def _sheet(scenario: ScenarioResult) -> Sheet:
         cells |= metric_cells(scenario, variant, shown)
         if scenario.has_capacity:
             cells["Limit"] = cell_of(scenario.limits.get(variant))
-        cells["Level"] = cell_of(scheme.get("level"))
         rows.append(Row(cells, scenario.chain, variant=variant))
     metric = scenario.ranked_by
     caption = f"Ranked by {metric.label.lower()}."

@@ -1,0 +1,72 @@
+"""What the tables' headings mean, and where each scenario value comes from."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from pqcinblock.datasets import scenario_files
+from pqcinblock.datasets.scenario_notes import notes_of
+from pqcinblock.declarations import CAPACITY, ChainDeclaration
+from pqcinblock.manifest import Manifest, StoredScenario
+from pqcinblock.text import slug
+from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE
+from pqcinblock.visualizer.wording import setting_of
+
+CONTENTS = ("block", "spend", "gas", "signature", "aggregation", "workload")
+"""The sections of a scenario that set what a block holds."""
+NOT_VALUES = ("name", "chain", "model", "title", "caveat", "source", "plausible")
+
+
+class Term(NamedTuple):
+    chain: str
+    heading: str
+    definition: str
+    better: str
+    sections: Sequence[str]
+
+    @property
+    def anchor(self) -> str:
+        return f"term-{slug(self.chain)}-{slug(self.heading)}"
+
+
+def _terms(chain: ChainDeclaration, sections: Sequence[str]) -> Iterator[Term]:
+    def term(heading: str, definition: str, better: str, more: Sequence[str] = ()) -> Term:
+        known = [name for name in (*more, *CONTENTS) if name in sections]
+        return Term(chain.chain, heading, definition, better, known)
+
+    for metric in chain.metrics:
+        yield term(metric.heading, metric.definition, metric.better, metric.rests_on)
+        if metric.name == CAPACITY:
+            yield term(KEPT, "Capacity as a share of that with today's signatures.", "more")
+            yield term(KEPT_RANGE, "Over the sampled blocks and the benchmark's rounds.", "neither")
+            unit = chain.cost_unit
+            definition = f"The mean transaction's {unit}, over that with today's signatures."
+            yield term(f"{unit.capitalize()} (× today)", definition, "less")
+
+
+def terms_of(manifests: Sequence[Manifest]) -> dict[tuple[str, str], Term]:
+    """By chain and heading. Where the paper's model has the same heading, mainnet's is kept."""
+    terms: dict[tuple[str, str], Term] = {}
+    for manifest in manifests:
+        chains = [(s, manifest.declaration(s.chain, s.name)) for s in manifest.scenarios]
+        for scenario, chain in sorted(chains, key=lambda pair: pair[1].has_capacity):
+            sections = [key.partition(".")[0] for key in scenario.values]
+            terms |= {(term.chain, term.heading): term for term in _terms(chain, sections)}
+    return terms
+
+
+def sourced_values(manifest: Manifest, scenario: StoredScenario) -> list[dict[str, Any]]:
+    """A user's scenario is taken to extend the built-in one of its model."""
+    files, chain = scenario_files(), manifest.declaration(scenario.chain, scenario.name)
+    paths = (
+        files.get((name, scenario.chain)) for name in (scenario.name, scenario.model, "mainnet")
+    )
+    path = next(filter(None, paths), None)
+    notes, rows = notes_of(path.stem) if path else {}, []
+    for key, value in scenario.values.items():
+        if key not in NOT_VALUES and value not in (None, [], ""):
+            usual, comment = notes.get(key, (None, ""))
+            source = comment if usual in (value, None) else "Set for this run."
+            if note := chain.key_note(key):
+                source += f" {note.text}"
+            rows.append({"key": key, "value": setting_of(chain, key, value), "source": source})
+    return rows

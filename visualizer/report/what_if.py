@@ -1,0 +1,66 @@
+"""The report's controls, and the cells that each combination of them shows."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pqcinblock.declarations import CAPACITY, FULL_BLOCK, LOST
+from pqcinblock.plugin import TODAY
+from pqcinblock.visualizer.scenario_result import ScenarioResult
+from pqcinblock.visualizer.tables.simulation import KEPT
+from pqcinblock.visualizer.wording import figure, setting_of
+
+HEADINGS = ("Capacity (tx/s)", KEPT, "Fee at today's rate (× today)", "Full block (MB)")
+
+
+class Point(NamedTuple):
+    metrics: Mapping[str, float]
+    fallback: str
+
+
+def choices_of(part: ScenarioResult) -> dict[str, list[Any]]:
+    """The scenario's own value is always one."""
+    choices = {}
+    for control in part.declaration.controls:
+        own = part.scenario.values[control.key]
+        choices[control.key] = [*control.choices, *[own] * (own not in control.choices)]
+    return choices
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    part: ScenarioResult
+    choices: Mapping[str, Sequence[Any]]
+    points: Mapping[str, Sequence[Point | None]]
+    """For each variant, one for each combination. The last control changes fastest."""
+
+    @property
+    def controls(self) -> list[dict[str, Any]]:
+        chain, values = self.part.declaration, self.part.scenario.values
+        return [
+            {
+                "key": control.key,
+                "label": control.label,
+                "texts": [setting_of(chain, control.key, v) for v in self.choices[control.key]],
+                "own": self.choices[control.key].index(values[control.key]),
+            }
+            for control in chain.controls
+        ]
+
+    def _cells(self, point: Point | None) -> list[Any]:
+        """The length of its bar, a text for each of `HEADINGS`, and a remark."""
+        if point is None or point.metrics[LOST] > 0:
+            return [0, *[""] * len(HEADINGS), "It fits no block." if point else "Not allowed."]
+        metrics = point.metrics
+        kept, cost = (
+            metrics[name] / (self.part.value(TODAY, name) or math.nan)
+            for name in (CAPACITY, "cost_per_tx")
+        )
+        figures = metrics[CAPACITY], 100 * kept, cost, metrics.get(FULL_BLOCK, math.nan) / 1e6
+        remarks = [f"{point.fallback}."] * bool(point.fallback)
+        remarks += ["One prover falls behind."] * (metrics.get("proving_load", 0) > 1)
+        return [round(kept, 3) if kept > 0 else 0, *map(figure, figures), " ".join(remarks)]
+
+    def cells(self, variant: str) -> list[list[Any]]:
+        return list(map(self._cells, self.points[variant]))
