@@ -1,15 +1,25 @@
 """`pqcinblock` with no command: every scheme on every chosen scenario."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pqcinblock.config.options import Group
 from pqcinblock.declarations import TableDeclaration
-from pqcinblock.questions.question import SIMULATED, Answer, Inquiry, Question, identity, kept_share
+from pqcinblock.questions.question import (
+    SIMULATED,
+    Answer,
+    Inquiry,
+    Question,
+    Rows,
+    identity,
+    kept_share,
+)
 
 if TYPE_CHECKING:
-    from pqcinblock.simulator.scenario import Scenario
+    from pqcinblock.records import Scheme
+    from pqcinblock.simulator.chain import CapacityChain
 
 
 @dataclass(frozen=True)
@@ -24,7 +34,7 @@ class Study(Question):
 
     name = "study"
     groups = (*SIMULATED, Group.MEASURING_MORE)
-    tables = (TableDeclaration("other-rules", "The leading schemes under the other drafts"),)
+    tables = (TableDeclaration("other-rules", "The leading scheme under the other drafts"),)
     needs_capacity = False
     is_whole_study = True
 
@@ -33,27 +43,27 @@ class Study(Question):
         return "paper", "mainnet"
 
     def answer(self, inquiry: Inquiry) -> Answer:
-        rows = [
-            row
-            for scenario in inquiry.scenarios
-            if scenario.name == "mainnet"
-            for row in _under_other_rules(inquiry, scenario)
-        ]
+        mainnets = [inquiry.chain_of(s) for s in inquiry.scenarios if s.name == "mainnet"]
+        by_chain = inquiry.map(partial(_under_other_rules, inquiry.schemes), mainnets)
+        rows = [row for own in by_chain for row in own]
         return Answer(self.known_cases(inquiry.scenarios), {"other-rules": rows})
 
 
-def _under_other_rules(inquiry: Inquiry, scenario: "Scenario") -> Iterator[dict[str, Any]]:
-    """For the schemes that the finding names: the best, and the best standardised one."""
+def _under_other_rules(known: Sequence["Scheme"], chain: "CapacityChain[Any, Any]") -> Rows:
+    """For the scheme that the finding names: the best standardised one, or else the best."""
     from pqcinblock.config.scenarios import proposal_changes
 
+    scenario, rows = chain.scenario, []
     if not (proposals := proposal_changes(scenario.chain)):
-        return
-    chain = inquiry.chain_of(scenario)
-    schemes = [scheme for scheme in inquiry.schemes if scheme and scheme.status != "classical"]
+        return []
+    schemes = [scheme for scheme in known if scheme and scheme.status != "classical"]
     schemes.sort(key=lambda scheme: -kept_share(chain, scheme)["share_of_today"])
     standardised = [scheme for scheme in schemes if scheme.status == "standardised"]
-    for scheme in dict.fromkeys([*schemes[:1], *standardised[:1]]):
+    for scheme in standardised[:1] or schemes[:1]:
         for name, changes in proposals.items():
             other = chain.under(scenario.changed(changes))
             if not other.capacity(scheme).fallback:
-                yield identity(scenario, scheme) | {"rules": name} | kept_share(other, scheme)
+                rows.append(
+                    identity(scenario, scheme) | {"rules": name} | kept_share(other, scheme)
+                )
+    return rows

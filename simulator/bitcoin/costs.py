@@ -101,7 +101,7 @@ def total_costs(
     )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _kind_costs(kinds: Kinds[BitcoinTx], signing: weight.Signing | None) -> CostTable[BitcoinCosts]:
     return CostTable.of(BitcoinCosts, (tx_costs(tx, signing) for tx in kinds.txs))
 

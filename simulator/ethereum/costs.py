@@ -29,7 +29,7 @@ def signers(conditions: EthereumConditions, scheme: Scheme) -> Signers:
     return Signers(conditions, by_field)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def kind_costs(kinds: Kinds[EthereumTx], pricing: Pricing) -> CostTable[EthereumCosts]:
     return CostTable.of(EthereumCosts, map(pricing.costs, kinds.txs))
 

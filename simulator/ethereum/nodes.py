@@ -10,6 +10,9 @@ from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 from pqcinblock.simulator.shared.network import build_network
 from pqcinblock.simulator.shared.node import slowness
 
+SLOWEST_SHARE = 0.02
+"""So few of the slowest nodes are on hardly any fastest path, and need no new search."""
+
 
 class Delivery(NamedTuple):
     """For each node, from the block's release."""
@@ -36,7 +39,7 @@ class Nodes:
         """`validation_s` is the median node's."""
         arrived_s = self._mesh.arrival_s(proposer, wire_bytes)
         waits_s = np.maximum(0, self._uploading_until_s - now_s - arrived_s)
-        if waits_s.any():
+        if np.count_nonzero(waits_s) > SLOWEST_SHARE * waits_s.size:
             arrived_s = self._mesh.exact_arrival_s(proposer, wire_bytes, waits_s)
         # Assumption: what a node has not sent a slot after it came is dropped.
         busy_s = np.minimum(waits_s + self._mesh.upload_s(wire_bytes), self._slot_s)

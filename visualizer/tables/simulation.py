@@ -20,7 +20,7 @@ def scenario_sheets(results: Results) -> Iterator[Sheet]:
     yield from map(_sheet, scenario_results(results))
     yield Sheet(
         OTHER_RULES,
-        "The leading schemes under the other drafts",
+        "The leading scheme under the other drafts",
         _other_rules(results),
         is_main=False,
     )
