@@ -13,12 +13,19 @@ from common import COMMAND, cost_of
 MAGIC, FILE_BYTES = bytes.fromhex("f9beb4d9"), 100_000_000
 
 
+def at_height(block: bytes, height: int) -> bytes:
+    """A repeated block would count once. The height follows the coinbase's empty outpoint."""
+    start = block.index(bytes(32) + b"\xff" * 4, 80) + 38
+    return block[:start] + height.to_bytes(3, "little") + block[start + 3 :]
+
+
 def write_files(blocks: list[bytes], folder: Path, count: int) -> list[Path]:
     paths, repeated = [folder / f"blk{n:05}.dat" for n in range(count)], itertools.cycle(blocks)
+    heights = itertools.count(500_000)
     for path in paths:
         with path.open("wb") as file:
             while file.tell() < FILE_BYTES:
-                block = next(repeated)
+                block = at_height(next(repeated), next(heights))
                 file.write(MAGIC + len(block).to_bytes(4, "little") + block)
     return paths
 
