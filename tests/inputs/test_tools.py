@@ -57,7 +57,10 @@ SAMPLES = {
         "Operation | Iterations | Total time (s) | Time (us): mean | pop. stdev | CPU\n"
         "ML-DSA-44 | | | | | |",
     ),
-    "pqc-leo": lines("ML-DSA-44,{op},9,3,{us},1,1,1", "Algorithm,Operation,Iterations,Total"),
+    "pqc-leo": lines(
+        'ML-DSA-44,{op},"9,000",{us}.0,1,1',
+        "Algorithm,Operation,Iterations,Time (us): mean,pop. stdev,pop. stdev",
+    ),
     "openssl": "   keygen  signs  verify keygens/s  sign/s  verify/s\n"
     "  ML-DSA-44 0.0001s 0.0001s 0.0001s  1.0  8000.0  20000.0\n",
     "openssl-mr": "+R20:9:ML-DSA-44:1.00\n+F10:0:1.0:8000.0:20000.0\n",

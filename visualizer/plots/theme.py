@@ -56,7 +56,8 @@ GROUP_COLOURS = {
 KEM_COLOURS = {"x25519": "#777777", "ml-kem": "#4477AA", "bike": "#EE8866"}
 OTHER_COLOURS = ("#EE8866", "#4477AA", "#FFAABB", "#BBCC33", "#99DDFF", "#EEDD88")
 # Colour is never the only cue: bars have labels and hatches, points markers, lines dashes.
-HATCHES = ("", "/////", ".....", "xxxxx", "\\\\\\\\\\", "-----", "|||||", "ooo")
+# No hatch is dotted: dots make an SVG fifty times as large.
+HATCHES = ("", "/////", "xxxxx", "\\\\\\\\\\", "-----", "|||||", "++++", "//--")
 MARKERS = "osD^vP*X<>ph"
 DASHES = ("-", "--", "-.", ":")
 

@@ -5,7 +5,6 @@ import csv
 import gzip
 import io
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,8 +20,6 @@ from pqcinblock.visualizer.report import glossary, what_if
 from pqcinblock.visualizer.tables.sheet import Sheet
 
 PAGE = Path(__file__).parent
-# No screen shows a thousandth of a point, and such digits do not compress.
-FINE_DIGITS = re.compile(rb"((?<![\d.])[1-9]\d*\.\d\d)\d+")
 MOST_PICTURE_BYTES = 5_000_000
 """Compressed. Beyond this, the page only names the charts, so that it can still be mailed."""
 
@@ -84,7 +81,7 @@ def _folders(value: Any) -> Iterator[str]:
 def _within_budget(pictures: Sequence[Picture]) -> Iterator[tuple[Picture, Markup | None]]:
     left_bytes = MOST_PICTURE_BYTES
     for picture in pictures:
-        svg = packed(FINE_DIGITS.sub(rb"\1", picture.svg)) if left_bytes > 0 else None
+        svg = packed(picture.svg) if left_bytes > 0 else None
         left_bytes -= len(svg or "")
         yield picture, svg
 

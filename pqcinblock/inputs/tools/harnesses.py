@@ -6,6 +6,7 @@ Most give the deviation of averages over many calls. That is not one call's, so 
 import csv
 import io
 import json
+import math
 import re
 import statistics
 from collections import defaultdict
@@ -14,6 +15,7 @@ from typing import Any
 
 from pqcinblock.datasets import catalogue
 from pqcinblock.inputs.headings import MS_PER_UNIT
+from pqcinblock.inputs.table import Table
 from pqcinblock.inputs.tools.found import Found
 
 UNITS = "ps|ns|[uµμ]s|ms|s"
@@ -104,7 +106,9 @@ def _jmh(rows: Iterable[tuple[str, str, int, Iterable[str], float, str]]) -> Ite
     """Of several modes, the first counts. A name with a colon is a profiler's or a percentile."""
     found: dict[str, Found] = {}
     for benchmark, mode, threads, parameters, score, unit in rows:
-        if mode in JMH_MEANS and ":" not in benchmark:
+        if mode.casefold() not in (*JMH_MEANS, "ss"):
+            raise ValueError(f"{mode!r} is no mode")
+        if mode.casefold() in JMH_MEANS and ":" not in benchmark:
             method = ".".join(benchmark.split(".")[-2:])
             name = "/".join(
                 filter(None, [method, *parameters, f"{threads} threads" * (threads > 1)])
@@ -129,18 +133,18 @@ def jmh_json(text: str) -> Iterator[Found]:
     )
 
 
-def jmh_csv(text: str) -> Iterator[Found]:
-    """JMH writes numbers in the machine's locale, and never groups their digits."""
-    delimiter = re.findall(r'Benchmark"?(.)', text)[0]
+def jmh_csv(table: Table) -> Iterator[Found]:
+    parameters = [table.texts(name) for name in table.columns if name.startswith("param_")]
+    modes, units = table.texts("mode"), table.texts("unit")
+    threads, scores = (table.numbers(name, math.inf).tolist() for name in ("threads", "score"))
     return _jmh(
         (
-            row["Benchmark"],
-            row["Mode"],
-            int(row["Threads"]),
-            [cell for heading, cell in row.items() if heading.startswith("Param: ")],
-            float(row["Score"].replace(",", ".")),
-            row["Unit"],
+            name,
+            modes[row],
+            int(threads[row]),
+            [each[row] for each in parameters],
+            scores[row],
+            units[row],
         )
-        for row in csv.DictReader(io.StringIO(text.strip()), delimiter=delimiter)
-        if row["Benchmark"] not in ("", "Benchmark")
+        for row, name in enumerate(table.texts("benchmark"))
     )

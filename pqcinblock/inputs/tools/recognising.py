@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from pqcinblock.errors import InputError, shorten
 from pqcinblock.inputs.durations import Reading
@@ -17,11 +18,9 @@ COLOURS = re.compile(rb"\x1b\0?\[\0?(?:[\d;]\0?)*m\0?")  # A terminal's, in UTF-
 # A tool, what only its output holds, and its reader.
 TOOLS: tuple[tuple[str, str, Callable[[str], Iterable[Found]]], ...] = (
     ("liboqs", r"^Operation +\| Iterations", speed.liboqs),
-    ("PQC-LEO", r"^\W?Algorithm\W+Operation\W+Iterations", speed.pqc_leo),
     ("openssl speed", r"^ +(sign|keygen) .* verify/s", speed.openssl),
     ("openssl speed -mr", r"^\+F(2|4|6|10):", speed.openssl_for_machines),
     ("go test", harnesses.GO_LINE.pattern, harnesses.go),
-    ("JMH", r"^\W?Benchmark\W+Mode\W+Threads", harnesses.jmh_csv),
     ("JMH", r'"primaryMetric"', harnesses.jmh_json),
     ("Criterion", r" time: +\[|\.\.\. bench: ", harnesses.criterion),
     ("Criterion", r'"benchmark-complete"', harnesses.criterion_json),
@@ -29,6 +28,20 @@ TOOLS: tuple[tuple[str, str, Callable[[str], Iterable[Found]]], ...] = (
     ("Google Benchmark", r"^name,iterations,real_time", harnesses.google_csv),
     ("Google Benchmark", r'"time_unit"', harnesses.google_json),
     ("pytest-benchmark", r'"machine_info"', harnesses.pytest_benchmark),
+)
+# The same for those that write a table, with the columns that only it has.
+TABLE_TOOLS = (
+    ("PQC-LEO", {"algorithm", "operation", "time_us_mean"}, speed.pqc_leo),
+    ("JMH", {"benchmark", "mode", "threads", "score", "unit"}, harnesses.jmh_csv),
+)
+MALFORMED = (
+    ValueError,
+    LookupError,
+    TypeError,
+    ArithmeticError,
+    AttributeError,
+    RecursionError,
+    csv.Error,
 )
 CONVERT_FIRST = {
     r"^Benchmark +(\(\w+\) +)*Mode ": "JMH's console output; run it with -rf json",
@@ -38,26 +51,27 @@ CONVERT_FIRST = {
 }
 
 
+def _read(
+    tool: str, read: Callable[[Any], Iterable[Found]], content: Any, path: Path
+) -> list[Found]:
+    try:
+        return list(read(content))
+    except InputError:
+        raise
+    except MALFORMED as error:
+        cause = f"{tool}'s output is cut short or changed ({shorten(error)})"
+        raise InputError(f"{path}: {cause}") from error
+
+
+def _table_tool(columns: list[str]) -> tuple[str, Callable[[Table], Iterable[Found]]] | None:
+    return next(((tool, read) for tool, own, read in TABLE_TOOLS if own <= set(columns)), None)
+
+
 def _from_tool(text: str, path: Path, reading: Reading) -> Table | None:
     head = text[:HEAD_CHARACTERS]
     for tool, sign, read in TOOLS:
         if re.search(sign, head, re.M):
-            try:
-                found = list(read(text))
-            except (
-                ValueError,
-                LookupError,
-                TypeError,
-                ArithmeticError,
-                AttributeError,
-                RecursionError,
-                csv.Error,
-            ) as error:
-                cause = f"{type(error).__name__}: {shorten(error)}"
-                raise InputError(
-                    f"{path}: {tool}'s output is cut short or changed ({cause})"
-                ) from error
-            return as_table(found, tool, path, reading)
+            return as_table(_read(tool, read, text, path), tool, path, reading)
     for sign, remedy in CONVERT_FIRST.items():
         if re.search(sign, head, re.M):
             raise InputError(f"{path}: this is {remedy}")
@@ -78,8 +92,13 @@ def table_of_times(
     ):
         return table_of_rows(rows, path, is_header)
     try:
-        return parse_table(data, path, is_header, expected)
+        table = parse_table(
+            data, path, lambda row: is_header(row) or bool(_table_tool(row)), expected
+        )
     except NoHeaderError:
         if rows := text_tables.aligned(text, is_header):
             return table_of_rows(rows, path, is_header)
         raise
+    if known := _table_tool(table.columns):
+        return as_table(_read(*known, table, path), known[0], path, reading)
+    return table

@@ -1,9 +1,11 @@
 """The speed tests that come with cryptographic libraries: liboqs's and OpenSSL's."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pqcinblock.inputs.table import Table
 from pqcinblock.inputs.tools.found import Found, operation_of
 
 LIBOQS_SIZES = re.compile(r"public key bytes: (\d+),.*signature bytes: (\d+)")
@@ -33,15 +35,20 @@ def liboqs(text: str) -> Iterator[Found]:
     yield from rows
 
 
-def pqc_leo(text: str) -> Iterator[Found]:
-    """Its CSV has `speed_sig`'s columns, after the scheme's name."""
-    for number, line in enumerate(text.splitlines(), 1):
-        cells = [cell.strip(' "') for cell in line.split(",")]
-        if any(cells) and cells[0] != "Algorithm":
-            scheme, operation, _, _, mean_us, std_us, *_ = cells
-            times_ms = float(mean_us) / 1e3, float(std_us) / 1e3
-            kind = operation_of(operation) or "other"
-            yield Found(f"{scheme} {operation}", *times_ms, scheme, kind, line=number)
+def pqc_leo(table: Table) -> Iterator[Found]:
+    """It has `speed_sig`'s columns. Two are named `pop. stdev`; the time's follows its mean."""
+    after_mean = table.columns.index("time_us_mean") + 1
+    if table.columns[after_mean : after_mean + 1] == ["pop_stdev"]:
+        table.columns[after_mean] = "time_us_stdev"
+    means_us = table.numbers("time_us_mean", math.inf)
+    deviations_us = 0 * means_us
+    if "time_us_stdev" in table.columns:
+        deviations_us = table.numbers("time_us_stdev", math.inf)
+    names = zip(table.texts("algorithm"), table.texts("operation"), strict=True)
+    for row, (scheme, operation) in enumerate(names):
+        times_ms = means_us[row] / 1e3, deviations_us[row] / 1e3
+        name, kind = f"{scheme} {operation}", operation_of(operation)
+        yield Found(name, *times_ms, scheme, kind, line=table.lines[row])
 
 
 def _from_rates(name: str, scheme: str, rates: list[str], line: int) -> Iterator[Found]:
