@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 import pickle
 import shutil
@@ -9,8 +10,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pqcinblock.algorithms import runner_build
+from pqcinblock.cli import GC_THRESHOLD
 from support import ROOT, TIMES, run
 
+gc.set_threshold(GC_THRESHOLD)  # As the command does.
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,14 +1,18 @@
 """The command line: parsing and printing only. Nothing heavy is imported before it is needed."""
 
+import gc
 import os
 import sys
 
 EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
+GC_THRESHOLD = 100_000
 
 
 def main() -> None:
     # The numerical work is small arrays; idle BLAS threads would only disturb the benchmark.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and pricing make many objects and few cycles, so collecting often is wasted.
+    gc.set_threshold(GC_THRESHOLD)
     # Nothing is shown on a screen, and a notebook may name a backend that is not installed here.
     os.environ["MPLBACKEND"] = "agg"
     from pqcinblock.cli.exits import run

@@ -1,5 +1,6 @@
 """The size and weight of a transaction under another signature scheme. Pure arithmetic."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from functools import lru_cache
@@ -124,10 +125,10 @@ def resigned(tx: BitcoinTx, signing: Signing) -> TxSize:
     if signing.is_proven:
         witness, scheme = _proven_witness_bytes(tx, signed, signing), 0
     else:
-        witnesses = [witness_bytes(spend, signing) for spend in signed]
-        witness = MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes
-        witness += sum(each.total_bytes for each in witnesses)
+        witness, scheme = MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes, 0
+        for spend, alike in itertools.groupby(signed):
+            own, count = witness_bytes(spend, signing), len(list(alike))
+            witness, scheme = witness + count * own.total_bytes, scheme + count * own.scheme_bytes
         witness += sum(signing.link_bytes + _data_bytes(spend) for spend in linked)
-        scheme = sum(each.scheme_bytes for each in witnesses)
     weight = WITNESS_SCALE * stripped + witness - scheme + math.ceil(scheme / signing.discount)
     return TxSize(stripped + witness, weight, sum(s.signatures for s in signed), len(linked))

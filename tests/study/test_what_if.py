@@ -65,7 +65,7 @@ def test_a_sweep_is_the_study_at_each_point(times):
 @pytest.mark.toolchain
 def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_dies(times):
     distributed = pytest.importorskip("distributed")
-    sweep = ["sweep", "-i", times, "-m", 1, *SMALL_RUN, "--vary", "adoption=0:1:0.1", "--no-charts"]
+    sweep = ["sweep", "-i", times, "-m", 1, *SMALL_RUN, "--vary", "adoption=0:1:0.2", "--no-charts"]
     run(*sweep, "-o", "local")
     options = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with (

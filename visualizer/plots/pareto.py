@@ -6,6 +6,7 @@ The data has the columns label, family, size_bytes, verify_ms and on_front.
 import itertools
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -69,29 +70,24 @@ def _name_points(figure: Figure, axes: Axes, data: pd.DataFrame) -> None:
     figure.draw_without_rendering()
     points = axes.transData.transform(data[["size_bytes", "verify_ms"]].to_numpy())
     taken = [Bbox([point - MARKER_PX, point + MARKER_PX]) for point in points]
-    for row in (
-        data.sort_values("on_front", ascending=False, kind="stable")
-        .head(MOST_NAMES)
-        .to_dict("records")
-    ):
-        for distance, (right, up) in itertools.product(DISTANCES_PT, DIRECTIONS):
-            text = axes.annotate(
-                row["label"],
-                (row["size_bytes"], row["verify_ms"]),
-                (right * distance, up * distance),
-                textcoords="offset points",
-                ha=("right", "center", "left")[right + 1],
-                va=("top", "center", "bottom")[up + 1],
-                fontsize=look.FONT_PT - 1,
-            )
-            box = text.get_window_extent(renderer).padded(1)
+    style: dict[str, Any] = {"textcoords": "offset points"}
+    by_rank = data.sort_values("on_front", ascending=False, kind="stable").head(MOST_NAMES)
+    for row in by_rank.to_dict("records"):
+        point = row["size_bytes"], row["verify_ms"]
+        text = axes.annotate(
+            row["label"], point, (0, 0), ha="center", va="center", size=look.FONT_PT - 1, **style
+        )
+        centred, px_per_pt = text.get_window_extent(renderer).padded(1), figure.dpi / 72
+        text.set_in_layout(False)
+        for distance, direction in itertools.product(DISTANCES_PT, np.array(DIRECTIONS)):
+            shift_px = direction * (distance * px_per_pt + np.array(centred.size) / 2 - 1)
+            box = centred.translated(*shift_px)
             if axes.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
                 taken.append(box)
-                text.set_in_layout(False)
+                text.set_position(tuple(shift_px / px_per_pt))
                 if distance > DISTANCES_PT[0]:
-                    leader = {"arrowstyle": "-", "linewidth": 0.4}
-                    axes.annotate(
-                        "", text.xy, text.xyann, textcoords="offset points", arrowprops=leader
-                    )
+                    end, leader = tuple(distance * direction), {"arrowstyle": "-", "linewidth": 0.4}
+                    axes.annotate("", point, end, arrowprops=leader, **style).set_in_layout(False)
                 break
+        else:
             text.remove()
