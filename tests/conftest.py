@@ -61,6 +61,13 @@ def _one_job_by_default():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _no_waiting_for_the_disk():
+    """Only a power cut could tell. The processes that tests start and kill still wait."""
+    with mock.patch("os.fsync"):
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _work_in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -114,7 +114,7 @@ def simulation_notes(summary: pd.DataFrame, manifest: Manifest) -> Iterator[str]
         if manifest.format_version > 1 and len(capacities) and capacities["range_low"].isna().all():
             place = f"{chain.title} ({scenario.name})"
             yield f"The figures of {place} have no range: they rest on a single block."
-        for metric in chain.metrics:
+        for metric in (metric for metric in chain.metrics if metric.caution):
             rows = own[(own["metric"] == metric.name) & (own["mean"] > EXTRAPOLATED_SHARE)]
             if (caution := metric.caution) and not rows.empty:
                 values = _values_at(rows, caution.key, scenario)

@@ -8,9 +8,11 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from pqcinblock.datasets import PAPER_CREDIT
@@ -22,6 +24,22 @@ from pqcinblock.visualizer.tables.sheet import Sheet
 PAGE = Path(__file__).parent
 MOST_PICTURE_BYTES = 5_000_000
 """Compressed. Beyond this, the page only names the charts, so that it can still be mailed."""
+
+
+class _Compiled(BytecodeCache):
+    """Compiling the templates takes longer than filling them."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get(bucket.key)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.code
+
+
+COMPILED = _Compiled()
 
 
 def packed(content: bytes | str) -> Markup:
@@ -112,6 +130,7 @@ def as_html(
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=without_folders,
+        bytecode_cache=COMPILED,
     )
     environment.filters |= {
         "packed": packed,
