@@ -103,7 +103,7 @@ class NativeScheme:
         return elapsed_ns, statuses
 
     def _time_in_python(self, operation: str, rows: Sequence[tuple[Any, ...]]) -> tuple[Any, Any]:
-        """For the user's liboqs where our loops are not built. A call costs about 1 us more."""
+        """For the user's liboqs where our loops are not built. Times include ctypes' own."""
         prototype = ct.CFUNCTYPE(ct.c_int, *[ct.c_void_p] * (len(rows[0]) + 1))
         function, elapsed_ns, statuses = prototype(self.functions[operation]), [], []
         for row in rows:

@@ -26,9 +26,7 @@ def benchmark_charts(results: Results) -> Iterator[Chart]:
     if not (times := timed(results, "benchmark/summary")).empty:
         for level, words, rows in by_level(at_first_message_size(times)):
             title = f"Time for each operation, {words} (mean and 95 % interval)"
-            yield bar_chart(
-                f"{FOLDER}/operations-level-{level}", title, rows, level=level, keeps_bars=True
-            )
+            yield bar_chart(f"{FOLDER}/operations-level-{level}", title, rows, keeps_bars=True)
             if results.measurements:
                 yield _distributions(results, rows[rows["operation"] == "verify"], level, words)
         if times["message_bytes"].nunique() > 1:
@@ -71,7 +69,7 @@ def _distributions(results: Results, rows: pd.DataFrame, level: str, words: str)
         records.append({"label": row["label"], "family": row["family"]} | percentiles)
     title = f"Verification times, {words} (median, quartiles, 1st and 99th percentile)"
     name = f"{FOLDER}/distribution-level-{level}"
-    return Chart(name, title, pd.DataFrame(records), "distributions", level=level)
+    return Chart(name, title, pd.DataFrame(records), "distributions")
 
 
 def on_front(sizes: "pd.Series[float]", times: "pd.Series[float]") -> list[bool]:

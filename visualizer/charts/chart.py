@@ -28,7 +28,6 @@ class Chart:
     """A key of `plots.rendering.PLOTS`."""
     options: Mapping[str, Any] = field(default_factory=dict)
     chain: str = ""
-    level: str = ""
     footnotes: Sequence[str] = ()
 
     @property
@@ -50,10 +49,8 @@ def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     return data.astype(dict.fromkeys(("value", "low", "high"), float))[columns]
 
 
-def bar_chart(
-    name: str, title: str, data: pd.DataFrame, chain: str = "", level: str = "", **options: Any
-) -> Chart:
-    return Chart(name, title, _filled(data, BAR_COLUMNS), "bars", options, chain, level)
+def bar_chart(name: str, title: str, data: pd.DataFrame, chain: str = "", **options: Any) -> Chart:
+    return Chart(name, title, _filled(data, BAR_COLUMNS), "bars", options, chain)
 
 
 def curve_charts(

@@ -43,9 +43,7 @@ def _operations(studies: Sequence[Results]) -> Iterator[Chart]:
     times = [table for table in map(_times, studies) if not table.empty]
     for level, words, rows in by_level(pd.concat(times)) if times else ():
         title = f"Time for each operation by machine, {words}"
-        yield bar_chart(
-            f"benchmark/graphs/machines-level-{level}", title, rows, level=level, keeps_bars=True
-        )
+        yield bar_chart(f"benchmark/graphs/machines-level-{level}", title, rows, keeps_bars=True)
 
 
 def _blocks(studies: Sequence[Results]) -> Iterator[Chart]:
@@ -63,6 +61,5 @@ def _blocks(studies: Sequence[Results]) -> Iterator[Chart]:
                 f"{chain_title}, {words}: block verification by machine",
                 rows.assign(panel=rows["scenario"] + " (ms)"),
                 chain,
-                level,
                 keeps_bars=True,
             )

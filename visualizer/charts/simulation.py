@@ -34,7 +34,6 @@ def simulation_charts(results: Results) -> Iterator[Chart]:
                     f"{declaration.title}, {words}: the scenarios side by side",
                     data.assign(series=data["scenario"].to_numpy()),
                     chain,
-                    level,
                 )
 
 
@@ -52,7 +51,7 @@ def _declared(
         data, options["stacked"] = data.assign(series=parts, panel=declared.stacked_as), True
     name = f"{SIMULATOR_GRAPHS}/{scenario.stem}-{declared.name}-level-{level}"
     title = f"{scenario.title}, {words}: {declared.subject}"
-    yield bar_chart(name, title, data, scenario.chain, level, **options)
+    yield bar_chart(name, title, data, scenario.chain, **options)
 
 
 def _headline(results: Results, scenarios: Sequence[ScenarioResult]) -> Iterator[Chart]:
