@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from pqcinblock.algorithms import build_info
@@ -24,6 +25,7 @@ C_FUNCTIONS = {
 }
 
 
+@cache
 def _enabled_names() -> dict[str, str]:
     """Our name -> liboqs's name, for all that this build offers."""
     oqs = import_wrapper()
@@ -34,6 +36,7 @@ def _enabled_names() -> dict[str, str]:
     return names | {n: n for n in signatures if not catalogue.find(n) and "extmu" not in n}
 
 
+@cache
 def _variants() -> list[Variant]:
     """Those of the catalogue that it has, then its other signatures under their own names."""
     names, oqs = _enabled_names(), import_wrapper()
@@ -89,6 +92,11 @@ def environment() -> dict[str, str]:
         "clock": "read in native code" if BUNDLED_LIBRARY.is_file() else "read in Python",
         "algorithm_versions": "; ".join(f"{family} {v}" for family, v in versions.items()),
     }
+
+
+def prepare() -> None:
+    """What a worker does once, before it forks."""
+    _variants()
 
 
 def load(name: str) -> NativeScheme:

@@ -3,6 +3,7 @@
 The slowdown is real work: a plugin whose verification hashes a tenth more data.
 """
 
+import itertools
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ VARIANTS = [
     *("ML-DSA-44", "ML-DSA-65", "Dilithium2", "MAYO-2", "MAYO-3", "P-256", "secp256k1-ECDSA"),
     *("secp256k1-Schnorr", "Ed25519", "cross-rsdpg-128-fast", "cross-rsdp-128-fast", "MAYO-1"),
 ]
-PAIRS, SLOWDOWNS = 3, 6
+RUNS, SLOWDOWNS = 6, 6
 PLUGIN = """
 import hashlib, os
 from pqcinblock.plugin import Variant
@@ -32,20 +33,23 @@ def load(name): return Scheme()
 """
 
 
-def compared(first: dict, second: dict) -> pd.DataFrame:
-    """Two separate runs, one after the other."""
-    runs = [pqcinblock.run(runs=300, runs_simulator=0, **options) for options in (first, second)]
+def measured(**options) -> pqcinblock.Results:
+    return pqcinblock.run(runs=300, runs_simulator=0, **options)
+
+
+def compared(*runs: pqcinblock.Results) -> pd.DataFrame:
     return compare([replace(run, name=name) for run, name in zip(runs, "ab", strict=True)])[0]
 
 
 if __name__ == "__main__":
-    same = pd.concat(compared({"sign": VARIANTS}, {"sign": VARIANTS}) for _ in range(PAIRS))
+    runs = [measured(sign=VARIANTS) for _ in range(RUNS)]
+    same = pd.concat(compared(*pair) for pair in itertools.combinations(runs, 2))
     print(f"A against A: {(same['verdict'] != 'no difference').sum()} of {len(same)} differ")
     with tempfile.TemporaryDirectory() as scratch:
-        options = []
+        sides = []
         for name, ballast_bytes in (("usual", 200_000), ("slower", 220_000)):
             path = Path(scratch, f"{name}.py")
             path.write_text(PLUGIN.format(variants=SLOWDOWNS, ballast_bytes=ballast_bytes))
-            options.append({"sign": "work", "plugin": path})
-        table = compared(*options).query("operation == 'verify' and variant.str.startswith('Work')")
+            sides.append(measured(sign="work", plugin=path))
+        table = compared(*sides).query("operation == 'verify' and variant.str.startswith('Work')")
     print(f"A tenth more work: found in {(table['verdict'] == 'slower').sum()} of {len(table)}")

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pqcinblock.plugin import Variant
+from pqcinblock.plugin import OPERATIONS, Variant
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -28,6 +28,13 @@ class Target:
         return "+".join(dict.fromkeys(provider for provider, _ in self.parts))
 
 
+class Turns(NamedTuple):
+    """One round's turns with the baseline."""
+
+    samples: Integers
+    baseline_ms: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Measurement:
     """A target's samples. Times are kept by round, since each round is its own process."""
@@ -36,6 +43,14 @@ class Measurement:
     rounds_ms: Mapping[str, tuple[Floats, ...]]
     sizes_bytes: Mapping[str, Floats]
     signing: str
+    turns: Mapping[str, tuple[Turns, ...]] = field(default_factory=dict)
+    quiet_baseline_ms: float = 0.0
+    """The baseline's time when nothing disturbed this run; 0 if it took no turns."""
+
+    @property
+    def node_operation(self) -> str:
+        """Verification or decapsulation."""
+        return OPERATIONS[self.target.variant.kind][-1]
 
     def samples_ms(self, operation: str) -> Floats:
         return np.concatenate(self.rounds_ms.get(operation) or [np.empty(0)])
@@ -54,6 +69,13 @@ class Timing:
     samples_ms: Floats | None = None
     interval_ms: tuple[float, float] | None = None
     """Of the mean, from the benchmark's rounds."""
+
+    @property
+    def half_width(self) -> float:
+        """The interval's upper half, as a share of the mean; NaN if it has none."""
+        return (
+            self.interval_ms[1] / self.mean_ms - 1 if self.interval_ms and self.mean_ms else np.nan
+        )
 
     def scaled(self, factor: float) -> "Timing":
         samples_ms = None if self.samples_ms is None else self.samples_ms * factor

@@ -8,29 +8,53 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock import significance
+from pqcinblock import drift, significance
 from pqcinblock.analysis.sources import as_measurement, imported
+from pqcinblock.benchmarker.machine import IDENTITY
 from pqcinblock.errors import InputError
 from pqcinblock.loaded import Results
 from pqcinblock.mismatches import SIZES, size_mismatches, version_mismatches
 from pqcinblock.records import Floats, Measurement
 from pqcinblock.text import listed
 
+BASELINE_PROVIDER = "libsecp256k1"
+
 
 @dataclass(frozen=True)
 class Side:
     label: str
     measurement: Measurement
+    bench: str
+    """All that we know to change the baseline's time."""
 
 
 def round_figures(rounds: Sequence[Floats]) -> Floats:
     return np.array([max(float(np.median(samples)), 1e-9) for samples in rounds])
 
 
+def _groups(sides: Sequence[Side], operation: str) -> tuple[str, list[Floats]]:
+    """Steady times are set only against steady ones; on one bench, at the speed that they had."""
+    measurements = [side.measurement for side in sides]
+    is_one_bench = len({side.bench for side in sides}) == 1
+    turns = (each for m in measurements for each in m.turns.get(operation, ()))
+    baseline_ms = drift.usual_baseline_ms(turns) if is_one_bench else 0
+    found = [drift.steady(measurement, operation, baseline_ms) for measurement in measurements]
+    if all(found):
+        return "steady", [each.round_medians_ms for each in found if each]
+    return "as measured", [round_figures(m.rounds_ms[operation]) for m in measurements]
+
+
+def _bench_of(study: Results) -> str:
+    manifest = study.typed_manifest
+    machine = [manifest.machine.get(name) for name in (*IDENTITY, "governor", "turbo")]
+    library = manifest.providers.get(BASELINE_PROVIDER)
+    return repr([machine, library, manifest.settings.get("measure_jobs", 1)])
+
+
 def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict[str, Any]]:
     for operation in sides[0].measurement.rounds_ms:
         having = [side for side in sides if operation in side.measurement.rounds_ms]
-        groups = [round_figures(side.measurement.rounds_ms[operation]) for side in having]
+        times, groups = _groups(having, operation)
         if len(groups) < 2:
             continue
         test, p_values = significance.pairwise_p_values(groups)
@@ -55,6 +79,7 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
                 "verdict": significance.verdict(ratio, p_value)
                 if is_testable
                 else significance.TOO_FEW,
+                "times": times,
             }
 
 
@@ -75,7 +100,7 @@ def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
             target = measurement.target
             label = f"{study.name}/{target.provider}" if len(studies) > 1 else target.provider
             size = target.message_bytes or usual_bytes
-            sides[target.variant.name, size].append(Side(label, measurement))
+            sides[target.variant.name, size].append(Side(label, measurement, _bench_of(study)))
     rows = [row for (name, size), group in sides.items() for row in _rows(name, size, group)]
     if not rows:
         raise InputError(

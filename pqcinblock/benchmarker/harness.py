@@ -1,20 +1,24 @@
-"""One round of one variant: warm-up, samples, sizes, and the check of every result."""
+"""One round of one variant: warm-up, samples, sizes, and the check of every result.
+
+The variant takes short turns with the baseline, whose times then tell the machine's drift.
+"""
 
 import itertools
+import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pqcinblock.benchmarker.gauge import Gauge
 from pqcinblock.benchmarker.stopwatch import Stopwatch
+from pqcinblock.benchmarker.turns import take_turns
 from pqcinblock.plugin import Arguments, SchemeError, Timed, Variant
 
 KEYS_KEPT = 32
 CASES_KEPT = 256
 ALTERED_CHECKS = 3
-MAX_BATCH = 256
-BATCH_NS = 50_000_000
 WARM_UP_SHARE = 0.25
 """Of the cap. An operation that takes this long has warmed every cache."""
 
@@ -43,6 +47,7 @@ class RoundResult:
     sizes: dict[str, dict[int, int]] = field(default_factory=dict)
     """How often each length was seen."""
     signing: str = ""
+    turns: dict[str, list[tuple[int, int]]] = field(default_factory=dict)
 
 
 def flip_bit(data: bytes, position: int) -> bytes:
@@ -63,9 +68,16 @@ def rejects(watch: Stopwatch, *arguments: bytes) -> bool:
 
 class Round:
     def __init__(
-        self, watch: Stopwatch, variant: Variant, plan: RoundPlan, beat: Heartbeat
+        self,
+        watch: Stopwatch,
+        variant: Variant,
+        plan: RoundPlan,
+        beat: Heartbeat,
+        gauge: Gauge | None = None,
     ) -> None:
         self._watch, self._variant, self._plan, self._beat = watch, variant, plan, beat
+        self._gauge = gauge
+        self._first_signatures: list[bytes] = []
         self._result = RoundResult()
         self._public_keys: dict[bytes, bytes] = {}
         self.cases: list[Arguments] = []
@@ -81,10 +93,18 @@ class Round:
 
     def _run_signatures(self) -> None:
         keys, length = itertools.cycle(self._public_keys), self._plan.message_bytes
-        self._measure("sign", ((key, os.urandom(length)) for key in keys), self._check_signatures)
+        fresh = ((key, os.urandom(length)) for key in keys)
+        # The first round signs one input twice, which shows whether signing is randomised.
+        opening = [next(fresh)] * (2 if self._plan.is_first else 1)
+        self._measure("sign", itertools.chain(opening, fresh), self._check_signatures)
+        if self._plan.is_first:
+            first, *later = self._first_signatures
+            again = later[0] if later else self._watch.call("sign", *opening[0])
+            self._result.signing = "deterministic" if again == first else "randomised"
         # A node has just hashed the key that it verifies with, so a key is in the CPU's cache.
         self.cases.sort(key=lambda case: case[0])
         self._measure("verify", itertools.cycle(self.cases), self._check_accepted, capped=False)
+        self._verify_untimed(self.cases[self._plan.runs :])
         for key, message, signature in self.cases[:ALTERED_CHECKS]:
             if not rejects(self._watch, key, flip_bit(message, signature[-1]), signature):
                 raise SchemeError("verify accepted a signature for an altered message")
@@ -117,12 +137,15 @@ class Round:
             (self._public_keys[key], message, signature)
             for (key, message), signature in zip(inputs, signatures, strict=True)
         ]
-        self._check_accepted(cases, _values(self._watch.run_calls("verify", cases)))
-        if self._plan.is_first and not self._result.signing:
-            self._beat()
-            repeats = self._watch.call("sign", *inputs[0]) == signatures[0]
-            self._result.signing = "deterministic" if repeats else "randomised"
+        # Those that are kept are verified when verification is timed.
+        self._verify_untimed(cases[CASES_KEPT - len(self.cases) :])
         self._keep(cases)
+        self._first_signatures += signatures[: 2 - len(self._first_signatures)]
+
+    def _verify_untimed(self, cases: Sequence[Arguments]) -> None:
+        if cases:
+            self._check_accepted(cases, _values(self._watch.run_calls("verify", cases)))
+            self._beat()
 
     @staticmethod
     def _check_accepted(_: Sequence[Arguments], verdicts: list[bool]) -> None:
@@ -144,28 +167,23 @@ class Round:
     def _measure(
         self, operation: str, inputs: Iterator[Arguments], check: Check, capped: bool = True
     ) -> None:
-        plan = self._plan
+        plan, result = self._plan, self._result
 
-        def take(count: int, minimum: int, cap_s: float) -> list[int]:
-            samples_ns: list[int] = []
-            batch, spent_ns = 1, 0
-            while len(samples_ns) < count:
-                if cap_s and spent_ns >= cap_s * 1e9 and len(samples_ns) >= minimum:
-                    break
-                arguments = list(itertools.islice(inputs, min(batch, count - len(samples_ns))))
-                results = self._watch.time_calls(operation, arguments)
-                self._beat()
-                check(arguments, _values(results))
-                samples_ns += [int(ns) for ns, _ in results]
-                spent_ns += sum(ns for ns, _ in results)
-                room_ns = min(BATCH_NS, cap_s * 1e9 - spent_ns) if cap_s else BATCH_NS
-                batch = max(1, min(MAX_BATCH, int(room_ns * len(samples_ns) / max(spent_ns, 1))))
-            return samples_ns
+        def time_calls(count: int) -> list[int]:
+            arguments = list(itertools.islice(inputs, count))
+            results = self._watch.time_calls(operation, arguments)
+            self._beat()
+            check(arguments, _values(results))
+            return [int(ns) for ns, _ in results]
 
         warm_up = 0 if operation in plan.warmed_out else plan.warm_up
-        self._result.warm_up_s[operation] = sum(take(warm_up, 0, WARM_UP_SHARE * plan.cap_s)) / 1e9
-        cap_s = plan.cap_s if capped else 0
-        self._result.samples_ns[operation] = take(plan.runs, plan.minimum_runs, cap_s)
+        warm_ns = take_turns(time_calls, warm_up, cap_s=WARM_UP_SHARE * plan.cap_s).samples_ns
+        result.warm_up_s[operation] = sum(warm_ns) / 1e9
+        cap_s, call_ns = plan.cap_s if capped else 0, min(warm_ns, default=math.inf)
+        taken = take_turns(time_calls, plan.runs, plan.minimum_runs, cap_s, self._gauge, call_ns)
+        result.samples_ns[operation] = taken.samples_ns
+        if taken.turns:
+            result.turns[operation] = taken.turns
 
 
 def _values(results: Sequence[Timed]) -> list[Any]:

@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -87,10 +88,15 @@ def describe_machine() -> dict[str, Any]:
     }
 
 
-def others_cpu_s() -> float:
-    """CPU time used so far by anyone but this process and its children, stolen time included."""
+def _ticks_of(pid: int) -> int:
+    """With those of its children that have ended. proc(5) has the fields."""
+    return sum(map(int, _read(f"/proc/{pid}/stat").rpartition(")")[2].split()[11:15]))
+
+
+def others_cpu_s(worker_pids: Iterable[int] = ()) -> float:
+    """CPU time used so far by anyone but this process and its workers, stolen time included."""
     ticks = [int(value) for value in _read("/proc/stat").partition("\n")[0].split()[1:9]]
     if not ticks:
         return 0.0
-    idle_ticks = ticks[3] + ticks[4]
-    return (sum(ticks) - idle_ticks) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+    idle_ticks, own_ticks = ticks[3] + ticks[4], sum(map(_ticks_of, (os.getpid(), *worker_pids)))
+    return (sum(ticks) - idle_ticks - own_ticks) / os.sysconf("SC_CLK_TCK")

@@ -1,8 +1,10 @@
-"""The worker process: reads one request, does it, and answers on a pipe of its own.
+"""The worker process: reads a request, does it, and answers on a pipe of its own.
 
-It imports little, since a study starts hundreds of them. Plugins only ever run here.
+Plugins only ever run here. A round of a built-in scheme runs in a fork, so that the rounds of
+many variants share one start-up.
 """
 
+import contextlib
 import ctypes
 import importlib.machinery
 import importlib.util
@@ -10,16 +12,19 @@ import json
 import os
 import pkgutil
 import re
+import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from pqcinblock.algorithms import STACK_BYTES
 from pqcinblock.benchmarker import legacy
+from pqcinblock.benchmarker.gauge import baseline_gauge
 from pqcinblock.benchmarker.harness import Heartbeat, Round, RoundPlan
 from pqcinblock.benchmarker.hybrid import Hybrid
 from pqcinblock.benchmarker.stopwatch import Stopwatch
@@ -28,6 +33,11 @@ from pqcinblock.plugin import SchemeError, Variant
 
 IMPORTS_OQS = re.compile(rb"^\s*(?:import|from)\s[^#\n]*\boqs\b", re.M)
 STDOUT = 1
+ANSWERED = 101
+"""The exit status of a fork that has answered; a scheme may call exit(0)."""
+BEAT_S = 0.1
+"""Each heartbeat wakes the parent, which may disturb the next turn."""
+LIBC = ctypes.CDLL(None)
 
 
 def import_provider(location: str) -> Any:
@@ -71,7 +81,7 @@ def _printed_bytes() -> int:
     """Standard output and error share one file, which the parent made."""
     sys.stdout.flush()
     sys.stderr.flush()
-    ctypes.CDLL(None).fflush(None)
+    LIBC.fflush(None)
     return os.fstat(STDOUT).st_size
 
 
@@ -103,7 +113,8 @@ def perform(request: Mapping[str, Any], beat: Heartbeat) -> Any:
     watch = watches[0][1] if len(watches) == 1 else Stopwatch(Hybrid(watches))
     beat = _quiet_heartbeat(beat)
     if task == "round":
-        return asdict(Round(watch, variant, RoundPlan(**request["plan"]), beat).run())
+        plan = RoundPlan(**request["plan"])
+        return vars(Round(watch, variant, plan, beat, baseline_gauge()).run())
 
     from pqcinblock.benchmarker import conformance, probes
 
@@ -126,27 +137,57 @@ def _reason(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
-def main() -> None:
-    parent_pid, answer_fd = map(int, sys.argv[1:])
-    die_with_parent(parent_pid)
-    os.set_inheritable(answer_fd, False)
-    request = json.load(sys.stdin)
-    with os.fdopen(answer_fd, "w") as answers:
+def _serve(request: Mapping[str, Any], answers: IO[str]) -> None:
+    last_beat_s = 0.0
 
-        def beat() -> None:
+    def beat() -> None:
+        nonlocal last_beat_s
+        if time.monotonic() - last_beat_s > BEAT_S:
             print(file=answers, flush=True)
+            last_beat_s = time.monotonic()
 
-        def serve() -> None:
-            try:
-                answer = {"result": perform(request, beat)}
-            except BaseException as error:
-                answer = {"error": _reason(error)}
-            print(json.dumps(answer), file=answers, flush=True)
+    def answer() -> None:
+        try:
+            content = {"result": perform(request, beat)}
+        except BaseException as error:
+            content = {"error": _reason(error)}
+        print(json.dumps(content), end="", file=answers, flush=True)
 
-        threading.stack_size(STACK_BYTES)
-        thread = threading.Thread(target=serve)
-        thread.start()
-        thread.join()
+    threading.stack_size(STACK_BYTES)
+    thread = threading.Thread(target=answer)
+    thread.start()
+    thread.join()
+
+
+def _serve_in_fork(request: Mapping[str, Any], answers: IO[str]) -> None:
+    """If the fork dies, this process dies in the same way."""
+    for location, _ in request["parts"]:
+        with contextlib.suppress(Exception):  # The fork meets the same error, and reports it.
+            getattr(import_provider(location), "prepare", lambda: None)()
+    own_pid = os.getpid()
+    if not (pid := os.fork()):
+        die_with_parent(own_pid)
+        _serve(request, answers)
+        os._exit(ANSWERED)
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    if status < 0:
+        with contextlib.suppress(OSError):  # SIGKILL has no handler.
+            signal.signal(-status, signal.SIG_DFL)
+        signal.raise_signal(-status)
+    if status != ANSWERED:
+        os._exit(status)
+
+
+def main() -> None:
+    parent_pid, answer_fd, *cores = map(int, sys.argv[1:])
+    die_with_parent(parent_pid)
+    if cores and sys.platform == "linux":
+        os.sched_setaffinity(0, cores)
+    os.set_inheritable(answer_fd, False)
+    with os.fdopen(answer_fd, "w") as answers:
+        for request in map(json.loads, sys.stdin):
+            (_serve_in_fork if request["is_forked"] else _serve)(request, answers)
+            print(file=answers, flush=True)  # Only now, so that a fork has ended by then.
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from pqcinblock.config.request import validated
 from pqcinblock.config.settings import Settings
 from pqcinblock.keys import Values
 from pqcinblock.manifest import Manifest, PlannedSimulation, PlannedUnits, Record, StoredScenario
-from pqcinblock.pipeline.benchmark_stage import plan_measurements
+from pqcinblock.pipeline.benchmark_plan import plan_measurements
 from pqcinblock.plugin import TODAY
 from pqcinblock.questions import questions
 from pqcinblock.questions.break_even import FIRST_COLUMNS

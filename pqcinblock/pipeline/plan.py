@@ -16,7 +16,7 @@ from pqcinblock.datasets.profiles import canonical_name
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.manifest import Manifest, Override, PlannedUnits, StoredProvider, StoredScenario
 from pqcinblock.pipeline import idle, input_files
-from pqcinblock.pipeline.benchmark_stage import plan_measurements
+from pqcinblock.pipeline.benchmark_plan import plan_measurements
 from pqcinblock.pipeline.importing import import_profiles, timing_machines
 from pqcinblock.pipeline.targets import TargetPlan, open_selection, plan_targets
 from pqcinblock.questions.question import Question

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock import stats
+from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.hash_based import standard_parameters
+from pqcinblock.drift import best_timing
 from pqcinblock.records import Measurement, Target
 from pqcinblock.results.measurements import Benchmark
 
@@ -27,7 +29,21 @@ def _identity(target: Target) -> Row:
     }
 
 
-def _summary_rows(measurement: Measurement) -> Iterator[Row]:
+def _steady_columns(measurement: Measurement, operation: str, baseline: Measurement | None) -> Row:
+    """The ratio's interval joins those of its two means, which come from separate processes."""
+    timing = best_timing(measurement, operation)
+    low_ms, high_ms = timing.interval_ms or (math.nan, math.nan)
+    columns = {"steady_ms": timing.mean_ms, "steady_low_ms": low_ms, "steady_high_ms": high_ms}
+    ratio = spread = math.nan
+    if baseline and (verifying := best_timing(baseline, "verify")).mean_ms:
+        ratio = timing.mean_ms / verifying.mean_ms
+        spread = math.exp(math.hypot(*(math.log1p(t.half_width) for t in (timing, verifying))))
+    if (measurement, operation) == (baseline, "verify"):
+        spread = 1
+    return columns | {"ratio": ratio, "ratio_low": ratio / spread, "ratio_high": ratio * spread}
+
+
+def _summary_rows(measurement: Measurement, baseline: Measurement | None) -> Iterator[Row]:
     target = measurement.target
     lengths = measurement.sizes_bytes.get("signature", np.array([np.nan]))
     most_samples = max(
@@ -61,16 +77,17 @@ def _summary_rows(measurement: Measurement) -> Iterator[Row]:
             "rounds": len(rounds),
             "capped": samples.size < most_samples,
             "signing": measurement.signing,
+            **_steady_columns(measurement, operation, baseline),
         }
 
 
-def _summary(measurements: Sequence[Measurement]) -> pd.DataFrame:
-    return pd.DataFrame([row for m in measurements for row in _summary_rows(m)])
+def _summary(measurements: Sequence[Measurement], baseline: Measurement | None) -> pd.DataFrame:
+    return pd.DataFrame([row for m in measurements for row in _summary_rows(m, baseline)])
 
 
 def _kem_summary(measurements: Sequence[Measurement]) -> pd.DataFrame:
-    table = _summary(measurements).rename(columns={"signature_bytes": "ciphertext_bytes"})
-    return table.loc[:, [name for name in table if not str(name).startswith(("sign", "message"))]]
+    table = _summary(measurements, None).rename(columns={"signature_bytes": "ciphertext_bytes"})
+    return table.filter(regex="^(?!sign|message|ratio)")
 
 
 def _handshakes(measurements: Sequence[Measurement], mtu_bytes: int) -> pd.DataFrame:
@@ -81,7 +98,7 @@ def _handshakes(measurements: Sequence[Measurement], mtu_bytes: int) -> pd.DataF
         costs = {
             "bytes": sum(flights),
             "packets": sum(math.ceil(size / (mtu_bytes - TCP_IP_HEADER_BYTES)) for size in flights),
-            "time_ms": sum(measurement.samples_ms(op).mean() for op in measurement.rounds_ms),
+            "time_ms": sum(best_timing(measurement, op).mean_ms for op in measurement.rounds_ms),
         }
         rows.append(_identity(measurement.target) | {"mtu_bytes": mtu_bytes} | costs)
     table = pd.DataFrame(rows)
@@ -110,7 +127,7 @@ def _hash_model_rows(
     """How well counting hashes, as for a scheme with no implementation, predicts a real one."""
     for measurement in measurements if step_ns else ():
         if parameters := standard_parameters(measurement.target.variant.name):
-            hashes, measured_ms = parameters.verifying(), measurement.samples_ms("verify").mean()
+            hashes, measured_ms = parameters.verifying(), best_timing(measurement, "verify").mean_ms
             yield _identity(measurement.target) | {
                 "compressions": sum(hashes),
                 "predicted_ms": hashes.time_ms(step_ns),
@@ -124,10 +141,11 @@ def benchmark_tables(
 ) -> dict[str, pd.DataFrame]:
     kems = [m for m in benchmark.measurements if m.target.variant.kind == "kem"]
     signatures = [m for m in benchmark.measurements if m not in kems]
+    ecdsa = next((m for m in signatures if m.target.variant.name == catalogue.ECDSA), None)
     scaling = [row for item in benchmark.scaling.items() for row in _scaling_rows(*item)]
     return {
-        "benchmark/summary": _summary([m for m in signatures if not m.target.baseline_only]),
-        "benchmark/baseline": _summary([m for m in signatures if m.target.baseline_only]),
+        "benchmark/summary": _summary([m for m in signatures if not m.target.baseline_only], ecdsa),
+        "benchmark/baseline": _summary([m for m in signatures if m.target.baseline_only], ecdsa),
         "benchmark/hash-model": pd.DataFrame(_hash_model_rows(signatures, hash_step_ns)),
         "benchmark/scaling": pd.DataFrame(scaling),
         "benchmark/memory": pd.DataFrame([_identity(t) | f for t, f in benchmark.memory.items()]),

@@ -3,14 +3,15 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from pqcinblock import drift
 from pqcinblock.manifest import PlannedMeasurement
 from pqcinblock.plugin import OPERATIONS
-from pqcinblock.records import Failure, Measurement, Target
+from pqcinblock.records import Failure, Measurement, Target, Turns
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.units import BENCHMARK_UNITS, BenchmarkUnit, Samples
 
@@ -51,12 +52,13 @@ def read_benchmark(folder: ResultsFolder) -> Benchmark:
             results[index, task] = []  # One wrong answer discredits all of a variant's samples.
         if not results[index, "round"]:
             continue
-        benchmark.measurements.append(_measurement(target, results[index, "round"]))
+        benchmark.measurements.append(measurement_of(target, results[index, "round"]))
         for threads, batch_size, rate in itertools.chain(*results[index, "scaling"]):
             rates = benchmark.scaling.setdefault(target, {})
             rates.setdefault((threads, batch_size), []).append(rate)
         for figures in results[index, "memory"]:
             benchmark.memory[target] = figures
+    benchmark.measurements = at_one_speed(benchmark.measurements)
     names = {planned.name for planned, _ in finished}
     benchmark.missing = [
         planned
@@ -68,7 +70,19 @@ def read_benchmark(folder: ResultsFolder) -> Benchmark:
     return benchmark
 
 
-def _measurement(target: Target, rounds: Sequence[Samples]) -> Measurement:
+def at_one_speed(measurements: Sequence[Measurement]) -> list[Measurement]:
+    """Gives them all the baseline's quiet time over the whole run."""
+    turns = (each for m in measurements for each in m.turns.get(m.node_operation, ()))
+    quiet_ms = drift.quiet_baseline_ms(turns)
+    return [replace(m, quiet_baseline_ms=quiet_ms) if m.turns else m for m in measurements]
+
+
+def turns_of(stored: Sequence[tuple[int, int]]) -> Turns:
+    samples, baseline_ns = np.array(stored).T
+    return Turns(samples, baseline_ns / 1e6)
+
+
+def measurement_of(target: Target, rounds: Sequence[Samples]) -> Measurement:
     rounds_ms = {
         operation: tuple(np.array(r.samples_ns[operation]) / 1e6 for r in having)
         for operation in OPERATIONS[target.variant.kind]
@@ -81,7 +95,12 @@ def _measurement(target: Target, rounds: Sequence[Samples]) -> Measurement:
     sizes = {
         name: np.array(sorted(counts.elements()), dtype=float) for name, counts in lengths.items()
     }
-    return Measurement(target, rounds_ms, sizes, rounds[0].signing)
+    turns = {
+        operation: tuple(turns_of(result.turns[operation]) for result in rounds)
+        for operation in rounds_ms
+        if all(operation in result.turns for result in rounds)
+    }
+    return Measurement(target, rounds_ms, sizes, rounds[0].signing, turns)
 
 
 def labelled(measurements: Sequence[Measurement]) -> dict[str, Measurement]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from pqcinblock import stats
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
 from pqcinblock.declarations import CAPACITY, EXTRAPOLATED_SHARE, LOST
+from pqcinblock.drift import best_timing
 from pqcinblock.manifest import Manifest, StoredScenario
 from pqcinblock.records import Measurement
 from pqcinblock.results.measurements import Benchmark
@@ -22,10 +22,9 @@ UNSTABLE_HALF_WIDTH = 0.15
 
 def _instability(measurement: Measurement) -> str | None:
     """Why the mean of the operation that nodes run is uncertain, if it is."""
-    rounds = list(measurement.rounds_ms.values())[-1]
-    low, high = stats.pooled_interval(rounds)
-    if not (high - low) / 2 > UNSTABLE_HALF_WIDTH * np.concatenate(rounds).mean():
+    if not best_timing(measurement, measurement.node_operation).half_width > UNSTABLE_HALF_WIDTH:
         return None
+    rounds = measurement.rounds_ms[measurement.node_operation]
     medians = [np.median(samples) for samples in rounds]
     if max(medians) > (1 + UNSTABLE_HALF_WIDTH) * min(medians):
         return "its speed changed between processes, as with a shared or throttled CPU"

@@ -1,6 +1,5 @@
 """The signature profiles that a folder's simulation uses: measured, imported or unmeasured."""
 
-import math
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock import stats
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import complete
 from pqcinblock.datasets.standing import standing_of
+from pqcinblock.drift import best_timing
 from pqcinblock.records import Baselines, Measurement, SignatureProfile, Timing
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import Benchmark, labelled
@@ -55,12 +54,6 @@ def with_baselines(schemes: Sequence[SignatureProfile]) -> Profiles:
     return Profiles(schemes, [scheme for scheme in schemes if scheme.status == "classical"])
 
 
-def _timing_of(measurement: Measurement, operation: str) -> Timing:
-    ends = stats.pooled_interval(measurement.rounds_ms[operation])
-    timing = Timing.from_samples(measurement.samples_ms(operation))
-    return timing if math.isnan(ends[0]) else replace(timing, interval_ms=ends)
-
-
 def scaled_to(known: Sequence[SignatureProfile], profile: SignatureProfile) -> SignatureProfile:
     """Moves published times to this machine, by a variant that was timed on both."""
     if not profile.scaled_by:
@@ -89,8 +82,8 @@ def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> Sign
     largest = max((batch_size for _, batch_size in rates), default=0)
     profile = SignatureProfile(
         name=name,
-        verify=_timing_of(measurement, "verify"),
-        sign=replace(_timing_of(measurement, "sign"), samples_ms=None) if signing.size else None,
+        verify=best_timing(measurement, "verify"),
+        sign=replace(best_timing(measurement, "sign"), samples_ms=None) if signing.size else None,
         public_key_bytes=measurement.mean_bytes("public_key"),
         signature_bytes=measurement.mean_bytes("signature"),
         variant=variant.name,

@@ -32,6 +32,8 @@ class Samples(Record):
     sizes: dict[str, dict[int, int]]
     """How often each length was seen."""
     signing: str
+    turns: dict[str, list[tuple[int, int]]] = Field(default_factory=dict)
+    """How many samples each turn took, and the baseline's nanoseconds on either side of it."""
 
 
 class BenchmarkUnit(Record, Generic[Result]):

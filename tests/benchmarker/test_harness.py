@@ -66,6 +66,31 @@ def test_one_rejection_in_hundreds_fails_the_variant():
         measure(Flaky(), runs=400)
 
 
+@pytest.mark.parametrize("spoiled", [1, 28, 55])
+def test_every_signature_is_verified_though_verification_takes_fewer_samples(spoiled):
+    class Spoiler(Ticking):
+        def sign(self, key, message):
+            signature = super().sign(key, message)
+            return flip_bit(signature, 0) if len(self.messages) == spoiled else signature
+
+    with pytest.raises(SchemeError, match="rejected"):
+        measure(Spoiler())
+
+
+@pytest.mark.parametrize("runs", [1, 20])
+def test_the_first_round_tells_whether_signing_is_randomised(runs):
+    class Salted(Ticking):
+        def sign(self, key, message):
+            return super().sign(key, message) + os.urandom(8)
+
+        def verify(self, key, message, signature):
+            return super().verify(key, message, signature[:32])
+
+    plan = {"runs": runs, "minimum_runs": 1, "warm_up": 0, "is_first": True}
+    assert measure(Ticking(), **plan).signing == "deterministic"
+    assert measure(Salted(), **plan).signing == "randomised"
+
+
 def test_accepting_an_altered_message_fails_the_variant():
     class Gullible(Ticking):
         def verify(self, *arguments):

@@ -9,6 +9,7 @@ from pqcinblock.visualizer.schemes import measured
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
 from pqcinblock.visualizer.wording import OPERATIONS
 
+RATIO_COLUMNS = ("ratio", "ratio_low", "ratio_high")
 PLAIN_TABLES = (
     TableDeclaration("benchmark/kem-handshake", "What each KEM adds to a handshake", True),
     TableDeclaration("benchmark/scaling", "Verification against threads and batch size", True),
@@ -28,7 +29,7 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
     if (table := measured(results, *tables)).empty:
         return
     table["message_bytes"] = table.get("message_bytes", 0)
-    verifying = table[(table["variant"] == catalogue.ECDSA) & (table["operation"] == "verify")]
+    has_ratios = "ratio" in table and table["ratio"].notna().any()
     rows, output = [], "signature" if "signature_bytes" in table else "ciphertext"
     for _, group in table.groupby(["label", "message_bytes"], sort=False):
         records = group.to_dict("records")
@@ -43,10 +44,8 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
                 cell = cell_of(record["mean_ms"], record["ci_low_ms"], record["ci_high_ms"])
                 count = f" (n={record['n']:,})" if record["capped"] else ""
                 cells[f"{heading} (ms)"] = Cell(cell.text + count, cell.value, cell.interval)
-        if not verifying.empty:
-            cells["Against baseline (×)"] = cell_of(
-                records[-1]["mean_ms"] / verifying["mean_ms"].iloc[0]
-            )
+        if has_ratios:
+            cells["Against baseline (×)"] = cell_of(*(records[-1][c] for c in RATIO_COLUMNS))
         cells["Key (B)"] = cell_of(first["public_key_bytes"])
         cells[f"{output.capitalize()} (B)"] = cell_of(first[f"{output}_bytes"])
         rows.append(
@@ -54,5 +53,6 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
         )
     caption = f"Means of {table['n'].max():,} samples"
     caption += "; n marks where --max-time stopped sooner." if table["capped"].any() else "."
-    caption += "" if verifying.empty else f" The baseline is {catalogue.ECDSA}'s verification."
+    if has_ratios:
+        caption += f" The ratio is of steady verification times, to {catalogue.ECDSA}'s."
     yield Sheet(name, title, rows, caption)

@@ -1,0 +1,67 @@
+"""Turns with the baseline, on an invented machine whose speed changes."""
+
+import numpy as np
+import pytest
+
+from pqcinblock import drift
+from pqcinblock.benchmarker.turns import take_turns
+from pqcinblock.plugin import Variant
+from pqcinblock.records import Measurement, Target, Turns
+from pqcinblock.results.benchmark_tables import benchmark_tables
+from pqcinblock.results.measurements import Benchmark, at_one_speed
+
+BASELINE_MS = 0.04
+
+
+def measured(random, name="T", quiet_ms=0.02, slope=0.5, rounds=8, turns=12):
+    """A neighbour slows the baseline by half for most of some rounds."""
+    samples, taken = [], []
+    for number in range(rounds):
+        is_busy = random.random(turns) < (0.9 if number and random.random() < 0.6 else 0.1)
+        slowdown = np.where(is_busy, 1.5, 1.0)
+        taken.append(Turns(np.full(turns, 10), BASELINE_MS * slowdown))
+        own = quiet_ms * random.lognormal(0, 0.02) * slowdown.repeat(10) ** slope
+        samples.append(own * random.lognormal(0, 0.02, own.size))
+    variant = Variant(name, "t", 1)
+    target = Target(variant, (("toy", variant),), 32)
+    return Measurement(target, {"verify": tuple(samples)}, {}, "", {"verify": tuple(taken)})
+
+
+@pytest.mark.parametrize("slope", [0, 0.5, 1])
+def test_steady_times_are_those_of_the_quiet_machine_however_far_a_scheme_follows_it(slope):
+    random = np.random.default_rng(1)
+    runs = at_one_speed([measured(random, slope=slope) for _ in range(100)])
+    timings = [drift.best_timing(run, "verify") for run in runs]
+    assert np.median([abs(timing.mean_ms / 0.02 - 1) for timing in timings]) < 0.01
+    assert np.median([timing.half_width for timing in timings]) < 0.04
+    assert np.mean([low < 0.02 < high for low, high in (t.interval_ms for t in timings)]) >= 0.9
+
+
+def test_the_summary_keeps_the_times_as_measured_and_adds_the_ratio():
+    random = np.random.default_rng(2)
+    runs = at_one_speed([measured(random, "secp256k1-ECDSA", BASELINE_MS, 1), measured(random)])
+    table = benchmark_tables(Benchmark(runs), 1500, ())["benchmark/summary"].set_index("variant")
+    own = table.loc["T"]
+    assert own["mean_ms"] == runs[1].samples_ms("verify").mean() > 1.05 * own["steady_ms"]
+    assert 0.47 < own["ratio_low"] < 0.5 < own["ratio_high"] < 0.53
+    assert table.loc["secp256k1-ECDSA", ["ratio", "ratio_low", "ratio_high"]].tolist() == [1, 1, 1]
+
+
+def test_too_few_turns_leave_the_samples_as_they_are():
+    (run,) = at_one_speed([measured(np.random.default_rng(3), rounds=3, turns=5)])
+    assert drift.best_timing(run, "verify").mean_ms == run.samples_ms("verify").mean()
+
+
+@pytest.mark.parametrize(("call_ns", "lead_in"), [(20_000, 1), (1_000_000, 0)])
+def test_turns_are_short_and_the_cold_call_of_a_fast_one_is_no_sample(call_ns, lead_in):
+    asked, readings = [], iter(range(100, 10**6, 2))
+
+    def time_calls(count):
+        asked.append(count)
+        return [call_ns + 5000] + [call_ns] * (count - 1)
+
+    taken = take_turns(time_calls, 5000, gauge=lambda: next(readings), call_ns=call_ns)
+    assert len(taken.samples_ns) == 5000
+    assert (max(taken.samples_ns) == call_ns) == bool(lead_in)
+    assert taken.turns == [(count - lead_in, 101 + 2 * turn) for turn, count in enumerate(asked)]
+    assert (max(asked) - lead_in) * call_ns <= 4_000_000
