@@ -18,7 +18,7 @@ from pqcinblock.records import Floats, Measurement, Timing, Turns
 QUIET_QUANTILE = 0.1
 FEWEST_TURNS = 16
 """Fewer give no slope, and the samples stay as they are."""
-STEEPEST_SLOPE = 1.5
+SLOPES = (-0.5, 1.5)
 SLOPE_DOUBT = 0.5
 """Added to the interval for each unit by which the quiet speed lies beyond all the turns."""
 SHORTEST_MS = 1e-9
@@ -45,7 +45,7 @@ def _slope(baseline: Floats, own: Floats) -> float:
     deviations = baseline - baseline.mean()
     if (squares := float(deviations @ deviations)) < 1e-12:
         return 0.0
-    return min(max(float(deviations @ (own - own[0])) / squares, 0.0), STEEPEST_SLOPE)
+    return float(np.clip(deviations @ (own - own[0]) / squares, *SLOPES))
 
 
 def _pseudo_values(whole: Floats, without_each: Floats) -> Floats:
@@ -76,7 +76,7 @@ def _steady(rounds_ms: Sequence[Floats], turns: Sequence[Turns], baseline_ms: fl
     without_each = np.array([logarithms(round_of != left_out) for left_out in range(len(turns))])
     means, round_medians = _pseudo_values(whole, without_each).T
     centre, _, high = stats.mean_interval(means)
-    unseen = max(0.0, float(slowdowns.min())) if factors.min() < 1 else 0
+    unseen = max(0.0, float(slowdowns.min())) if (factors != 1).any() else 0
     spread = math.exp(math.hypot(high - centre, SLOPE_DOUBT * unseen))
     timing = replace(timing, interval_ms=(timing.mean_ms / spread, timing.mean_ms * spread))
     return Steady(timing, np.exp(round_medians))

@@ -14,7 +14,7 @@ from pqcinblock.records import Floats
 ALPHA = 0.05
 MOST_EXACT_PAIRS = 400
 MIN_EFFECT = 0.03
-"""Separate runs drift a little, unseen by their rounds; less than this is no difference."""
+"""Separate runs drift a little, unseen by their rounds; an interval must clear this much."""
 NOTABLE_EFFECT = 0.1
 """A ratio this far from 1 is never called no difference, however uncertain it is."""
 TOO_FEW = "too few rounds"
@@ -70,8 +70,7 @@ def ratio_of_medians(reference: Floats, other: Floats) -> tuple[float, float, fl
     return ratio, min(ratio, float(ratios[left_out])), max(ratio, float(ratios[-1 - left_out]))
 
 
-def verdict(ratio: float, p_value: float) -> str:
-    effect = max(ratio, 1 / ratio) - 1
-    if p_value < ALPHA and effect >= MIN_EFFECT:
+def verdict(ratio: float, low: float, high: float, p_value: float) -> str:
+    if p_value < ALPHA and max(low, 1 / high) - 1 >= MIN_EFFECT:
         return "slower" if ratio > 1 else "faster"
-    return "no difference" if effect < NOTABLE_EFFECT else "inconclusive"
+    return "no difference" if max(ratio, 1 / ratio) - 1 < NOTABLE_EFFECT else "inconclusive"

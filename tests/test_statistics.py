@@ -65,8 +65,8 @@ def test_equal_code_is_seldom_different_and_a_tenth_slower_is_found(scale, least
     for _ in range(100):
         first, second = (np.median(rounds(random, s), axis=1) for s in (1, scale))
         p_value = significance.pairwise_p_values([first, second])[1][0, 1]
-        ratio = significance.ratio_of_medians(first, second)[0]
-        found.append(significance.verdict(ratio, p_value) != "no difference")
+        ratio = significance.ratio_of_medians(first, second)
+        found.append(significance.verdict(*ratio, p_value) != "no difference")
     assert least <= np.mean(found) <= most
 
 
@@ -78,7 +78,7 @@ def test_three_sides_that_do_not_overlap_all_differ():
 
 
 def test_a_large_ratio_is_never_no_difference():
-    assert [significance.verdict(ratio, 0.07) for ratio in (2.8, 0.5, 1.05)] == [
+    assert [significance.verdict(ratio, 0.4, 3, 0.07) for ratio in (2.8, 0.5, 1.05)] == [
         *["inconclusive"] * 2,
         "no difference",
     ]
@@ -92,3 +92,9 @@ def test_ties_do_not_chain():
 def test_a_wide_interval_does_not_lift_a_worse_mean():
     estimates = {"a": Estimate(1, 1, 1), "b": Estimate(2, 2, 2), "wide": Estimate(3, 0, 6)}
     assert rank(estimates) == {"a": 1, "b": 2, "wide": 2}
+
+
+def test_a_difference_must_clear_the_drift_between_runs_with_its_whole_interval():
+    assert significance.verdict(1.06, 1.01, 1.11, 0.02) == "no difference"
+    assert significance.verdict(1.06, 1.04, 1.08, 0.02) == "slower"
+    assert significance.verdict(0.94, 0.92, 0.96, 0.02) == "faster"

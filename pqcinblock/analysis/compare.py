@@ -76,7 +76,7 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
                 "ci_high": high,
                 "test": test,
                 "p_value": p_value,
-                "verdict": significance.verdict(ratio, p_value)
+                "verdict": significance.verdict(ratio, low, high, p_value)
                 if is_testable
                 else significance.TOO_FEW,
                 "times": times,
