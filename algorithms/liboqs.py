@@ -17,7 +17,7 @@ VARIANTS = [
     for variant in catalogue.variants_of(
         "ml-dsa", "dilithium", "falcon", "mayo", "sphincs", "slh-dsa", "cross", "uov"
     )
-    + catalogue.variants_of("ml-kem", "bike")
+    + catalogue.variants_of("ml-kem", "bike", "ntru-prime", "ntru")
 ]
 C_FUNCTIONS = {
     "signature": ("OQS_SIG_keypair", "OQS_SIG_sign", "OQS_SIG_verify"),

@@ -12,6 +12,8 @@ from pqcinblock.plugin import Variant
 from pqcinblock.records import Failure
 
 KEM_HYBRID = "X25519+ML-KEM-768"
+LATER_FAMILIES = ("ntru",)
+"""The bundled liboqs lacks these, so their group brings them only where a provider has them."""
 Parts = tuple[tuple[str, Variant], ...]
 
 
@@ -87,6 +89,7 @@ class Selection:
             for offered in self.built_in("liboqs").variants:
                 self._known.setdefault(_key(offered.name), offered)
         members = matching(name, [*self._known.values()])
+        members = [v for v in members if self._comes_with(name, v)]
         own = [v for v in self._plugin_variants if v.family.casefold() == name.strip().casefold()]
         members += [self._known[_key(variant.name)] for variant in own]
         variant = self._known.get(_key(name))
@@ -104,6 +107,11 @@ class Selection:
         if any(plugin.problem and plugin.mentions(name) for plugin in self.plugins):
             return []  # That plugin's failure is reported, and the rest goes on.
         raise InputError(self._unknown(name))
+
+    def _comes_with(self, name: str, member: Variant) -> bool:
+        if member.family not in LATER_FAMILIES or member.family == catalogue.spelling_key(name):
+            return True
+        return any(self._offers(p, member) for p in ("liboqs", *(p.name for p in self.plugins)))
 
     def _unknown(self, name: str) -> str:
         known: Iterable[Named] = self._known.values()

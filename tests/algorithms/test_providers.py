@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from pqcinblock.algorithms import JDK_VARIABLE, foreign, liboqs, openssl, rustcrypto, secp256k1
 from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY
 from pqcinblock.benchmarker.harness import Round, RoundPlan
+from pqcinblock.benchmarker.selection import LATER_FAMILIES
 from pqcinblock.benchmarker.stopwatch import Stopwatch
 from pqcinblock.datasets import catalogue
 from pqcinblock.plugin import SchemeError
@@ -20,7 +21,8 @@ pytestmark = pytest.mark.toolchain
 HOMES = {"liboqs": liboqs, "rustcrypto": rustcrypto, "libsecp256k1": secp256k1, "openssl": openssl}
 # Seconds for each signature or key; the sets beside them share all their code.
 SLOW = ("192s", "256s", "SHAKE-128s", "OV-III", "OV-V")
-QUICK_ENTRIES = [e for e in catalogue.entries() if not any(s in e.variant.name for s in SLOW)]
+BUNDLED = [e for e in catalogue.entries() if e.variant.family not in LATER_FAMILIES]
+QUICK_ENTRIES = [e for e in BUNDLED if not any(s in e.variant.name for s in SLOW)]
 
 
 @pytest.mark.parametrize("entry", QUICK_ENTRIES, ids=lambda entry: entry.variant.name)

@@ -5,6 +5,7 @@ import pytest
 from pqcinblock.benchmarker import providers
 from pqcinblock.benchmarker.selection import Selection
 from pqcinblock.benchmarker.supervisor import Supervisor
+from pqcinblock.datasets import catalogue
 from pqcinblock.errors import InputError
 
 
@@ -63,3 +64,11 @@ def test_levels_1_3_5_cover_the_whole_default_set():
 def test_refusals(names, levels, message):
     with pytest.raises(InputError, match=message):
         chosen(names, levels)
+
+
+def test_ntru_joins_the_kems_only_where_liboqs_has_it():
+    def kems(offered):
+        selection = Selection(lambda name: providers.Provider(name, "", tuple(offered)), [])
+        return {parts[0].name for parts in selection.variants(["kem"], (), False, False)}
+
+    assert kems(ntru := catalogue.variants_of("ntru")) - kems([]) == {each.name for each in ntru}
