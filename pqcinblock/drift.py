@@ -100,3 +100,7 @@ def best_timing(measurement: Measurement, operation: str) -> Timing:
     ends = stats.pooled_interval(measurement.rounds_ms[operation])
     timing = Timing.from_samples(measurement.samples_ms(operation))
     return timing if math.isnan(ends[0]) else replace(timing, interval_ms=ends)
+
+
+def is_sure(measurement: Measurement, precision: float) -> bool:
+    return best_timing(measurement, measurement.node_operation).half_width <= precision

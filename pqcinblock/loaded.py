@@ -18,6 +18,8 @@ OPTIONAL_TABLES = {
     *("adoption", "compare", "table-v", "table-vi"),
     *(f"benchmark/{name}" for name in ("summary", "baseline", "scaling", "memory", "kem")),
     *("benchmark/kem-handshake", "benchmark/time-evaluation-mean-std"),
+    *(f"benchmark/{name}" for name in ("tls", "tls-latency", "tls-unavailable")),
+    *("benchmark/energy", "benchmark/measure-jobs"),
     *(f"simulator/{name}" for name in ("summary", "against-today", "capacity", "bitcoin-limits")),
     *("simulator/ethereum-prices", "simulator/ethereum-validators"),
     *(f"simulator/blocksim-model-{number}-mean-std" for number in ORIGINAL_MODELS.values()),

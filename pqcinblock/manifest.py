@@ -10,7 +10,7 @@ from pqcinblock.keys import Values, flatten
 from pqcinblock.records import Failure, Target
 
 FORMAT_VERSION = 2
-Task = Literal["round", "scaling", "memory"]
+Task = Literal["round", "scaling", "memory", "energy", "tls", "crowding"]
 
 
 class Record(BaseModel):
@@ -50,8 +50,8 @@ class Override(Record):
 
 class PlannedMeasurement(Record):
     name: str
-    target: int
-    """Its place in the manifest's `targets`."""
+    target: int | None
+    """Its place in the manifest's `targets`; None for a task that is of no one variant."""
     task: Task
     round: int
 
@@ -99,6 +99,9 @@ class Manifest(Record):
     sources: dict[str, dict[str, Any]] = {}
     """For a command that works from saved results, their manifests by name."""
     units: PlannedUnits = PlannedUnits()
+
+    def subject_of(self, unit: PlannedMeasurement) -> str:
+        return unit.task if unit.target is None else self.targets[unit.target].variant.name
 
     def scenario(self, chain: str, name: str) -> StoredScenario:
         return next(s for s in self.scenarios if (s.chain, s.name) == (chain, name))

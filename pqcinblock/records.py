@@ -109,6 +109,9 @@ class SignatureProfile:
     """For a hash-based scheme, the hashes that a signer can force over the mean."""
     scaled_by: tuple[str, float] | None = None
     """A variant, and its verification in ms on the machine that these times are still from."""
+    verify_watts: float | None = None
+    """What verifying on one core adds to the idle processor's power."""
+    is_power_assumed: bool = False
 
     @property
     def has_sizes(self) -> bool:

@@ -1,5 +1,6 @@
 """What transactions and blocks cost. Each chain names its own fields in a NamedTuple."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -9,6 +10,7 @@ import numpy as np
 
 from pqcinblock.records import Floats, Integers, SignatureProfile
 from pqcinblock.simulator.conditions import Conditions
+from pqcinblock.simulator.metrics import ENERGY
 from pqcinblock.simulator.shared.node import VerificationTimes, speedup
 
 Amount: TypeAlias = Any
@@ -114,6 +116,13 @@ class Signers:
 
     def sign_ms(self, costs: tuple[Any, ...]) -> float:
         return float(sum(count * profile.sign_ms for count, profile in self._counts(costs)))
+
+    def energy(self, costs: tuple[Any, ...], verify_ms: float) -> dict[str, float]:
+        """The metric, if the power of every scheme in use is known. A proof draws their mean."""
+        spent = [(count * p.verify.mean_ms, p) for count, p in self._counts(costs)]
+        used = [(ms, p) for ms, p in spent if ms > 0] or [(1, p) for p in self._profiles.values()]
+        watts = sum(ms * (p.verify_watts or math.nan) for ms, p in used) / sum(ms for ms, _ in used)
+        return {} if math.isnan(watts) else {ENERGY.name: float(watts * verify_ms / 1e3)}
 
     def verify(self, costs: tuple[Any, ...], windows: Amount = None) -> Verification:
         """At mean times; or, given `windows` from 0 to 1, at times drawn from the samples."""

@@ -87,6 +87,14 @@ VERIFICATION = Metric(
     "Time to verify every signature of the mean block, on one core of the measuring machine.",
     shown_in="tables",
 )
+ENERGY = Metric(
+    "verify_energy_j",
+    "Verification energy",
+    "J",
+    "Energy to verify every signature of the mean block: `verify_ms` times a core's power over "
+    "idle. Only with `--energy`'s counters, or as an estimate with `--watts`.",
+    shown_in="tables",
+)
 SIGNING = Metric(
     "sign_ms_per_tx", "Signing", "ms", "Time to sign the mean transaction.", is_arithmetic=True
 )

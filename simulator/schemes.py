@@ -64,4 +64,11 @@ def blend_of(conditions: Conditions[Any, Any], scheme: Scheme) -> Scheme:
     mean_ms = float(shares @ means)
     std_ms = float(np.sqrt(shares @ (deviations**2 + (means - mean_ms) ** 2)))
     sign = Timing(float(shares @ signing))
-    return replace(parts[0].profile, verify=Timing(mean_ms, std_ms), sign=sign)
+    powers = [p.verify_watts or np.nan for p, _ in parts]
+    watts = float(shares * means @ powers / (mean_ms or np.nan))
+    return replace(
+        parts[0].profile,
+        verify=Timing(mean_ms, std_ms),
+        sign=sign,
+        verify_watts=watts if watts > 0 else None,
+    )

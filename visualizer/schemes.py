@@ -42,16 +42,20 @@ def with_schemes(table: pd.DataFrame, results: Results) -> pd.DataFrame:
     return table.assign(label=table["label"].fillna(table["variant"]))
 
 
+def labels_of(table: pd.DataFrame) -> list[str]:
+    """They name the provider where there are rivals."""
+    has_rivals = table.groupby("variant")["provider"].transform("nunique") > 1
+    labels = table["variant"].mask(has_rivals, table["variant"] + "@" + table["provider"])
+    return list(map(flagged, labels, table.get("public_key_bytes", [None] * len(table))))
+
+
 def measured(results: Results, *names: str) -> pd.DataFrame:
-    """Benchmark tables as one, with a `label` that names the provider where there are rivals."""
+    """Benchmark tables as one, with a `label`."""
     tables = [results.tables[name] for name in names if name in results.tables]
     if not tables:
         return pd.DataFrame()
     table = pd.concat(tables, ignore_index=True)
-    has_rivals = table.groupby("variant")["provider"].transform("nunique") > 1
-    labels = table["variant"].mask(has_rivals, table["variant"] + "@" + table["provider"])
-    key_sizes = table.get("public_key_bytes", [None] * len(table))
-    return with_level_groups(table.assign(label=list(map(flagged, labels, key_sizes))), results)
+    return with_level_groups(table.assign(label=labels_of(table)), results)
 
 
 def at_first_message_size(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Describes the machine and how busy it is. Nothing here changes a setting."""
 
 import hashlib
+import itertools
 import math
 import os
 import platform
@@ -66,6 +67,18 @@ def usable_cores(cgroup_root: Path = Path("/sys/fs/cgroup")) -> int:
     group = Path(own[1] if own else "")
     quota = min(_quota_cores(cgroup_root / each) for each in (group, *group.parents))
     return max(1, math.ceil(min(len(os.sched_getaffinity(0)), quota)))
+
+
+def measuring_cores(jobs: int, folder: Path = Path(CPU_FOLDER)) -> tuple[list[int], int]:
+    """A CPU for each job, with every physical core used before any is shared; and their count."""
+    allowed = os.sched_getaffinity(0) if sys.platform == "linux" else range(os.cpu_count() or 1)
+    by_core: dict[object, list[int]] = {}
+    for cpu in sorted(allowed):
+        siblings = _read(folder / f"cpu{cpu}" / "topology" / "thread_siblings_list")
+        by_core.setdefault(siblings or cpu, []).append(cpu)
+    layers = itertools.zip_longest(*by_core.values())
+    cpus = itertools.cycle(cpu for layer in layers for cpu in layer if cpu is not None)
+    return list(itertools.islice(cpus, jobs)), len(by_core)
 
 
 def describe_machine() -> dict[str, Any]:

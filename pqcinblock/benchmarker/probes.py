@@ -1,18 +1,24 @@
-"""The measurements that run on request: scaling with threads and batches, and memory."""
+"""The measurements that run on request: scaling with threads and batches, memory, and power."""
 
 import os
 import re
 import statistics
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pqcinblock.benchmarker.harness import Heartbeat, Round, RoundPlan
+from pqcinblock.benchmarker.rapl import Counters
 from pqcinblock.benchmarker.stopwatch import Stopwatch
+from pqcinblock.benchmarker.turns import MOST_CALLS, TURN_NS
 from pqcinblock.plugin import Arguments, NativeProbes, Variant
 
 SCALING_CASES = 32
 SCALING_POINT_NS = 60_000_000
+POWER_WINDOW_S = 0.1
+"""The counters move about once a millisecond."""
 
 
 def scaling(
@@ -45,10 +51,8 @@ def _resident_bytes(pid: int | str, field: str) -> int | None:
     return int(match[1]) * 1024 if match else None
 
 
-def memory(watch: Stopwatch, variant: Variant, message_bytes: int) -> dict[str, Any]:
-    """Peak resident memory of one pass over the idle process's, and each operation's stack."""
-    pid = getattr(watch.scheme, "pid", "self")
-    idle_bytes = _resident_bytes(pid, "VmRSS")
+def _call_each(watch: Stopwatch, variant: Variant, message_bytes: int) -> dict[str, Arguments]:
+    """Runs each operation once, and returns its arguments."""
     public, secret = watch.call("keypair")
     calls: dict[str, Arguments] = {"keypair": ()}
     if variant.kind == "kem":
@@ -60,6 +64,37 @@ def memory(watch: Stopwatch, variant: Variant, message_bytes: int) -> dict[str, 
         calls["sign"] = (secret, message)
         calls["verify"] = (public, message, watch.call("sign", secret, message))
         watch.call("verify", *calls["verify"])
+    return calls
+
+
+def power(
+    watch: Stopwatch, variant: Variant, message_bytes: int, beat: Heartbeat
+) -> dict[str, tuple[float, float]]:
+    """The packages' watts for each operation: just before it, and while it repeats."""
+    counters, watts = Counters(), {}
+
+    def watts_during(work: Callable[[], object]) -> float:
+        counters.joules()
+        start_s, joules = time.monotonic(), 0.0
+        while (elapsed_s := time.monotonic() - start_s) < POWER_WINDOW_S:
+            work()
+            joules += counters.joules()
+        beat()
+        return joules / elapsed_s
+
+    for operation, arguments in _call_each(watch, variant, message_bytes).items():
+        call_ns = watch.time_calls(operation, [arguments])[0][0]
+        batch = [arguments] * max(1, min(MOST_CALLS, TURN_NS // max(call_ns, 1)))
+        idle_w = watts_during(partial(time.sleep, POWER_WINDOW_S))
+        watts[operation] = idle_w, watts_during(partial(watch.time_calls, operation, batch))
+    return watts
+
+
+def memory(watch: Stopwatch, variant: Variant, message_bytes: int) -> dict[str, Any]:
+    """Peak resident memory of one pass over the idle process's, and each operation's stack."""
+    pid = getattr(watch.scheme, "pid", "self")
+    idle_bytes = _resident_bytes(pid, "VmRSS")
+    calls = _call_each(watch, variant, message_bytes)
     peak_bytes = _resident_bytes(pid, "VmHWM")
     figures = {
         "idle_bytes": idle_bytes,

@@ -102,11 +102,19 @@ def perform(request: Mapping[str, Any], beat: Heartbeat) -> Any:
     task = request["task"]
     if task == "describe":
         return describe(import_provider(request["location"]))
+    if task == "tls":
+        from pqcinblock.benchmarker.handshakes import tls_round
+
+        return tls_round(RoundPlan(**request["plan"]), beat)
+    if task == "crowding":
+        from pqcinblock.benchmarker.crowding import crowding
+
+        return crowding(request["cpus"], beat)
     variant = Variant(**request["variant"])
     parts = [(import_provider(place), Variant(**part)) for place, part in request["parts"]]
     if legacy.is_legacy(parts[0][0]):
         if task != "round":  # It offers no operations to probe.
-            return {} if task == "memory" else []
+            return {} if task in ("memory", "energy") else []
         (module, part), plan = parts[0], RoundPlan(**request["plan"])
         return asdict(legacy.run_round(module, part.name, plan, _quiet_heartbeat(beat)))
     watches = [(part, Stopwatch(module.load(part.name))) for module, part in parts]
@@ -122,6 +130,8 @@ def perform(request: Mapping[str, Any], beat: Heartbeat) -> Any:
         return probes.scaling(watch, variant, request["message_bytes"], request["points"], beat)
     if task == "memory":
         return probes.memory(watch, variant, request["message_bytes"])
+    if task == "energy":
+        return probes.power(watch, variant, request["message_bytes"], beat)
     return conformance.problems(watch, variant, beat)
 
 

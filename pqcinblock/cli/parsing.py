@@ -72,7 +72,7 @@ class StudyGroup(TyperGroup):
 
 def _parameter(declared: Option) -> inspect.Parameter:
     """Its default is None, which stands for an option that is not given."""
-    kind: Any = declared.value_type
+    kind: Any = str if declared.convert else declared.value_type
     if declared.is_argument:
         info = typer.Argument(metavar=declared.metavar, help=declared.help, show_default=False)
     else:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from pqcinblock.config.options import Group, Option, options_of
-from pqcinblock.config.settings import QUICK, REFERENCE, Execution, Settings
+from pqcinblock.config.settings import REFERENCE, Execution, Settings, defaults_under
 from pqcinblock.errors import InputError, did_you_mean, first_problem
 
 Holder = TypeVar("Holder")
@@ -48,7 +48,7 @@ class Request(Generic[CommandType]):
         """The command that repeats the run, whether it began in a shell or in Python."""
         name, settings = self.command.name, self.settings
         words = ["pqcinblock"] if name == "study" else ["pqcinblock", name]
-        usual = QUICK if settings.quick else {}
+        usual = defaults_under(vars(settings))
         values = vars(self.command) | vars(settings)
         for declared in self.command.options().values():
             value = values.get(declared.name, declared.default)
@@ -114,7 +114,7 @@ def validated(holder: type[Holder], given: Mapping[str, Any]) -> Holder:
         for name, declared in options_of(holder).items()
         if name in given
     }
-    return holder(**(QUICK | values if values.get("quick") else values))
+    return holder(**{**defaults_under(values), **values})
 
 
 def _is_given(value: object) -> bool:

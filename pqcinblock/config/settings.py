@@ -1,7 +1,10 @@
 """The options that commands share. Each field is named after its flag."""
 
+import contextlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pqcinblock import limits
 from pqcinblock.config.options import Group, flag, option
@@ -14,7 +17,26 @@ REFERENCE = Path("reference")
 """Stands for the shipped measurement. A path of the user's is always absolute."""
 DEFAULT_CHAINS = tuple(ORIGINAL_MODELS)
 QUICK = {"runs": 300, "warm_up": 30, "max_time": 0.3, "rounds": 5}
-BENCHMARK_FLAGS = ("provider", "plugin", "liboqs", "jdk", "kem", "memory", "threads", "batch_size")
+PRECISE = {"runs": 4000, "warm_up": 400, "max_time": 4.0, "rounds": 32}
+"""Rounds of the usual size, and four times as many to choose from."""
+BENCHMARK_FLAGS = (
+    *("provider", "plugin", "liboqs", "jdk"),
+    *("kem", "tls", "memory", "threads", "batch_size"),
+)
+
+
+def defaults_under(values: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The defaults that --quick or --precision changes."""
+    return QUICK if values.get("quick") else PRECISE if values.get("precision") else {}
+
+
+def _share(value: object) -> float:
+    text = str(value).strip()
+    with contextlib.suppress(ValueError):
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 < share < 1:
+            return share
+    raise InputError(f"--precision {text!r}: give a share between 0 and 100%, such as 5% or 0.05")
 
 
 def names_a_file(model: str) -> bool:
@@ -90,6 +112,17 @@ class Settings:
     rounds: int = option(
         8, "N", "Fresh processes that share the samples.", MEASURING, low=1, high=limits.MAX_ROUNDS
     )
+    precision: float | None = option(
+        None,
+        "SHARE",
+        "Stop a variant when its steady verification time is this sure, such as 5%. --runs and "
+        f"--rounds are then the most: by default {PRECISE['runs']} and {PRECISE['rounds']}.",
+        MEASURING,
+        convert=_share,
+    )
+    measure_jobs: int = option(
+        1, "N", "Measure on N physical cores at once.", MEASURING, low=1, high=limits.MAX_JOBS
+    )
     provider: tuple[str, ...] = option(
         (),
         "NAME...",
@@ -124,9 +157,15 @@ class Settings:
         high=limits.MAX_MESSAGE_BYTES,
     )
     memory: bool = option(False, None, "Also measure peak memory and stack depth.", MORE)
-    kem: bool = option(False, None, "Also measure ML-KEM, BIKE, X25519 and their hybrid.", MORE)
-    mtu: int = option(
-        1500, "BYTES", "For the packets of a KEM's handshake.", MORE, low=68, high=65_535
+    kem: bool = option(False, None, "Also measure the KEMs, and X25519+ML-KEM-768.", MORE)
+    tls: bool = option(False, None, "Also measure TLS 1.3 handshakes.", MORE)
+    mtu: int = option(1500, "BYTES", "For the packets of a handshake.", MORE, low=68, high=65_535)
+    rtt: tuple[float, ...] = option(
+        (10.0, 50.0, 200.0), "MS...", "Round trips at which to derive --tls's times.", MORE, low=0
+    )
+    energy: bool = option(False, None, "Also measure energy, with Linux's RAPL counters.", MORE)
+    watts: float | None = option(
+        None, "W", "A busy core's power over idle, to estimate unmeasured energy.", MORE, above=0
     )
 
     model: tuple[str, ...] = option(

@@ -2,19 +2,23 @@
 
 import math
 import random
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY
 from pqcinblock.benchmarker.harness import WARM_UP_SHARE, RoundPlan
-from pqcinblock.benchmarker.machine import usable_cores
+from pqcinblock.benchmarker.machine import measuring_cores, usable_cores
 from pqcinblock.config.settings import Settings
 from pqcinblock.manifest import Manifest, PlannedMeasurement, Task
 from pqcinblock.records import Target
 from pqcinblock.results.units import unit_name
 
 MINIMUM_SAMPLES = 10
-SCALING_ROUNDS = 5
+SCALING_ROUNDS, ENERGY_ROUNDS = 5, 4
+FEWEST_ROUNDS = 5
+"""Before --precision may stop a variant: fewer can agree by chance."""
 DEFAULT_BATCH_SIZE = 1024
 
 
@@ -26,8 +30,12 @@ def _rounds(settings: Settings) -> int:
     return min(settings.rounds, settings.runs)
 
 
+def _certain_rounds(settings: Settings) -> int:
+    return min(_rounds(settings), FEWEST_ROUNDS) if settings.precision else _rounds(settings)
+
+
 def plan_measurements(
-    targets: Sequence[Target], settings: Settings
+    targets: Sequence[Target], settings: Settings, has_counters: bool = False
 ) -> tuple[PlannedMeasurement, ...]:
     """In the order in which they run."""
     first_size = settings.message_size[0]
@@ -40,13 +48,38 @@ def plan_measurements(
         passes.append(("scaling", min(_rounds(settings), SCALING_ROUNDS), signers))
     if settings.memory:
         passes.append(("memory", 1, probed))
+    if has_counters:
+        passes.append(("energy", min(_rounds(settings), ENERGY_ROUNDS), probed))
     shuffler = random.Random(settings.seed)
-    return tuple(
+    of_targets = [
         _planned(targets[index], index, task, number)
         for task, rounds, indices in passes
         for number in range(rounds)
         for index in shuffler.sample(indices, len(indices))
-    )
+    ]
+    general: dict[Task, int] = {
+        "tls": settings.tls * _certain_rounds(settings),
+        "crowding": int(settings.measure_jobs > 1 and bool(targets) and BUNDLED_LIBRARY.is_file()),
+    }
+    of_run = [
+        PlannedMeasurement(name=f"benchmark/{task}-{number}", target=None, task=task, round=number)
+        for task, rounds in general.items()
+        for number in range(rounds)
+    ]
+    return (*of_targets, *of_run)
+
+
+def sharing_notices(jobs: int) -> list[str]:
+    if jobs == 1:
+        return []
+    if sys.platform != "linux":
+        return ["--measure-jobs: only Linux pins a worker to a core, so workers may share one."]
+    if (cores := min(measuring_cores(jobs)[1], usable_cores())) < jobs:
+        return [
+            f"--measure-jobs {jobs} is more than the physical cores to be had ({cores}). Workers "
+            "share cores, so their times are too high."
+        ]
+    return []
 
 
 def _planned(target: Target, index: int, task: Task, number: int) -> PlannedMeasurement:
@@ -58,7 +91,11 @@ def _planned(target: Target, index: int, task: Task, number: int) -> PlannedMeas
 def announcement(targets: Sequence[Target], settings: Settings) -> str:
     count = len({target.variant.name for target in targets if not target.baseline_only})
     text = f"Variants: {count}. Samples: {settings.runs:,} each. Rounds: {_rounds(settings)}."
-    if settings.max_time:
+    if settings.precision:
+        text += (
+            f" A variant stops at ±{100 * settings.precision:g}%, after {FEWEST_ROUNDS} or more."
+        )
+    elif settings.max_time:
         text += (
             f" Key generation and signing stop after {settings.max_time:g} s for each variant, "
             f"but not below {MINIMUM_SAMPLES} samples; --max-time 0 takes them all."
@@ -85,6 +122,12 @@ def request_of(
     unit: PlannedMeasurement, manifest: Manifest, settings: Settings, warm_up_s: Mapping[str, float]
 ) -> dict[str, Any]:
     """`warm_up_s` is what each operation's warm-up has taken in the target's earlier rounds."""
+    if unit.target is None:
+        return {
+            "task": unit.task,
+            "plan": asdict(_round_plan(settings, unit.round, 0, {})),
+            "cpus": measuring_cores(settings.measure_jobs)[0],
+        }
     target, providers = manifest.targets[unit.target], manifest.providers
     request = {
         "task": unit.task,

@@ -22,14 +22,22 @@ def _why_idle(name: str, request: Request[Question], chosen: Sequence[Scenario])
     shared = options_of(Settings) | options_of(Execution)
     if name not in question.options():
         return f"{question.name} does not use it"
-    if name in shared and shared[name].group in MEASURING and settings.input_file:
+    is_estimating = name in ("energy", "watts") and settings.watts
+    if (
+        name in shared
+        and shared[name].group in MEASURING
+        and settings.input_file
+        and not is_estimating
+    ):
         return "the times come from a file"
     if name in SIMULATING and settings.runs_simulator == 0:
         return "nothing is simulated"
     if name == "simulation_scenario" and not any(name in each.values() for each in chosen):
         return "no chosen scenario uses the paper's model"
-    if name == "mtu" and not settings.kem:
-        return "it is for --kem"
+    if name == "mtu" and not (settings.kem or settings.tls):
+        return "it is for --kem and --tls"
+    if name == "rtt" and not settings.tls:
+        return "it is for --tls"
     if name == "clock_ghz" and not (settings.input_file or settings.scheme):
         return "no times are read from a file"
     if name == "model" and question.name == "replay":

@@ -13,12 +13,15 @@ from pqcinblock.plugin import TODAY
 from pqcinblock.questions import questions
 from pqcinblock.records import Failure
 from pqcinblock.results import missing, notes, original_tables, units
-from pqcinblock.results.benchmark_tables import benchmark_tables
+from pqcinblock.results.benchmark_notes import benchmark_notes
+from pqcinblock.results.benchmark_tables import benchmark_tables, crowding_table
+from pqcinblock.results.energy import energy_table
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import labelled, read_benchmark
 from pqcinblock.results.profiles import read_profiles, schemes_table
 from pqcinblock.results.saved_tables import saved_readers, saved_tables
 from pqcinblock.results.simulator_tables import gather, simulator_tables
+from pqcinblock.results.tls_tables import tls_tables
 
 
 def _simulation_units(
@@ -66,6 +69,9 @@ def load_results(folder: ResultsFolder) -> Results:
     gaps = list(missing.gaps(folder, benchmark, variants))
 
     tables = benchmark_tables(benchmark, settings.mtu, manifest.hash_step_ns)
+    tables |= tls_tables(benchmark.tls, settings.mtu, settings.rtt)
+    tables["benchmark/energy"] = energy_table(benchmark, profiles.schemes, settings.watts)
+    tables["benchmark/measure-jobs"] = crowding_table(benchmark, settings.measure_jobs)
     tables |= original_tables.time_evaluation(labelled(benchmark.measurements), settings.runs)
     tables |= simulator_tables(cases, question.summary_table)
     if question.is_whole_study:
@@ -78,7 +84,7 @@ def load_results(folder: ResultsFolder) -> Results:
         *_completeness_notes(folder, gaps),
         *manifest.notices,
         *tables.get("notes", pd.DataFrame()).get("note", []),
-        *notes.benchmark_notes(benchmark, manifest),
+        *benchmark_notes(benchmark, manifest),
         *notes.profile_notes(profiles, manifest),
         *notes.simulation_notes(tables.get(question.summary_table, pd.DataFrame()), manifest),
     ]

@@ -7,6 +7,7 @@ from typing import Any
 
 import pqcinblock
 from pqcinblock.algorithms.hash_rates import hash_rates
+from pqcinblock.benchmarker import rapl
 from pqcinblock.benchmarker.machine import describe_machine
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.request import Command, Request
@@ -16,7 +17,7 @@ from pqcinblock.datasets.profiles import canonical_name
 from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.manifest import Manifest, Override, PlannedUnits, StoredProvider, StoredScenario
 from pqcinblock.pipeline import idle, input_files
-from pqcinblock.pipeline.benchmark_plan import plan_measurements
+from pqcinblock.pipeline.benchmark_plan import plan_measurements, sharing_notices
 from pqcinblock.pipeline.importing import import_profiles, timing_machines
 from pqcinblock.pipeline.targets import TargetPlan, open_selection, plan_targets
 from pqcinblock.questions.question import Question
@@ -136,6 +137,13 @@ def make_plan(request: Request[Question], workloads: Workloads, reporter: Report
     _require_named_schemes(
         [*chosen, *(case.scenario for case in question.known_cases(chosen))], names
     )
+    has_counters = settings.energy and bool(benchmark.targets)
+    warnings = sharing_notices(settings.measure_jobs) if benchmark.targets else []
+    if has_counters and (reason := rapl.why_unreadable()):
+        remedy = "" if settings.watts else " Give --watts for an estimate."
+        has_counters, warnings = False, [*warnings, f"Energy is not measured: {reason}.{remedy}"]
+    for warning in warnings:
+        reporter.warning(warning)
     files = [*input_files.read_once(settings), *input_files.of_blocks(question, chosen)]
     manifest = new_manifest(
         request,
@@ -159,8 +167,8 @@ def make_plan(request: Request[Question], workloads: Workloads, reporter: Report
         chains=chains,
         tables=question.tables,
         targets=benchmark.targets,
-        notices=[*notices, *benchmark.notices],
+        notices=[*notices, *benchmark.notices, *warnings],
         failures=benchmark.failures,
-        units=PlannedUnits(benchmark=plan_measurements(benchmark.targets, settings)),
+        units=PlannedUnits(benchmark=plan_measurements(benchmark.targets, settings, has_counters)),
     )
     return Plan(manifest, imported)

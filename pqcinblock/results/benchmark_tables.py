@@ -90,6 +90,10 @@ def _kem_summary(measurements: Sequence[Measurement]) -> pd.DataFrame:
     return table.filter(regex="^(?!sign|message|ratio)")
 
 
+def packets_of(flight_bytes: float, mtu_bytes: int) -> int:
+    return math.ceil(flight_bytes / (mtu_bytes - TCP_IP_HEADER_BYTES))
+
+
 def _handshakes(measurements: Sequence[Measurement], mtu_bytes: int) -> pd.DataFrame:
     """One peer sends a fresh public key, and the other answers with a ciphertext."""
     rows = []
@@ -97,7 +101,7 @@ def _handshakes(measurements: Sequence[Measurement], mtu_bytes: int) -> pd.DataF
         flights = [measurement.mean_bytes(name) or 0 for name in ("public_key", "signature")]
         costs = {
             "bytes": sum(flights),
-            "packets": sum(math.ceil(size / (mtu_bytes - TCP_IP_HEADER_BYTES)) for size in flights),
+            "packets": sum(packets_of(size, mtu_bytes) for size in flights),
             "time_ms": sum(best_timing(measurement, op).mean_ms for op in measurement.rounds_ms),
         }
         rows.append(_identity(measurement.target) | {"mtu_bytes": mtu_bytes} | costs)
@@ -134,6 +138,16 @@ def _hash_model_rows(
                 "measured_ms": measured_ms,
                 "error": hashes.time_ms(step_ns) / measured_ms - 1,
             }
+
+
+def crowding_table(benchmark: Benchmark, jobs: int) -> pd.DataFrame:
+    """The baseline's time beside the other measuring cores, over its time alone."""
+    if not benchmark.crowding_ns:
+        return pd.DataFrame()
+    alone_ns, together_ns = np.array(benchmark.crowding_ns).T
+    slowdown, low, high = stats.ratio_interval(together_ns, alone_ns)
+    row = {"jobs": jobs, "alone_ms": alone_ns.mean() / 1e6, "together_ms": together_ns.mean() / 1e6}
+    return pd.DataFrame([row | {"slowdown": slowdown, "ci_low": low, "ci_high": high}])
 
 
 def benchmark_tables(

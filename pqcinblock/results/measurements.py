@@ -13,7 +13,7 @@ from pqcinblock.manifest import PlannedMeasurement
 from pqcinblock.plugin import OPERATIONS
 from pqcinblock.records import Failure, Measurement, Target, Turns
 from pqcinblock.results.folder import ResultsFolder
-from pqcinblock.results.units import BENCHMARK_UNITS, BenchmarkUnit, Samples
+from pqcinblock.results.units import BENCHMARK_UNITS, BenchmarkUnit, Samples, TlsRound
 
 
 @dataclass
@@ -23,6 +23,10 @@ class Benchmark:
     scaling: dict[Target, dict[tuple[int, int], list[float]]] = field(default_factory=dict)
     """Verifications a second in each round, by (threads, batch size)."""
     memory: dict[Target, dict[str, int | None]] = field(default_factory=dict)
+    power: dict[Target, list[dict[str, tuple[float, float]]]] = field(default_factory=dict)
+    """In each round and for each operation, watts when idle and when busy."""
+    tls: list[TlsRound] = field(default_factory=list)
+    crowding_ns: list[tuple[float, float]] = field(default_factory=list)
     others_cores: float = 0.0
     """How many cores other programs kept busy meanwhile."""
     missing: list[PlannedMeasurement] = field(default_factory=list)
@@ -38,8 +42,8 @@ def finished_units(
 
 def read_benchmark(folder: ResultsFolder) -> Benchmark:
     finished, benchmark = list(finished_units(folder)), Benchmark()
-    results: dict[tuple[int, str], list[Any]] = defaultdict(list)
-    errors: dict[int, dict[str, str]] = defaultdict(dict)
+    results: dict[tuple[int | None, str], list[Any]] = defaultdict(list)
+    errors: dict[int | None, dict[str, str]] = defaultdict(dict)
     for planned, unit in finished:
         if unit.error is None:
             results[planned.target, planned.task].append(unit.result)
@@ -58,6 +62,13 @@ def read_benchmark(folder: ResultsFolder) -> Benchmark:
             rates.setdefault((threads, batch_size), []).append(rate)
         for figures in results[index, "memory"]:
             benchmark.memory[target] = figures
+        if power := list(filter(None, results[index, "energy"])):
+            benchmark.power[target] = power
+    for task, error in errors[None].items():
+        benchmark.failures.append(Failure(task, task, "", error))
+        results[None, task] = []
+    benchmark.tls = results[None, "tls"]
+    benchmark.crowding_ns = list(itertools.chain(*results[None, "crowding"]))
     benchmark.measurements = at_one_speed(benchmark.measurements)
     names = {planned.name for planned, _ in finished}
     benchmark.missing = [

@@ -26,8 +26,7 @@ class Gap(NamedTuple):
 
 
 def benchmark_gaps(folder: ResultsFolder, benchmark: Benchmark) -> list[Gap]:
-    targets = folder.manifest.targets
-    return [Gap("benchmark", u.name, targets[u.target].variant.name) for u in benchmark.missing]
+    return [Gap("benchmark", u.name, folder.manifest.subject_of(u)) for u in benchmark.missing]
 
 
 def gaps(folder: ResultsFolder, benchmark: Benchmark, variants: Collection[str]) -> Iterator[Gap]:

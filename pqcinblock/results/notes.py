@@ -1,57 +1,16 @@
-"""What a reader must know before trusting a folder's numbers."""
+"""What a reader must know before trusting a folder's schemes and simulations."""
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
 from pqcinblock.declarations import CAPACITY, EXTRAPOLATED_SHARE, LOST
-from pqcinblock.drift import best_timing
 from pqcinblock.manifest import Manifest, StoredScenario
-from pqcinblock.records import Measurement
-from pqcinblock.results.measurements import Benchmark
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.results.reference import reference
 from pqcinblock.text import listed
-
-BUSY_CORES = 0.25
-UNSTABLE_HALF_WIDTH = 0.15
-
-
-def _instability(measurement: Measurement) -> str | None:
-    """Why the mean of the operation that nodes run is uncertain, if it is."""
-    if not best_timing(measurement, measurement.node_operation).half_width > UNSTABLE_HALF_WIDTH:
-        return None
-    rounds = measurement.rounds_ms[measurement.node_operation]
-    medians = [np.median(samples) for samples in rounds]
-    if max(medians) > (1 + UNSTABLE_HALF_WIDTH) * min(medians):
-        return "its speed changed between processes, as with a shared or throttled CPU"
-    return "a few very slow samples, as from interrupts, move the mean; the median is steadier"
-
-
-def benchmark_notes(benchmark: Benchmark, manifest: Manifest) -> Iterator[str]:
-    if benchmark.others_cores > BUSY_CORES:
-        yield (
-            f"The machine was busy: other programs used {benchmark.others_cores:.1f} cores "
-            "during the benchmark, so its times may be high."
-        )
-    causes: dict[str, list[str]] = {}
-    for measurement in benchmark.measurements:
-        if cause := _instability(measurement):
-            causes.setdefault(cause, []).append(measurement.target.variant.name)
-    for cause, names in causes.items():
-        yield f"Unstable (±{UNSTABLE_HALF_WIDTH:.0%} or more): {listed(names)}. Cause: {cause}."
-    if any(unit.task == "scaling" for unit in manifest.units.benchmark):
-        targets = [m.target for m in benchmark.measurements if m.target.variant.kind == "signature"]
-        scaled = {(target.variant, target.provider) for target in benchmark.scaling}
-        lacking = [
-            t for t in targets if not t.baseline_only and (t.variant, t.provider) not in scaled
-        ]
-        if lacking:
-            names = [f"{target.variant.name} ({target.provider})" for target in lacking]
-            yield f"No scaling for {listed(names)}: only schemes in our native loops have it."
 
 
 def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
@@ -75,6 +34,10 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
             s.name for s in schemes if s.name in names and catalogue.has_changed(s.family)
         ]:
             yield f"Times from an earlier liboqs are for other parameters of {listed(changed)}."
+    if assumed := [s for s in schemes if s.is_power_assumed]:
+        watts = listed(f"{s.verify_watts:g} W" for s in assumed)
+        estimated = listed(s.name for s in assumed)
+        yield f"The energy of {estimated} is estimated at {watts}, not measured."
     if not mainnet or not schemes:
         return
     if names := [s.name for s in schemes if not s.has_sizes]:

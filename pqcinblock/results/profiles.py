@@ -14,6 +14,7 @@ from pqcinblock.datasets.profiles import complete
 from pqcinblock.datasets.standing import standing_of
 from pqcinblock.drift import best_timing
 from pqcinblock.records import Baselines, Measurement, SignatureProfile, Timing
+from pqcinblock.results.energy import measured_power
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import Benchmark, labelled
 from pqcinblock.results.reference import reference
@@ -80,6 +81,7 @@ def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> Sign
         p: statistics.median(r) for p, r in benchmark.scaling.get(measurement.target, {}).items()
     }
     largest = max((batch_size for _, batch_size in rates), default=0)
+    power = measured_power(benchmark, measurement.target, "verify")
     profile = SignatureProfile(
         name=name,
         verify=best_timing(measurement, "verify"),
@@ -91,6 +93,7 @@ def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> Sign
         level=variant.level,
         status=variant.status,
         origin="measured",
+        verify_watts=power.watts if power else None,
         speedup_by_threads={
             t: rate / rates[1, b] for (t, b), rate in rates.items() if b == largest
         },
@@ -107,7 +110,15 @@ def read_profiles(folder: ResultsFolder, benchmark: Benchmark) -> Profiles:
         unit = folder.read_unit(IMPORTED, ImportedUnit)
         schemes += (scaled_to(timed, _profile(stored)) for stored in unit.schemes)
         baselines += map(_profile, unit.baselines)
-    return Profiles(schemes, baselines)
+    watts = folder.manifest.settings.get("watts")
+    return Profiles(*([with_power(p, watts) for p in each] for each in (schemes, baselines)))
+
+
+def with_power(profile: SignatureProfile, watts: float | None) -> SignatureProfile:
+    """--watts stands in where no power was measured."""
+    if not watts or (profile.verify_watts and not profile.is_power_assumed):
+        return profile
+    return replace(profile, verify_watts=watts, is_power_assumed=True)
 
 
 def write_imported(folder: ResultsFolder, profiles: Profiles) -> None:

@@ -36,6 +36,20 @@ class Samples(Record):
     """How many samples each turn took, and the baseline's nanoseconds on either side of it."""
 
 
+class Handshakes(Record):
+    group: str
+    signature: str
+    samples_ns: list[int]
+    turns: list[tuple[int, int]]
+    flights_bytes: tuple[float, float, float]
+
+
+class TlsRound(Record):
+    library: str
+    unavailable: dict[str, str]
+    pairs: list[Handshakes]
+
+
 class BenchmarkUnit(Record, Generic[Result]):
     result: Result | None = None
     error: str | None = None
@@ -48,6 +62,11 @@ BENCHMARK_UNITS: dict[str, type[BenchmarkUnit[Any]]] = {
     # Threads, batch size, and verifications a second.
     "scaling": BenchmarkUnit[list[tuple[int, int, float]]],
     "memory": BenchmarkUnit[dict[str, int | None]],
+    # For each operation, watts when idle and when busy.
+    "energy": BenchmarkUnit[dict[str, tuple[float, float]]],
+    "tls": BenchmarkUnit[TlsRound],
+    # The baseline's nanoseconds alone, and beside the other measuring cores.
+    "crowding": BenchmarkUnit[list[tuple[float, float]]],
 }
 
 
@@ -95,6 +114,8 @@ class StoredProfile(Record):
     speedup_by_threads: dict[int, float]
     worst_factor: float | None = None
     scaled_by: tuple[str, float] | None = None
+    verify_watts: float | None = None
+    is_power_assumed: bool = False
 
 
 class ImportedUnit(Record):

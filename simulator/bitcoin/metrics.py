@@ -88,6 +88,7 @@ METRICS = (
         is_arithmetic=True,
     ),
     shared.VERIFICATION,
+    shared.ENERGY,
     shared.SIGNING,
     Metric(
         "validation_cold_ms",

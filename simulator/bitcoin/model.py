@@ -41,7 +41,8 @@ class BitcoinModel:
             return self.arithmetic | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
         run = _Replication(self, replication)
         run.mine()
-        return self.arithmetic | run.chain_figures() | run.network_figures()
+        figures = self.arithmetic | run.chain_figures() | run.network_figures()
+        return figures | self.signers.energy(self.traffic.mix.mean, figures["verify_ms"])
 
 
 class _Replication:

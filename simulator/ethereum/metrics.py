@@ -94,6 +94,7 @@ METRICS = (
     *shared.PROVING,
     Metric("key_state_gb_per_year", "Stored keys", "GB/year", "Bytes of keys stored in a year."),
     shared.VERIFICATION,
+    shared.ENERGY,
     shared.SIGNING,
 )
 CHARTS = (

@@ -40,4 +40,6 @@ class EthereumModel:
             "storage_gb_per_year": chain_bytes * gb_per_year,
             "key_state_gb_per_year": totals.stored_key_bytes * gb_per_year,
         }
-        return figures | {name: total / beacon.proposed for name, total in beacon.figures.items()}
+        figures |= {name: total / beacon.proposed for name, total in beacon.figures.items()}
+        verify_ms = figures.get("verify_ms", math.nan)
+        return figures | self._signers.energy(self._traffic.mix.mean, verify_ms)

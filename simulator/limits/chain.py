@@ -74,6 +74,7 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
             "verify_ms": verification.one_core_ms,
             "verification_load": verification.node_ms / 1e3 / interval_s,
             "sign_ms_per_tx": signers.sign_ms(traffic.mean_tx),
+            **signers.energy(block, verification.one_core_ms),
         }
 
     def details(self, scheme: Scheme) -> dict[str, Row]:

@@ -14,6 +14,7 @@ _METRICS = (
     shared.block_bytes("Size of the mean block. With no model of demand, it is full."),
     shared.GROWTH,
     shared.VERIFICATION,
+    shared.ENERGY,
     Metric(
         "verification_load",
         "Verification load",

@@ -14,6 +14,7 @@ from pqcinblock.declarations import ChainDeclaration
 from pqcinblock.keys import Values
 from pqcinblock.records import Floats, Scheme, SignatureProfile
 from pqcinblock.simulator.chain import Chain, Figures, Samples, by_metric
+from pqcinblock.simulator.metrics import ENERGY
 from pqcinblock.simulator.paper import metrics
 from pqcinblock.simulator.paper.blocks import Filled, count_uncles, fill_by_gas, fill_by_size
 from pqcinblock.simulator.paper.scenario import (
@@ -72,6 +73,8 @@ class PaperChain(Chain[ScenarioType, int]):
         verify_ms = times.total_ms(txs, starts)
         figures = {"verify_ms": verify_ms / mined}
         figures[metrics.PUBLISHED_VERIFICATION.name] = verify_ms / with_genesis
+        if profile.verify_watts:
+            figures[ENERGY.name] = figures["verify_ms"] * profile.verify_watts / 1e3
         if profile.sign:
             figures["sign_ms_per_tx"] = np.full(txs.size, profile.sign_ms)
         if profile.has_sizes:

@@ -25,6 +25,7 @@ PUBLISHED_VERIFICATION = _as_published(shared.VERIFICATION)
 PUBLISHED_ARTIFACTS = _as_published(ARTIFACTS)
 METRICS = (
     shared.VERIFICATION,
+    shared.ENERGY,
     replace(shared.TX_PER_BLOCK, shown_in="tables"),
     ARTIFACTS,
     shared.rate(

@@ -14,7 +14,7 @@ HYBRID = "secp256k1-Schnorr+ML-DSA-44"
 @pytest.fixture(scope="module")
 def extras(once):
     flags = (
-        "--kem",
+        *("--kem", "--tls", "--watts", 5, "--measure-jobs", 2),
         "--memory",
         "--threads",
         2,
@@ -30,7 +30,8 @@ def extras(once):
 
 
 def test_each_extra_has_its_chart(extras):
-    for name in ("message-size", "threads", "batch-size", "memory", "kem", "kem-handshake"):
+    names = ("message-size", "threads", "batch-size", "memory", "kem", "kem-handshake")
+    for name in (*names, "tls", "energy"):
         assert (extras / "benchmark" / "graphs" / f"{name}.pdf").stat().st_size > 1000
 
 
@@ -40,6 +41,13 @@ def test_handshakes(extras):
     assert costs.loc["X25519+ML-KEM-768"].tolist() == [1184 + 1088 + 64, 2, 1184 + 1088, 0]
     assert costs.loc["ML-KEM-1024"].tolist() == [3136, 4, 3072, 2]
     assert {"BIKE-L1", "BIKE-L3", "BIKE-L5", "ML-KEM-512"} < set(table.index)
+    assert costs.loc["sntrup761", "bytes"] == 1158 + 1039
+
+
+def test_what_two_jobs_do_to_a_time_is_recorded(extras):
+    (row,) = pd.read_csv(extras / "benchmark/measure-jobs.csv").to_dict("records")
+    assert row["slowdown"] == pytest.approx(row["together_ms"] / row["alone_ms"])
+    assert "Measuring on 2 cores at once changed" in (extras / "notes.csv").read_text()
 
 
 def test_mayo_5_needs_a_stack_of_about_a_megabyte(extras):

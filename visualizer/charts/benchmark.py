@@ -5,13 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from pqcinblock.datasets import catalogue
 from pqcinblock.loaded import Results
 from pqcinblock.visualizer.charts.chart import Chart, as_panels, bar_chart, curve_charts
-from pqcinblock.visualizer.schemes import at_first_message_size, by_level, measured, schemes_of
+from pqcinblock.visualizer.schemes import (
+    at_first_message_size,
+    by_level,
+    labels_of,
+    measured,
+    schemes_of,
+)
 from pqcinblock.visualizer.wording import OPERATIONS
 
 FOLDER = "benchmark/graphs"
 TIME_COLUMNS = {"mean_ms": "value", "ci_low_ms": "low", "ci_high_ms": "high"}
+ENERGY_COLUMNS = {"joules": "value", "ci_low": "low", "ci_high": "high"}
 PERCENTILES = (1, 25, 50, 75, 99)
 
 
@@ -35,6 +43,8 @@ def benchmark_charts(results: Results) -> Iterator[Chart]:
                 f"{FOLDER}/message-size", "Time against message size", rows, "Message (B)"
             )
     yield from _pareto(results)
+    yield from _handshakes(results)
+    yield from _energy(results)
     yield from _scaling(results)
     if not (memory := measured(results, "benchmark/memory")).empty:
         stacks = [name for name in memory if str(name).startswith("stack")]
@@ -52,6 +62,38 @@ def benchmark_charts(results: Results) -> Iterator[Chart]:
             handshakes, {"bytes": "Bytes", "packets": "Packets", "time_ms": "Time (ms)"}
         )
         yield bar_chart(f"{FOLDER}/kem-handshake", "Key exchange in a peer handshake", rows)
+
+
+def _family_of(variant: str) -> str:
+    return entry.variant.family if (entry := catalogue.find(variant)) else ""
+
+
+def _handshakes(results: Results) -> Iterator[Chart]:
+    if (table := results.table("benchmark/tls")).empty:
+        return
+    table = table.assign(
+        label=table["group"] + " with " + table["signature"],
+        family=table["signature"].map(_family_of),
+    )
+    times = table.rename(columns={"handshake_ms": "value"} | TIME_COLUMNS).assign(panel="Time (ms)")
+    sizes = table.assign(panel="Bytes", value=table["client_bytes"] + table["server_bytes"])
+    title = "TLS 1.3 handshakes, by group and certificate (mean and 95 % interval)"
+    yield bar_chart(f"{FOLDER}/tls", title, pd.concat([times, sizes]))
+
+
+def _energy(results: Results) -> Iterator[Chart]:
+    if (table := results.table("benchmark/energy")).empty:
+        return
+    rows = table.assign(
+        label=labels_of(table),
+        panel=table["operation"].map(OPERATIONS) + " (mJ)",
+        **{end: 1e3 * table[name] for name, end in ENERGY_COLUMNS.items()},
+    )
+    title = f"Energy for each operation, {' or '.join(table['basis'].unique())}"
+    is_kem = rows["label"].isin(rows["label"][rows["operation"] == "decapsulate"])
+    for name, own in (("energy", rows[~is_kem]), ("kem-energy", rows[is_kem])):
+        if not own.empty:
+            yield bar_chart(f"{FOLDER}/{name}", title, own)
 
 
 def _distributions(results: Results, rows: pd.DataFrame, level: str, words: str) -> Chart:

@@ -9,11 +9,15 @@ from pqcinblock.visualizer.schemes import measured
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
 from pqcinblock.visualizer.wording import OPERATIONS
 
+STEADY_COLUMNS = ("steady_ms", "steady_low_ms", "steady_high_ms")
 RATIO_COLUMNS = ("ratio", "ratio_low", "ratio_high")
 PLAIN_TABLES = (
     TableDeclaration("benchmark/kem-handshake", "What each KEM adds to a handshake", True),
     TableDeclaration("benchmark/scaling", "Verification against threads and batch size", True),
     TableDeclaration("benchmark/memory", "Memory", True),
+    TableDeclaration("benchmark/energy", "Energy for each operation", True),
+    TableDeclaration("benchmark/tls-unavailable", "TLS: what no library here offers"),
+    TableDeclaration("benchmark/measure-jobs", "What measuring on several cores does to a time"),
     TableDeclaration("benchmark/hash-model", "Hash-based verification: predicted and measured"),
 )
 
@@ -23,12 +27,37 @@ def time_sheets(results: Results) -> Iterator[Sheet]:
         results, "benchmark", "Signatures", "benchmark/summary", "benchmark/baseline"
     )
     yield from _times_sheet(results, "kem", "Key encapsulation", "benchmark/kem")
+    if "benchmark/tls" in results.tables:
+        yield _tls_sheet(results)
+
+
+def _tls_sheet(results: Results) -> Sheet:
+    handshakes = results.table("benchmark/tls").to_dict("records")
+    latencies, rows = results.table("benchmark/tls-latency").groupby(["group", "signature"]), []
+    for own in handshakes:
+        cells = {
+            "Group": Cell(own["group"]),
+            "Certificate": Cell(own["signature"]),
+            "Time (ms)": cell_of(own["handshake_ms"], own["ci_low_ms"], own["ci_high_ms"]),
+            "Client (B)": cell_of(own["client_bytes"]),
+            "Server (B)": cell_of(own["server_bytes"]),
+            "Packets": cell_of(own["packets"]),
+        }
+        for derived in latencies.get_group((own["group"], own["signature"])).to_dict("records"):
+            cells[f"At {derived['rtt_ms']:g} ms"] = cell_of(derived["total_ms"])
+        rows.append(Row(cells))
+    caption = (
+        f"Both ends' work in {handshakes[0]['library']}; packets of {handshakes[0]['mtu_bytes']:,} "
+        "B. The times at a round trip are derived, in ms, with TCP's handshake and slow start."
+    )
+    return Sheet("tls", "TLS 1.3 handshakes", rows, caption)
 
 
 def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Iterator[Sheet]:
     if (table := measured(results, *tables)).empty:
         return
     table["message_bytes"] = table.get("message_bytes", 0)
+    has_steady = (table["steady_ms"] != table["mean_ms"]).any()
     has_ratios = "ratio" in table and table["ratio"].notna().any()
     rows, output = [], "signature" if "signature_bytes" in table else "ciphertext"
     for _, group in table.groupby(["label", "message_bytes"], sort=False):
@@ -44,6 +73,8 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
                 cell = cell_of(record["mean_ms"], record["ci_low_ms"], record["ci_high_ms"])
                 count = f" (n={record['n']:,})" if record["capped"] else ""
                 cells[f"{heading} (ms)"] = Cell(cell.text + count, cell.value, cell.interval)
+        if has_steady:
+            cells["Steady (ms)"] = cell_of(*(records[-1][column] for column in STEADY_COLUMNS))
         if has_ratios:
             cells["Against baseline (×)"] = cell_of(*(records[-1][c] for c in RATIO_COLUMNS))
         cells["Key (B)"] = cell_of(first["public_key_bytes"])
@@ -51,8 +82,11 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
         rows.append(
             Row(cells, level=first["level_group"], family=first["family"], variant=first["variant"])
         )
-    caption = f"Means of {table['n'].max():,} samples"
+    up_to = "up to " * (table.groupby("label")["n"].max().nunique() > 1)
+    caption = f"Means of {up_to}{table['n'].max():,} samples"
     caption += "; n marks where --max-time stopped sooner." if table["capped"].any() else "."
+    if has_steady:
+        caption += " Steady is the last operation's time at the machine's undisturbed speed."
     if has_ratios:
-        caption += f" The ratio is of steady verification times, to {catalogue.ECDSA}'s."
+        caption += f" The baseline is {catalogue.ECDSA}'s verification."
     yield Sheet(name, title, rows, caption)

@@ -1,0 +1,60 @@
+"""--precision and --measure-jobs."""
+
+import os
+
+import pytest
+
+import pqcinblock
+from pqcinblock.benchmarker.machine import measuring_cores
+from pqcinblock.config.request import parse_request
+from pqcinblock.pipeline.benchmark_plan import sharing_notices
+from pqcinblock.questions.study import Study
+from support import refusal, run, write_plugin
+
+TAKES = """
+def time_calls(self, operation, inputs):
+    with open("{name}", "a") as log:
+        log.write("." * (operation == "keypair"))
+        ns = {times}[log.tell() - 1]
+    return [(ns, getattr(self, operation)(*arguments)) for arguments in inputs]
+"""
+
+
+@pytest.mark.toolchain
+def test_each_variant_stops_when_it_is_sure_and_the_others_are_named():
+    plans = {"Even": [100] * 7, "Late": [96, 104, 96, 104, 100, 100, 100], "Wild": [50, 150] * 4}
+    for name, times in plans.items():
+        write_plugin(f"algorithms/{name}.py", name, TAKES.format(name=name, times=times))
+    flags = ("--runs", 7, "--rounds", 7, "--warm-up", 0, "--runs-simulator", 0, "--no-charts")
+    outcome = run("--sign", "toy", "--precision", "4.5%", *flags, "-o", "out")
+    results = pqcinblock.load("out")
+    rounds = results.benchmark.query("operation == 'verify'").set_index("variant")["rounds"]
+    assert rounds.to_dict() == {"Even": 5, "Late": 6, "Wild": 7}
+    assert "never reached ±4.5%: Wild (±" in outcome.stderr
+    assert results.table("missing").empty
+    assert "Measuring" not in run("--resume", "out", "--no-charts").stderr
+
+
+def test_precision_allows_more_rounds_unless_they_are_given():
+    request = parse_request(Study, {"precision": "5%", "runs": 500})
+    assert (request.settings.precision, request.settings.rounds) == (0.05, 32)
+    assert request.command_line() == "pqcinblock --runs 500 --precision 0.05 --seed 1"
+
+
+@pytest.mark.parametrize("text", ["5", "0", "abc", "nan%", "100%"])
+def test_a_precision_that_is_no_share_is_refused(text):
+    assert "such as 5%" in refusal("--precision", text)
+
+
+def test_jobs_take_every_physical_core_before_any_sibling(tmp_path, monkeypatch):
+    for cpu, siblings in enumerate(["0-1", "0-1", "2-3", "2-3", "4-5", "4-5"]):
+        (folder := tmp_path / f"cpu{cpu}" / "topology").mkdir(parents=True)
+        (folder / "thread_siblings_list").write_text(siblings)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2, 3, 5})
+    assert measuring_cores(3, tmp_path) == ([0, 2, 5], 3)
+    assert measuring_cores(6, tmp_path)[0] == [0, 2, 5, 1, 3, 0]
+
+
+def test_more_jobs_than_cores_are_warned_of():
+    assert "share cores" in sharing_notices(os.cpu_count() + 1)[0]
+    assert sharing_notices(1) == []
