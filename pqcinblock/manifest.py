@@ -14,7 +14,7 @@ Task = Literal["round", "scaling", "memory", "energy", "tls", "crowding"]
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class StoredProvider(Record):

@@ -4,13 +4,17 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import betaincinv, stdtrit
+import scipy
 
 from pqcinblock.records import Floats
 
 UPPER_QUANTILE = 0.975
 # Iglewicz and Hoaglin's modified z-score: 0.6745 (x - median) / MAD, beyond 3.5.
 MAD_TO_Z, OUTLIER_Z = 0.6745, 3.5
+
+
+def student_factor(count: int) -> float:
+    return float(scipy.special.stdtrit(count - 1, UPPER_QUANTILE))
 
 
 def mean_interval(replications: Floats) -> tuple[float, float, float]:
@@ -21,7 +25,7 @@ def mean_interval(replications: Floats) -> tuple[float, float, float]:
     if replications.size < 2 or not math.isfinite(mean):
         return mean, math.nan, math.nan
     error = float(replications.std(ddof=1)) / math.sqrt(replications.size)
-    half_width = float(stdtrit(replications.size - 1, UPPER_QUANTILE)) * error
+    half_width = student_factor(replications.size) * error
     return mean, mean - half_width, mean + half_width
 
 
@@ -42,8 +46,8 @@ def share_interval(share: float, trials: float) -> tuple[float, float]:
     if not trials:
         return math.nan, math.nan
     events, others = share * trials, (1 - share) * trials
-    low = betaincinv(events, others + 1, 1 - UPPER_QUANTILE) if events > 0 else 0
-    high = betaincinv(events + 1, others, UPPER_QUANTILE) if others > 0 else 1
+    low = scipy.special.betaincinv(events, others + 1, 1 - UPPER_QUANTILE) if events > 0 else 0
+    high = scipy.special.betaincinv(events + 1, others, UPPER_QUANTILE) if others > 0 else 1
     return float(low), float(high)
 
 

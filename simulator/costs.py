@@ -22,6 +22,11 @@ def add(first: Costs, second: Costs) -> Costs:
     return type(first)(*(a + b for a, b in zip(first, second, strict=True)))
 
 
+def larger(first: Amount, second: Amount) -> Amount:
+    """Of whole amounts. Unlike NumPy's maximum, it leaves a plain number plain."""
+    return (first + second + abs(first - second)) // 2
+
+
 def times(costs: Costs, count: Amount) -> Costs:
     return type(costs)(*(count * amount for amount in costs))
 
@@ -40,6 +45,11 @@ class CostTable(Generic[Costs]):
     @classmethod
     def of(cls, record: type[Costs], rows: Iterable[Costs]) -> "CostTable[Costs]":
         return cls(record, np.array(list(rows), dtype=float).reshape(-1, len(record())))
+
+    @classmethod
+    def of_columns(cls, columns: Costs) -> "CostTable[Costs]":
+        """A field that is one number holds for every row."""
+        return cls(type(columns), np.stack(np.broadcast_arrays(*columns), axis=1, dtype=float))
 
     def __len__(self) -> int:
         return len(self.values)

@@ -6,11 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
 from pqcinblock.records import Scheme, SignatureProfile
 from pqcinblock.simulator.conditions import Conditions
-from pqcinblock.stats import UPPER_QUANTILE
+from pqcinblock.stats import student_factor
 
 Range = tuple[float, float]
 Arithmetic = Callable[[Conditions[Any, Any], Scheme], Mapping[str, float]]
@@ -46,7 +45,7 @@ def _around(value: float, by_blocks: list[float], by_times: list[float]) -> Rang
         return (value, value) if set(by_blocks + by_times) <= {value} else NO_RANGE
     squares = 0.0
     if count := len(by_blocks):
-        squares = (count - 1) * float(np.var(by_blocks) * stdtrit(count - 1, UPPER_QUANTILE) ** 2)
+        squares = (count - 1) * float(np.var(by_blocks)) * student_factor(count) ** 2
     if not value:
         return 0.0, math.sqrt(squares + sum(other**2 for other in by_times))
     squares = squares / value**2 + sum(math.log(t / value) ** 2 for t in by_times if t > 0)

@@ -33,7 +33,7 @@ SECONDS_PER_YEAR = 365 * SECONDS_PER_DAY
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class Plausible(Section):

@@ -20,7 +20,7 @@ from pqcinblock.pipeline.publishing import REPORT
 from pqcinblock.plugin import Variant
 from pqcinblock.questions import questions
 from pqcinblock.records import Measurement, SignatureProfile, Target, Timing
-from pqcinblock.results.profiles import schemes_table
+from pqcinblock.results.schemes_table import schemes_table
 
 
 def load_folder(path: Path) -> Results:

@@ -17,4 +17,6 @@ def main() -> None:
     os.environ["MPLBACKEND"] = "agg"
     from pqcinblock.cli.exits import run
 
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # Otherwise leaving searches every object for cycles, several times.
+    sys.exit(status)

@@ -8,7 +8,6 @@ from typing import Any
 import typer
 
 from pqcinblock.analysis import select as selecting
-from pqcinblock.analysis.commands import ANALYSES, Analysis
 from pqcinblock.analysis.figure import charts_by_name, chosen_chart, save_figure
 from pqcinblock.analysis.running import resume_analysis, run_analysis
 from pqcinblock.analysis.sources import load_folder, load_studies
@@ -23,10 +22,8 @@ from pqcinblock.errors import InputError
 from pqcinblock.loaded import Results
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.pipeline.publishing import REPORT
-from pqcinblock.pipeline.running import run_question
 from pqcinblock.pipeline.targets import open_selection
 from pqcinblock.results.files import as_csv
-from pqcinblock.results.folder import read_manifest
 from pqcinblock.visualizer.report.contents import FAILURE_PREFIX, incompleteness, page_of
 from pqcinblock.visualizer.report.page import Page
 from pqcinblock.visualizer.schemes import schemes_of
@@ -56,21 +53,18 @@ def _exit_if_failed(results: Results, folder: Path) -> None:
         raise typer.Exit(EXIT_FAILED)
 
 
-def perform(request: Request[Any], verbosity: int) -> None:
-    reporter, resumed = TerminalReporter(verbosity), request.execution.resume
-    if resumed and read_manifest(resumed).get("kind") in ANALYSES:
-        with reporter:
+def conclude_question(results: Results, folder: Path, reporter: TerminalReporter) -> None:
+    _conclude(page_of([results]), folder, reporter)
+    _exit_if_failed(results, folder)
+
+
+def analyse(request: Request[Any], resumed: Path | None, reporter: TerminalReporter) -> None:
+    with reporter:
+        if resumed:
             analysed = resume_analysis(open_folder(resumed), request, reporter)
-        _conclude(analysed.page, analysed.folder, reporter)
-    elif isinstance(request.command, Analysis):
-        with reporter:
+        else:
             analysed = run_analysis(request, reporter)
-        _conclude(analysed.page, analysed.folder, reporter)
-    else:
-        with reporter:
-            results, folder = run_question(request, reporter)
-        _conclude(page_of([results]), folder, reporter)
-        _exit_if_failed(results, folder)
+    _conclude(analysed.page, analysed.folder, reporter)
 
 
 def list_variants(request: Request[Any], verbosity: int) -> None:

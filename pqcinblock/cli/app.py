@@ -1,6 +1,7 @@
 """The commands. Those that write results are made from their declarations."""
 
-from collections.abc import Callable
+import copy
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,10 +20,11 @@ from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.questions import questions
 from pqcinblock.questions.study import Study
 
+HELP_FLAGS = ["--help", "-h"]
 PLAIN: dict[str, Any] = {
     "rich_markup_mode": None,
     "add_completion": False,
-    "context_settings": {"help_option_names": ["--help", "-h"], "max_content_width": 110},
+    "context_settings": {"help_option_names": HELP_FLAGS, "max_content_width": 110},
 }
 
 app = typer.Typer(cls=StudyGroup, **PLAIN)
@@ -47,9 +49,9 @@ def _with_options_of(command: type[Command], function: Callable[..., None]) -> C
 def _add_command(command: type[Command]) -> None:
     def perform(**options: Any) -> None:
         request = _request(command, options)
-        from pqcinblock.cli import actions
+        from pqcinblock.cli import performing
 
-        actions.perform(*request)
+        performing.perform(*request)
 
     register = app.command(command.name, cls=ListCommand, help=command.__doc__)
     register(_with_options_of(command, perform))
@@ -69,12 +71,11 @@ def _study(
         print(f"pqcinblock {pqcinblock.__version__}")
         return
     request = _request(Study, options)
-    from pqcinblock.cli import actions
-
     if list_sign:
-        actions.list_variants(*request)
+        from pqcinblock.cli.actions import list_variants as perform
     else:
-        actions.perform(*request)
+        from pqcinblock.cli.performing import perform
+    perform(*request)
 
 
 app.callback(
@@ -85,7 +86,7 @@ for declared in (*questions().values(), *ANALYSES.values()):
         _add_command(declared)
 
 
-@app.command(cls=ListCommand)
+@app.command("select", cls=ListCommand)
 def select(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
     require: Annotated[
@@ -134,7 +135,7 @@ app.command("workload", cls=ListCommand, help=WorkloadOptions.__doc__)(
 )
 
 
-@app.command()
+@app.command("scenarios")
 def scenarios(
     name: Annotated[str | None, typer.Argument(help="Such as mainnet-bitcoin.")] = None,
 ) -> None:
@@ -207,3 +208,13 @@ def build(
 
 app.add_typer(plugin_app, name="plugin")
 app.add_typer(runner_app, name="runner")
+
+
+def command_for(args: Sequence[str]) -> Any:
+    """Building every command's options is slow, so only --help and a misspelling get them all."""
+    named = [info for info in app.registered_commands if info.name in args]
+    is_understood = not args or args[0].startswith("-") or args[0] in (i.name for i in named)
+    chosen = copy.copy(app)
+    if is_understood and not set(args) & set(HELP_FLAGS):
+        chosen.registered_commands = named
+    return typer.main.get_command(chosen)

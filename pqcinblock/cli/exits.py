@@ -9,7 +9,7 @@ from typing import Any
 import typer
 
 from pqcinblock.cli import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED
-from pqcinblock.cli.app import app
+from pqcinblock.cli.app import command_for
 from pqcinblock.cli.parsing import usage_message
 from pqcinblock.errors import InputError
 
@@ -48,7 +48,7 @@ def run(args: list[str]) -> int:
 def _run(args: list[str]) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    command = typer.main.get_command(app)
+    command = command_for(args)
     try:
         with command.make_context("pqcinblock", args) as context:
             command.invoke(context)

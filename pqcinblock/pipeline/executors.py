@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from functools import partial
 from typing import Any, TypeVar
 
 from pqcinblock.benchmarker.machine import usable_cores
@@ -38,7 +39,16 @@ def _here(function: Callable[[Work], Result], work: Sequence[Work]) -> Finished[
             yield index, error
 
 
-def _prepare_worker(parent_pid: int) -> None:
+_inherited: list[Callable[[], Any]] = []
+"""A worker's copy of all the work. A fork has it without pickling, with all that is cached."""
+
+
+def _perform(index: int) -> Any:
+    return _inherited[index]()
+
+
+def _prepare_worker(parent_pid: int, tasks: Sequence[Callable[[], Any]]) -> None:
+    _inherited[:] = tasks
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     die_with_parent(parent_pid)
@@ -50,10 +60,11 @@ def _in_processes(
     # A fork needs no second import of NumPy and no `__main__` guard, but is unsafe on macOS.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(processes, context, _prepare_worker, (os.getpid(),))
+    tasks = [partial(function, piece) for piece in work]
+    pool = ProcessPoolExecutor(processes, context, _prepare_worker, (os.getpid(), tasks))
     try:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            futures = {pool.submit(function, piece): index for index, piece in enumerate(work)}
+            futures = {pool.submit(_perform, index): index for index in range(len(work))}
         for future in as_completed(futures):
             yield futures.pop(future), future.exception() or future.result()
     except BaseException:

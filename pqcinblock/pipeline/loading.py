@@ -15,11 +15,12 @@ from pqcinblock.records import Failure
 from pqcinblock.results import missing, notes, original_tables, units
 from pqcinblock.results.benchmark_notes import benchmark_notes
 from pqcinblock.results.benchmark_tables import benchmark_tables, crowding_table
-from pqcinblock.results.energy import energy_table
+from pqcinblock.results.energy import energy_rows
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import labelled, read_benchmark
-from pqcinblock.results.profiles import read_profiles, schemes_table
+from pqcinblock.results.profiles import read_profiles
 from pqcinblock.results.saved_tables import saved_readers, saved_tables
+from pqcinblock.results.schemes_table import schemes_table
 from pqcinblock.results.simulator_tables import gather, simulator_tables
 from pqcinblock.results.tls_tables import tls_tables
 
@@ -70,7 +71,9 @@ def load_results(folder: ResultsFolder) -> Results:
 
     tables = benchmark_tables(benchmark, settings.mtu, manifest.hash_step_ns)
     tables |= tls_tables(benchmark.tls, settings.mtu, settings.rtt)
-    tables["benchmark/energy"] = energy_table(benchmark, profiles.schemes, settings.watts)
+    tables["benchmark/energy"] = pd.DataFrame(
+        energy_rows(benchmark, profiles.schemes, settings.watts)
+    )
     tables["benchmark/measure-jobs"] = crowding_table(benchmark, settings.measure_jobs)
     tables |= original_tables.time_evaluation(labelled(benchmark.measurements), settings.runs)
     tables |= simulator_tables(cases, question.summary_table)

@@ -4,23 +4,21 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pqcinblock.benchmarker.supervisor import Supervisor
 from pqcinblock.config import scenarios
 from pqcinblock.config.request import Request
+from pqcinblock.config.settings import Execution
 from pqcinblock.config.workloads import Workloads
 from pqcinblock.errors import InputError
-from pqcinblock.loaded import Results
 from pqcinblock.manifest import PlannedUnits
 from pqcinblock.pipeline import idle, resuming
 from pqcinblock.pipeline.benchmark_stage import BenchmarkStage
 from pqcinblock.pipeline.executors import cluster, run_all
 from pqcinblock.pipeline.importing import import_profiles
-from pqcinblock.pipeline.loading import load_results
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.pipeline.plan import make_plan
-from pqcinblock.pipeline.publishing import publish
 from pqcinblock.pipeline.simulation_stage import Simulator, simulate_pending
 from pqcinblock.questions import questions
 from pqcinblock.questions.question import Answer, Inquiry, Question, Rows
@@ -29,13 +27,15 @@ from pqcinblock.results import units
 from pqcinblock.results.folder import ResultsFolder, refuse_if_used
 from pqcinblock.results.measurements import read_benchmark
 from pqcinblock.results.profiles import Profiles, read_profiles, write_imported
-from pqcinblock.results.saved_tables import saved_readers
 from pqcinblock.simulator.scenario import Scenario
+
+if TYPE_CHECKING:
+    from pqcinblock.loaded import Results
 
 
 def run_question(
     request: Request[Question], reporter: Reporter, writes_files: bool = True
-) -> tuple[Results, Path]:
+) -> tuple["Results", Path]:
     execution, workloads, imported = request.execution, Workloads(), None
     with cluster(execution.scheduler) as client:
         if execution.resume:
@@ -53,11 +53,21 @@ def run_question(
             imported = plan.imported
         with resumable(folder):
             _Run(folder, request, workloads, reporter).complete(imported, client)
-            results = load_results(folder)
-            if writes_files:
-                publish([results], folder, execution, reporter)
-                results.saved.update(saved_readers(folder.path))
-    return results, folder.path
+            return _results(folder, execution if writes_files else None, reporter), folder.path
+
+
+def _results(folder: ResultsFolder, execution: Execution | None, reporter: Reporter) -> "Results":
+    """Without `execution`, nothing is written."""
+    # These need pandas, which bad input should not wait for.
+    from pqcinblock.pipeline.loading import load_results
+    from pqcinblock.pipeline.publishing import publish
+    from pqcinblock.results.saved_tables import saved_readers
+
+    results = load_results(folder)
+    if execution:
+        publish([results], folder, execution, reporter)
+        results.saved.update(saved_readers(folder.path))
+    return results
 
 
 @contextlib.contextmanager

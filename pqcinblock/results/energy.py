@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from pqcinblock import stats
 from pqcinblock.drift import best_timing
@@ -66,9 +65,9 @@ def _measured_rows(
             yield identity | _columns(operation, best_timing(measurement, operation), power)
 
 
-def energy_table(
+def energy_rows(
     benchmark: Benchmark, schemes: Sequence[SignatureProfile], watts: float | None
-) -> pd.DataFrame:
+) -> list[dict[str, Any]]:
     """Of what this run measured, at the first message size; then of what it was given."""
     firsts = {(m.target.variant, m.target.provider): m for m in reversed(benchmark.measurements)}
     measurements = [m for m in benchmark.measurements if m in firsts.values()]
@@ -81,4 +80,4 @@ def energy_table(
         for operation, timing in (("sign", scheme.sign), ("verify", scheme.verify))
         if scheme.name not in own_names and timing and (power := _assumed(watts))
     ]
-    return pd.DataFrame(rows)
+    return rows

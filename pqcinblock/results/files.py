@@ -2,10 +2,12 @@
 
 import os
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from pqcinblock.spreadsheet import guard
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 PARTIAL_SUFFIX = ".partial"
 
@@ -36,7 +38,7 @@ def write_file(path: Path, content: str | bytes) -> None:
     _sync_folder(path.parent)
 
 
-def as_csv(table: pd.DataFrame) -> str:
+def as_csv(table: "pd.DataFrame") -> str:
     guarded = table.rename(columns=lambda name: guard(str(name)))
     for column in guarded.select_dtypes(exclude=["number", "bool"]):
         values = guarded[column]

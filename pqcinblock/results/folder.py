@@ -6,15 +6,17 @@ import json
 import os
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-import pandas as pd
 from pydantic import ValidationError
 
 from pqcinblock.clutter import entries_of
 from pqcinblock.errors import InputError, first_problem
 from pqcinblock.manifest import FORMAT_VERSION, Manifest, PlannedUnits, Record
 from pqcinblock.results.files import PARTIAL_SUFFIX, as_csv, write_file
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MANIFEST = "manifest.json"
 DEFAULT_PARENT = Path("results")
@@ -143,7 +145,7 @@ class ResultsFolder:
             raise InputError(f"{name!r} would lie outside {self.path}")
         write_file(self.path / name, content)
 
-    def write_table(self, name: str, table: pd.DataFrame) -> None:
+    def write_table(self, name: str, table: "pd.DataFrame") -> None:
         self.write(f"{name}.csv", as_csv(table))
 
 

@@ -62,8 +62,9 @@ def signing_of(scenario: BitcoinScenario, profile: SignatureProfile) -> weight.S
     )
 
 
-def tx_costs(tx: BitcoinTx, signing: weight.Signing | None) -> BitcoinCosts:
-    """As it was mined, or re-signed."""
+def tx_costs(shapes: weight.Shapes, signing: weight.Signing | None) -> BitcoinCosts:
+    """As they were mined, or re-signed."""
+    tx = shapes.as_mined
     if signing is None:
         return BitcoinCosts(
             txs=1,
@@ -74,8 +75,8 @@ def tx_costs(tx: BitcoinTx, signing: weight.Signing | None) -> BitcoinCosts:
             ecdsa_signatures=tx.ecdsa_signatures,
             schnorr_signatures=tx.schnorr_signatures,
         )
-    size = weight.resigned(tx, signing)
-    raw = weight.resigned(tx, replace(signing, is_proven=False)) if signing.is_proven else size
+    size = weight.all_resigned(shapes, signing)
+    raw = weight.all_resigned(shapes, replace(signing, is_proven=False))
     return BitcoinCosts(
         txs=1,
         weight=size.weight,
@@ -95,15 +96,21 @@ def total_costs(
     """Of these transactions, as the mean over who signs them."""
     parts = parts_of(conditions, scheme)
     signings = [*(signing_of(conditions.scenario, part.profile) for part in parts), None]
-    totals = [CostTable.of(BitcoinCosts, (tx_costs(tx, s) for tx in txs)).total() for s in signings]
+    shapes = weight.Shapes(txs, conditions.scenario.spend.sharing)
+    totals = [CostTable.of_columns(tx_costs(shapes, signing)).total() for signing in signings]
     return weighted(
         totals, [*(adoption * part.share for part in parts), 1 - adoption * bool(parts)]
     )
 
 
+@lru_cache(maxsize=8)
+def _shapes(kinds: Kinds[BitcoinTx], sharing: str) -> weight.Shapes:
+    return weight.Shapes(kinds.txs, sharing)
+
+
 @lru_cache(maxsize=64)
-def _kind_costs(kinds: Kinds[BitcoinTx], signing: weight.Signing | None) -> CostTable[BitcoinCosts]:
-    return CostTable.of(BitcoinCosts, (tx_costs(tx, signing) for tx in kinds.txs))
+def _kind_costs(shapes: weight.Shapes, signing: weight.Signing | None) -> CostTable[BitcoinCosts]:
+    return CostTable.of_columns(tx_costs(shapes, signing))
 
 
 def proof_costs(scenario: BitcoinScenario) -> BitcoinCosts:
@@ -166,7 +173,8 @@ class BitcoinTraffic:
 
 
 def traffic_of(conditions: BitcoinConditions, scheme: Scheme) -> BitcoinTraffic:
-    scenario, kinds = conditions.scenario, conditions.workload.kinds
+    scenario = conditions.scenario
+    shapes = _shapes(conditions.workload.kinds, scenario.spend.sharing)
     adoption = scenario.adoption if scheme else 0
     groups, simplest_weight, has_proof = [], 0, False
     for profile, share in parts_of(conditions, scheme) if adoption else ():
@@ -178,6 +186,6 @@ def traffic_of(conditions: BitcoinConditions, scheme: Scheme) -> BitcoinTraffic:
                 max(simplest_weight, simplest),
                 has_proof or signing.is_proven,
             )
-        groups.append(Group(_kind_costs(kinds, signing), adoption * share, fits))
-    mix = Mix(conditions.workload, [*groups, Group(_kind_costs(kinds, None), 1 - adoption)])
+        groups.append(Group(_kind_costs(shapes, signing), adoption * share, fits))
+    mix = Mix(conditions.workload, [*groups, Group(_kind_costs(shapes, None), 1 - adoption)])
     return BitcoinTraffic(scenario, mix, block_costs(scenario, has_proof), simplest_weight)

@@ -1,11 +1,15 @@
 """The size and weight of a transaction under another signature scheme. Pure arithmetic."""
 
-import itertools
-import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from pqcinblock.records import Integers
+from pqcinblock.simulator.costs import Amount
 from pqcinblock.transactions import WITNESS_SCALE, BitcoinTx, Spend, compact_size_bytes
 
 HEADER_BYTES = 80
@@ -42,15 +46,15 @@ class Signing:
 
 
 class TxSize(NamedTuple):
-    size_bytes: int
-    weight: int
-    signatures: int = 0
-    linked_inputs: int = 0
+    size_bytes: Amount
+    weight: Amount
+    signatures: Amount
+    linked_inputs: Amount
 
 
 class WitnessSize(NamedTuple):
-    total_bytes: int
-    scheme_bytes: int
+    total_bytes: Amount
+    scheme_bytes: Amount
     """The scheme's own keys and signatures, which a discount applies to."""
 
 
@@ -69,7 +73,6 @@ def item_bytes(length: int) -> int:
     return compact_size_bytes(length) + length
 
 
-@lru_cache(maxsize=4096)
 def witness_bytes(spend: Spend, signing: Signing) -> WitnessSize:
     signatures = [signing.signature_bytes] * spend.signatures
     scheme_bytes = sum(signatures) + spend.keys * signing.key_bytes
@@ -106,29 +109,79 @@ def _signed_and_linked(spends: tuple[Spend, ...], sharing: str) -> tuple[list[Sp
     return (ordered[:1], ordered[1:]) if sharing == "transaction" else (ordered, [])
 
 
-def _proven_witness_bytes(tx: BitcoinTx, signed: list[Spend], signing: Signing) -> int:
+class Shapes:
+    """Transactions as arrays, with all of their size that no scheme changes."""
+
+    def __init__(self, txs: Sequence[BitcoinTx], sharing: str) -> None:
+        numbers = _columns([tx[:-1] for tx in txs], len(BitcoinTx._fields) - 1)
+        self.as_mined: Any = BitcoinTx._make([*numbers, ()])
+        places: dict[tuple[Spend, ...], int] = {}
+        self._list_of = np.array([places.setdefault(tx.spends, len(places)) for tx in txs], int)
+        lists = [(spends, *_signed_and_linked(spends, sharing)) for spends in places]
+        sums = [
+            (
+                *(len(spends), len(linked), sum(spend.signatures for spend in signed)),
+                *(sum(map(_data_bytes, each)) for each in (spends, linked)),
+            )
+            for spends, signed, linked in lists
+        ]
+        self.spends, self.linked, self.signatures, self.data_bytes, self.linked_data_bytes = (
+            _columns(sums, 5)[:, self._list_of]
+        )
+        kinds: dict[Spend, int] = {}
+        signers = [
+            (place, kinds.setdefault(spend, len(kinds)), count)
+            for place, (_, signed, _) in enumerate(lists)
+            for spend, count in Counter(signed).items()
+        ]
+        self._kinds, self._lists, self._signers = list(kinds), len(lists), _columns(signers, 3)
+        counts_bytes = [compact_size_bytes(t.inputs) + compact_size_bytes(t.outputs) for t in txs]
+        mined = self.as_mined
+        self.stripped_bytes = (
+            VERSION_AND_LOCKTIME_BYTES + mined.kept_bytes + np.array(counts_bytes, int)
+        )
+        self.stripped_bytes += INPUT_BYTES * self.spends
+        self.stripped_bytes += OUTPUT_BYTES * (mined.outputs - mined.data_outputs)
+
+    def signed_witnesses(self, signing: Signing) -> WitnessSize:
+        """Summed over each transaction's signed inputs."""
+        places, kinds, counts = self._signers
+        by_kind = _columns([witness_bytes(spend, signing) for spend in self._kinds], 2)
+        sums = (np.bincount(places, counts * sizes[kinds], self._lists) for sizes in by_kind)
+        return WitnessSize._make(each[self._list_of] for each in sums)
+
+
+def _columns(rows: Sequence[Sequence[int]], width: int) -> Integers:
+    return np.array(rows, dtype=np.int64).reshape(-1, width).T
+
+
+def _proven_witness_bytes(shapes: Shapes, signing: Signing) -> Amount:
     """The proof covers keys and scripts too. With nothing left, there is no witness at all."""
-    data_bytes = tx.kept_witness_bytes + sum(map(_data_bytes, tx.spends))
+    data_bytes = shapes.as_mined.kept_witness_bytes + shapes.data_bytes
     if signing.hybrid:
-        data_bytes += sum(s.signatures for s in signed) * item_bytes(SCHNORR_SIGNATURE_BYTES)
-    return data_bytes and MARKER_AND_FLAG_BYTES + len(tx.spends) + data_bytes
+        data_bytes += shapes.signatures * item_bytes(SCHNORR_SIGNATURE_BYTES)
+    return (data_bytes > 0) * (MARKER_AND_FLAG_BYTES + shapes.spends + data_bytes)
 
 
-def resigned(tx: BitcoinTx, signing: Signing) -> TxSize:
+def all_resigned(shapes: Shapes, signing: Signing) -> TxSize:
     """Signed inputs become the scheme's spends, and spendable outputs its outputs."""
-    if not tx.spends:
-        return TxSize(tx.size_bytes, tx.weight)
-    stripped = VERSION_AND_LOCKTIME_BYTES + tx.kept_bytes
-    stripped += compact_size_bytes(tx.inputs) + INPUT_BYTES * len(tx.spends)
-    stripped += compact_size_bytes(tx.outputs) + OUTPUT_BYTES * (tx.outputs - tx.data_outputs)
-    signed, linked = _signed_and_linked(tx.spends, signing.sharing)
+    mined, stripped = shapes.as_mined, shapes.stripped_bytes
     if signing.is_proven:
-        witness, scheme = _proven_witness_bytes(tx, signed, signing), 0
+        witness, scheme = _proven_witness_bytes(shapes, signing), 0
     else:
-        witness, scheme = MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes, 0
-        for spend, alike in itertools.groupby(signed):
-            own, count = witness_bytes(spend, signing), len(list(alike))
-            witness, scheme = witness + count * own.total_bytes, scheme + count * own.scheme_bytes
-        witness += sum(signing.link_bytes + _data_bytes(spend) for spend in linked)
-    weight = WITNESS_SCALE * stripped + witness - scheme + math.ceil(scheme / signing.discount)
-    return TxSize(stripped + witness, weight, sum(s.signatures for s in signed), len(linked))
+        witness, scheme = shapes.signed_witnesses(signing)
+        witness = witness + MARKER_AND_FLAG_BYTES + mined.kept_witness_bytes
+        witness += signing.link_bytes * shapes.linked + shapes.linked_data_bytes
+    weight = WITNESS_SCALE * stripped + witness - scheme + np.ceil(scheme / signing.discount)
+    return TxSize(
+        np.where(shapes.spends, stripped + witness, mined.size_bytes),
+        np.where(shapes.spends, weight, mined.weight),
+        shapes.signatures,
+        shapes.linked,
+    )
+
+
+@lru_cache(maxsize=4096)
+def resigned(tx: BitcoinTx, signing: Signing) -> TxSize:
+    sizes = all_resigned(Shapes([tx], signing.sharing), signing)
+    return TxSize._make(int(column[0]) for column in sizes)

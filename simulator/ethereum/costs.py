@@ -29,9 +29,18 @@ def signers(conditions: EthereumConditions, scheme: Scheme) -> Signers:
     return Signers(conditions, by_field)
 
 
+def _as_columns(txs: Sequence[EthereumTx]) -> EthereumTx:
+    return EthereumTx._make(np.array(txs, dtype=float).reshape(-1, len(EthereumTx._fields)).T)
+
+
+@lru_cache(maxsize=8)
+def _kind_columns(kinds: Kinds[EthereumTx]) -> EthereumTx:
+    return _as_columns(kinds.txs)
+
+
 @lru_cache(maxsize=64)
 def kind_costs(kinds: Kinds[EthereumTx], pricing: Pricing) -> CostTable[EthereumCosts]:
-    return CostTable.of(EthereumCosts, map(pricing.costs, kinds.txs))
+    return CostTable.of_columns(pricing.costs(_kind_columns(kinds)))
 
 
 def _pricings(
@@ -48,7 +57,10 @@ def total_costs(
 ) -> EthereumCosts:
     """Of these transactions, as the mean over who signs them."""
     pricings, shares = zip(*_pricings(conditions, scheme, adoption), strict=True)
-    totals = [CostTable.of(EthereumCosts, map(each.costs, txs)).total() for each in pricings]
+    columns = _as_columns(txs)
+    totals: list[EthereumCosts] = [
+        CostTable.of_columns(each.costs(columns)).total() for each in pricings
+    ]
     return weighted(totals, shares)
 
 

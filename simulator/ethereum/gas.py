@@ -1,7 +1,8 @@
-"""Gas and the base fee, in integer arithmetic."""
+"""Gas and the base fee, in integer arithmetic. A transaction's fields may be arrays."""
 
 from typing import NamedTuple
 
+from pqcinblock.simulator.costs import Amount, larger
 from pqcinblock.simulator.ethereum.scenario import GasRules, SignatureRules
 from pqcinblock.transactions import EthereumTx
 
@@ -63,10 +64,10 @@ def _mined_floor_gas(tx: EthereumTx) -> int:
     return MINED_FLOOR_GAS[0] * tx.zero_bytes + MINED_FLOOR_GAS[1] * tx.nonzero_bytes
 
 
-def execution_gas(tx: EthereumTx) -> int:
+def execution_gas(tx: EthereumTx) -> Amount:
     """What a mined transaction used beyond base and calldata. A floor price hides it."""
     above_base = tx.gas_used - MINED_BASE_GAS
-    return 0 if above_base == _mined_floor_gas(tx) else max(0, above_base - calldata_gas(tx))
+    return (above_base != _mined_floor_gas(tx)) * larger(0, above_base - calldata_gas(tx))
 
 
 def fusaka_gas(tx: EthereumTx) -> int:
@@ -76,17 +77,16 @@ def fusaka_gas(tx: EthereumTx) -> int:
 
 def tx_gas(
     tx: EthereumTx, rules: GasRules, pricing: str = "calldata", witness: Witness | None = None
-) -> int:
+) -> Amount:
     witness = witness or Witness()
     if pricing == "eip-8141":
-        fixed = FRAME_TX_GAS + (FRAME_VALUE_GAS if tx.moves_value else 0)
+        fixed: Amount = FRAME_TX_GAS + FRAME_VALUE_GAS * (tx.moves_value > 0)
         if witness.keeps_ecdsa:
             fixed += FRAME_SECP256K1_GAS
-        if witness.triples:
-            fixed += FRAME_GAS + TRIPLE_PROOF_GAS * witness.triples
+        fixed = fixed + FRAME_GAS * (witness.triples > 0) + TRIPLE_PROOF_GAS * witness.triples
         floor_zero = floor_nonzero = FRAME_FLOOR_BYTE_GAS
     else:
-        fixed = rules.base + (rules.value_transfer if tx.moves_value else 0)
+        fixed = rules.base + rules.value_transfer * (tx.moves_value > 0)
         floor_zero, floor_nonzero = rules.floor_zero_byte, rules.floor_nonzero_byte
     charged_bytes = 0 if pricing == "free" else witness.size_bytes
     zero_bytes = tx.zero_bytes + TRIPLE_ZERO_BYTES * witness.triples
@@ -96,7 +96,7 @@ def tx_gas(
     if pricing == "eip-8141":
         standard += FRAME_ACCESS_GAS
     floor = floor_zero * zero_bytes + floor_nonzero * nonzero_bytes
-    return fixed + max(standard + witness.verify_gas + witness.storage_gas, floor)
+    return fixed + larger(standard + witness.verify_gas + witness.storage_gas, floor)
 
 
 def charge(tx: EthereumTx, rules: GasRules, pricing: str, witness: Witness) -> Charge:
@@ -111,7 +111,7 @@ def words(size_bytes: int) -> int:
 
 
 def key_write_gas(
-    key_bytes: int, rules: GasRules, signature: SignatureRules, is_new_account: bool = False
+    key_bytes: int, rules: GasRules, signature: SignatureRules, is_new_account: Amount = False
 ) -> KeyWrite:
     if signature.store == "eip-8164":
         return KeyWrite(NATIVE_KEY_GAS + NATIVE_EMPTY_ACCOUNT_GAS * is_new_account, 0)

@@ -87,11 +87,12 @@ class Pricing:
         return "eip-8141" if self.is_proven else self.signature.bytes
 
     def costs(self, tx: EthereumTx) -> EthereumCosts:
+        """Of many transactions, if the fields are arrays."""
         signatures = 1 + tx.authorisations
         own = 0 if self.is_today else signatures
         keeps_ecdsa = self.is_today or self.hybrid
         proven = own * self.is_proven
-        keys = KeyCosts(named_senders=proven) if proven else self._keys(tx, own)
+        keys = KeyCosts(named_senders=proven) if self.is_proven else self._keys(tx, own)
         witness = gas.Witness(
             size_bytes=(own - proven) * self.signature_bytes + keys.carried_bytes,
             verify_gas=(own - proven) * self.verify_gas,
@@ -125,17 +126,16 @@ class Pricing:
 
     def _keys(self, tx: EthereumTx, count: int) -> KeyCosts:
         rules, signature, key_bytes = self.rules, self.signature, self.key_bytes
-        if signature.key != "stored" or not count:
+        if signature.key != "stored" or self.is_today:
             return KeyCosts(carried_bytes=count * key_bytes)
         read_gas = gas.key_read_gas(key_bytes, rules, signature)
         by_new_accounts = signature.first_use == "new-accounts"
-        if not (tx.is_new_account if by_new_accounts else tx.is_first_of_sender):
-            return KeyCosts(gas=count * read_gas, named_senders=count)
-        write = gas.key_write_gas(key_bytes, rules, signature, bool(tx.is_new_account))
+        stores = (tx.is_new_account if by_new_accounts else tx.is_first_of_sender) > 0
+        write = gas.key_write_gas(key_bytes, rules, signature, tx.is_new_account > 0)
         return KeyCosts(
-            carried_bytes=key_bytes,
-            stored_bytes=key_bytes,
-            gas=write.execution + (count - 1) * read_gas,
-            state_gas=write.state,
-            named_senders=count - 1,
+            carried_bytes=stores * key_bytes,
+            stored_bytes=stores * key_bytes,
+            gas=stores * write.execution + (count - stores) * read_gas,
+            state_gas=stores * write.state,
+            named_senders=count - stores,
         )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from pqcinblock.datasets import catalogue
 from pqcinblock.records import Floats, Scheme, SignatureProfile
@@ -124,7 +124,7 @@ def _late_share(slot: Slot, spare_s: Floats) -> float:
     if not (slot.release_s and slot.release_spread):
         return float(np.mean(spare_s < slot.release_s))
     deviations = np.log(np.maximum(spare_s, 1e-9) / slot.release_s) / slot.release_spread
-    return float(np.mean(ndtr(-deviations)))
+    return float(np.mean(scipy.special.ndtr(-deviations)))
 
 
 def relay_of(conditions: EthereumConditions, nodes: Nodes, block: Row) -> Row:

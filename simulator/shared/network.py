@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+import scipy
 
 from pqcinblock.records import Floats, Integers
 from pqcinblock.simulator.scenario import NetworkSettings
@@ -27,10 +26,10 @@ class Network:
     """Both for each node."""
 
     @cached_property
-    def _graph(self) -> csr_array:
+    def _graph(self) -> "scipy.sparse.csr_array":
         starts = np.searchsorted(self.senders, np.arange(self.nodes + 1)).astype(np.int32)
         links = (np.ones(self.senders.size), self.receivers.astype(np.int32), starts)
-        return csr_array(links, shape=(self.nodes, self.nodes))
+        return scipy.sparse.csr_array(links, shape=(self.nodes, self.nodes))
 
     @cached_property
     def upload_turn(self) -> Integers:
@@ -39,7 +38,7 @@ class Network:
 
     def arrival_s(self, origin: int, link_delay_s: Floats) -> Floats:
         self._graph.data = link_delay_s
-        arrivals: Floats = dijkstra(self._graph, indices=np.array([origin]))[0]
+        arrivals: Floats = scipy.sparse.csgraph.dijkstra(self._graph, indices=np.array([origin]))[0]
         return arrivals
 
 

@@ -10,6 +10,7 @@ from pqcinblock.visualizer.charts.simulation import simulation_charts as charts
 from pqcinblock.visualizer.ranking import Estimate, firsts, rank
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
 from pqcinblock.visualizer.schemes import at_first_message_size, measured, schemes_of
+from pqcinblock.visualizer.tables.benchmark import STEADY_COLUMNS
 from pqcinblock.visualizer.tables.simulation import OTHER_RULES
 from pqcinblock.visualizer.tables.simulation import scenario_sheets as sheets
 from pqcinblock.visualizer.wording import (
@@ -182,7 +183,7 @@ def _fastest(results: Results) -> Iterator[str]:
         if (table := measured(results, name)).empty:
             continue
         estimates = {
-            row["label"]: Estimate(row["mean_ms"], row["ci_low_ms"], row["ci_high_ms"])
+            row["label"]: Estimate(*(row[column] for column in STEADY_COLUMNS))
             for row in at_first_message_size(table[table["operation"] == operation]).to_dict(
                 "records"
             )
