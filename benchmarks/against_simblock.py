@@ -11,7 +11,7 @@ from common import cost_of, mainnet
 
 if __name__ == "__main__":
     theirs = cost_of(*sys.argv[1:])
-    usual = mainnet("bitcoin", "network.nodes=6000", "blocks=100", repeats=3)
+    usual = mainnet("bitcoin", "network.nodes=6000", "blocks=100", repeats=7)
     large = mainnet("bitcoin", "network.nodes=60000", "blocks=100")
     print(f"SimBlock, 6,000 nodes: {theirs}")
     print(f"ours, 6,000 nodes: {usual}; {theirs.wall_s / usual.wall_s:.1f} × faster")

@@ -2,11 +2,12 @@
 
 Usage: agreement.py [FOLDER FOLDER...]
 
-Without folders it measures the default set twice.
+Without folders it measures the default set twice, the second time with `--precision 5%`.
 """
 
 import itertools
 import sys
+import time
 
 import numpy as np
 import pandas as pd
@@ -26,9 +27,16 @@ def ratios(results: pqcinblock.Results) -> pd.DataFrame:
     ).drop(ECDSA)
 
 
+def measured(**options) -> pqcinblock.Results:
+    start = time.perf_counter()
+    results = pqcinblock.run(runs_simulator=0, **options)
+    print(f"The default set, with {options or 'no options'}: {time.perf_counter() - start:.0f} s")
+    return results
+
+
 if __name__ == "__main__":
     runs = list(map(pqcinblock.load, sys.argv[1:]))
-    tables = list(map(ratios, runs or [pqcinblock.run(runs_simulator=0) for _ in range(2)]))
+    tables = list(map(ratios, runs or [measured(), measured(precision="5%")]))
     pairs = list(itertools.combinations(tables, 2))
     gaps = pd.concat((first - second).abs() for first, second in pairs).dropna()
     allowed = pd.concat(np.hypot(a["half_width"], b["half_width"]) for a, b in pairs).dropna()

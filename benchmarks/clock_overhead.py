@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from pqcinblock.algorithms import liboqs
+from pqcinblock.benchmarker.gauge import baseline_gauge
 from pqcinblock.benchmarker.harness import Round, RoundPlan
 from pqcinblock.benchmarker.stopwatch import Stopwatch
 
@@ -31,15 +32,11 @@ if __name__ == "__main__":
         library, source = Path(scratch, "loop.so"), Path(__file__).with_name("c_loop.c")
         subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", library, source], check=True)
         loop = ct.CDLL(str(library))
+    plan, gauge = RoundPlan(CALLS, 1, 10, 0.03, MESSAGE_BYTES), baseline_gauge()
     for variant in (v for v in liboqs.VARIANTS if v.name in ("ML-DSA-44", "MAYO-2", "OV-Ip")):
         scheme, same_work, one_signature = liboqs.load(variant.name), [], []
         for _ in range(TURNS):
-            trial = Round(
-                Stopwatch(scheme),
-                variant,
-                RoundPlan(CALLS, 1, 10, 0.03, MESSAGE_BYTES),
-                lambda: None,
-            )
+            trial = Round(Stopwatch(scheme), variant, plan, lambda: None, gauge)
             ours_ns = statistics.median(trial.run().samples_ns["verify"])
             same_work.append(ours_ns / c_median_ns(loop, scheme, trial.cases))
             one_signature.append(ours_ns / c_median_ns(loop, scheme, trial.cases[:1]))

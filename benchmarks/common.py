@@ -33,7 +33,7 @@ def _tree_mb(root: psutil.Process) -> float:
         return 0
 
 
-def cost_of(*command: object, cwd: Path | None = None) -> Cost:
+def cost_of(*command: object, cwd: Path | None = None, watches_memory: bool = True) -> Cost:
     peaks, finished = [0.0], threading.Event()
     start = time.perf_counter()
     process = psutil.Popen([*map(str, command)], cwd=cwd, stdout=subprocess.DEVNULL)
@@ -43,7 +43,8 @@ def cost_of(*command: object, cwd: Path | None = None) -> Cost:
         while not finished.wait(max(POLL_S, (time.perf_counter() - start) / 200)):
             peaks.append(_tree_mb(process))
 
-    threading.Thread(target=watch, daemon=True).start()
+    if watches_memory:
+        threading.Thread(target=watch, daemon=True).start()
     status = process.wait()
     finished.set()
     if status:
@@ -55,15 +56,20 @@ def median_cost(costs: list[Cost]) -> Cost:
     return Cost(statistics.median(c.wall_s for c in costs), max(c.peak_mb for c in costs))
 
 
-def ours(*arguments: object, repeats: int = 1) -> Cost:
-    """Runs pqcinblock in a scratch folder that holds `one.csv`, the times of one variant."""
+def ours(*arguments: object, repeats: int = 0) -> Cost:
+    """Runs pqcinblock in a scratch folder that holds `one.csv`, the times of one variant.
+
+    Watching memory slows a run that uses every core. So with `repeats`, one more run does that.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "one.csv").write_text(ONE_VARIANT)
         command = (COMMAND, *arguments, "--verbosity", 0)
-        return median_cost([cost_of(*command, cwd=Path(scratch)) for _ in range(repeats)])
+        watched = cost_of(*command, cwd=Path(scratch))
+        runs = [cost_of(*command, cwd=Path(scratch), watches_memory=False) for _ in range(repeats)]
+        return Cost(median_cost(runs or [watched]).wall_s, watched.peak_mb)
 
 
-def mainnet(chain: str, *assignments: str, repeats: int = 1) -> Cost:
+def mainnet(chain: str, *assignments: str, repeats: int = 0) -> Cost:
     """One replication of one variant, and of `today` beside it."""
     flags = ("-m", chain, "--scenario", "mainnet", "--runs-simulator", 1, "--no-charts")
     return ours("-i", "one.csv", *flags, "--set", *assignments, repeats=repeats)
