@@ -42,6 +42,7 @@ $(BIN)/pip:
 .venv/installed: setup.py pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --upgrade 'setuptools>=77'
 	$(INSTALL) .
+	$(BIN)/python -m compileall -q pqcinblock algorithms datasets simulator visualizer
 	@touch $@
 
 .venv/installed-%: .venv/installed

@@ -1,5 +1,6 @@
 """Cuts the simulation into units, and runs those that the folder does not have yet."""
 
+import importlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -134,4 +135,6 @@ def simulate_pending(
             else:
                 folder.write_unit(work.planned.name, result)
             reporter.progress("Simulating", done, len(pending), work.title)
+            if done == len(pending) - 1:  # A core is now idle, and the tables will need this.
+                importlib.import_module("pandas")
     return failures

@@ -48,8 +48,9 @@ class Demand:
         fee_rates = settings.fee_median_sat_vb * np.exp(settings.fee_spread * deviations)
         rows = self._traffic.mix.draw(count, random)
         arrivals = Entries(fee_rates, rows, self._now_s + gap_s * random.random(count))
-        pieces = arrivals.select(np.repeat(np.arange(count), self._traffic.pieces[rows]))
-        self.evicted += self._piece.txs[self._mempool.add(pieces)].sum()
+        if (pieces := self._traffic.pieces.take(rows)).sum() > count:
+            arrivals = Entries._make(column.repeat(pieces) for column in arrivals)
+        self.evicted += self._piece.txs.take(self._mempool.add(arrivals)).sum()
         self.arrived, self._now_s = self.arrived + count, until_s
 
     def _follow(self, parent: MinedBlock) -> None:
@@ -73,9 +74,9 @@ class Demand:
         piece, paid_sat_vb = self._piece, np.maximum(taken.fee_rates, self._clearing_sat_vb)
         return Template(
             costs=add(self._traffic.piece_costs.take(taken.rows).total(), self._traffic.per_block),
-            wait_s=(piece.txs[taken.rows] * (block.found_s - taken.arrived_s)).sum(),
-            fee_sat=(piece.weight[taken.rows] * paid_sat_vb).sum() / WITNESS_SCALE,
-            backlog_txs=piece.txs[self._mempool.entries.rows].sum(),
+            wait_s=(piece.txs.take(taken.rows) * (block.found_s - taken.arrived_s)).sum(),
+            fee_sat=(piece.weight.take(taken.rows) * paid_sat_vb).sum() / WITNESS_SCALE,
+            backlog_txs=piece.txs.take(self._mempool.entries.rows).sum(),
         )
 
     def evicted_share(self, block: MinedBlock) -> float:

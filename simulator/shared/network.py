@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import scipy
 
 from pqcinblock.records import Floats, Integers
 from pqcinblock.simulator.scenario import NetworkSettings
+from pqcinblock.simulator.shared.paths import Places, shortest_paths
 
 BYTES_PER_MBIT = 125_000
 
@@ -26,10 +26,9 @@ class Network:
     """Both for each node."""
 
     @cached_property
-    def _graph(self) -> "scipy.sparse.csr_array":
-        starts = np.searchsorted(self.senders, np.arange(self.nodes + 1)).astype(np.int32)
-        links = (np.ones(self.senders.size), self.receivers.astype(np.int32), starts)
-        return scipy.sparse.csr_array(links, shape=(self.nodes, self.nodes))
+    def _graph(self) -> tuple[Places, Places]:
+        starts = np.searchsorted(self.senders, np.arange(self.nodes + 1))
+        return starts.astype(np.int32), self.receivers.astype(np.int32)
 
     @cached_property
     def upload_turn(self) -> Integers:
@@ -37,9 +36,7 @@ class Network:
         return rank_within(self.senders, self.latency_s) + 1
 
     def arrival_s(self, origin: int, link_delay_s: Floats) -> Floats:
-        self._graph.data = link_delay_s
-        arrivals: Floats = scipy.sparse.csgraph.dijkstra(self._graph, indices=np.array([origin]))[0]
-        return arrivals
+        return shortest_paths(*self._graph, link_delay_s, origin)
 
 
 def rank_within(groups: Integers, keys: Floats) -> Integers:

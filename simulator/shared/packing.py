@@ -5,18 +5,23 @@ from numpy.typing import NDArray
 
 from pqcinblock.records import Floats
 
+FIRST_STRETCH = 64
+
 
 def pack(costs: Floats, room: float) -> NDArray[np.intp]:
     """Goes through the costs in order and takes each that still fits. Returns their positions."""
-    running = np.cumsum(costs)
-    count = int(np.searchsorted(running, room, side="right"))
-    room -= running[count - 1] if count else 0
-    taken = [np.arange(count)]
-    candidates = count + np.flatnonzero(costs[count:] <= room)
-    while candidates.size:  # Each pass takes a run of them, and drops those that no longer fit.
-        running = np.cumsum(costs[candidates])
-        count = int(np.searchsorted(running, room, side="right"))
-        taken.append(candidates[:count])
-        room -= running[count - 1]
-        candidates = candidates[count:][costs[candidates[count:]] <= room]
-    return np.concatenate(taken)
+    running = costs.cumsum()
+    count = int(running.searchsorted(room, side="right"))
+    room = float(room - running[count - 1] if count else room)
+    later, start = [], count
+    while start < costs.size:  # The room shrinks fast, so ever longer stretches hold few that fit.
+        stretch = costs[start : start + FIRST_STRETCH + 8 * (start - count)]
+        (places,) = (stretch <= room).nonzero()
+        for place, cost in zip(places.tolist(), stretch[places].tolist(), strict=True):
+            if cost <= room:
+                later.append(start + place)
+                room -= cost
+        start += stretch.size
+    taken = np.arange(count + len(later))
+    taken[count:] = later
+    return taken

@@ -162,3 +162,12 @@ def test_misses_follow_what_small_mempools_evict():
 def test_the_clearing_fee_brings_demand_down_to_the_capacity():
     figures = chain_of("bitcoin", {"demand.elasticity": 0.5}).arithmetic(profile())
     assert figures["fee_vs_today"] == pytest.approx(figures["load"] ** 2)
+
+
+@pytest.mark.parametrize("room", [0, 300, 50_000, 10**7])
+def test_packing_a_long_queue_takes_each_that_still_fits(room):
+    costs, expected, left = np.random.default_rng(room).exponential(500, 3000).round(), [], room
+    for place, cost in enumerate(costs):
+        if cost <= left:
+            expected, left = [*expected, place], left - cost
+    assert pack(costs, room).tolist() == expected

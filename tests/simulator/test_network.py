@@ -1,6 +1,7 @@
 """Tiny networks by hand, and the mining race against theory."""
 
 import math
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork, compact_block_bytes
 from pqcinblock.simulator.ethereum.gossip import Mesh
 from pqcinblock.simulator.ethereum.nodes import Nodes
+from pqcinblock.simulator.shared import paths
 from pqcinblock.simulator.shared.mining import Race
 from pqcinblock.simulator.shared.network import Network, build_network
 from support import chain_of
@@ -120,3 +122,14 @@ def test_a_node_that_is_still_busy_is_late_for_the_next_block(wire_bytes, valida
     nodes.deliver(0, 0, wire_bytes, validation_s)
     assert nodes.deliver(12, 0, 1e4, 0.1).validated_s.mean() > 1.5 * idle.mean()
     assert nodes.deliver(1000, 0, 1e4, 0.1).validated_s == pytest.approx(idle)
+
+
+@pytest.mark.toolchain
+def test_the_native_search_gives_exactly_scipys_numbers():
+    random = np.random.default_rng(5)
+    network = build_network(chain_of("bitcoin").scenario.network, random)
+    delays_s = random.exponential(size=network.senders.size).round(1) / 3
+    assert paths._native_search()
+    ours = network.arrival_s(7, delays_s)
+    with mock.patch.object(paths, "_native_search", return_value=None):
+        assert ours.tolist() == network.arrival_s(7, delays_s).tolist()

@@ -115,8 +115,6 @@ def test_the_manifest_declares_every_metric_that_is_reported(whole):
     (chain,) = json.loads(Path("out/manifest.json").read_text())["chains"]
     definitions = {metric["name"]: metric["definition"] for metric in chain["metrics"]}
     reported = pd.read_csv("out/simulator/summary.csv")["metric"]
-    of_other_rules = {"linked_input_rate", "proving_s", "proving_load"}
-    assert (
-        set(reported.str.replace(r"_\d+$", "_N", regex=True)) == set(definitions) - of_other_rules
-    )
+    on_request = {"linked_input_rate", "proving_s", "proving_load", "verify_energy_j"}
+    assert set(reported.str.replace(r"_\d+$", "_N", regex=True)) == set(definitions) - on_request
     assert all(definition.endswith(".") for definition in definitions.values())

@@ -1,6 +1,6 @@
-//! The native half of pqcinblock's built-in providers.
+//! The native half of pqcinblock's built-in providers, and the simulator's search in `paths`.
 //!
-//! Every operation here has the shape of its liboqs counterpart: a context pointer, then
+//! Every scheme's operation has the shape of its liboqs counterpart: a context pointer, then
 //! buffers and lengths, with 0 for success. One set of timing loops therefore serves any
 //! liboqs version, RustCrypto, libsecp256k1 and a user's C library.
 
@@ -8,6 +8,7 @@ mod buffers;
 mod call;
 mod hash_rates;
 mod nist_api;
+mod paths;
 mod rustcrypto;
 mod scaling;
 mod secp256k1;
