@@ -19,6 +19,10 @@ def scenario_files() -> dict[tuple[str, str], Path]:
     return files
 
 
+def built_in_chains() -> list[str]:
+    return sorted({chain for _, chain in scenario_files()})
+
+
 @cache
 def proposal_names() -> tuple[str, ...]:
     """The scenarios that give a `source`: the designs that people have proposed."""

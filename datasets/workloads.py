@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from pqcinblock.datasets import WORKLOADS
@@ -28,11 +28,16 @@ def _format_spends(spends: tuple[Spend, ...]) -> str:
 
 
 @cache
+def _equal_spends(run: str) -> tuple[Spend, ...]:
+    count, fields = run.split("x")
+    return (Spend(*map(int, fields.split("/"))),) * int(count)
+
+
+@cache
 def parse_spends(text: str) -> tuple[Spend, ...]:
     if not re.fullmatch(r"(\d{1,5}x\d+(/\d+)*(\s+|$))*", text):
         raise ValueError(text)
-    runs = (run.split("x") for run in text.split())
-    return tuple(Spend(*map(int, fields.split("/"))) for n, fields in runs for _ in range(int(n)))
+    return tuple(chain.from_iterable(map(_equal_spends, text.split())))
 
 
 def _bitcoin_tx(cells: list[str]) -> BitcoinTx:

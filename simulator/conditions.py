@@ -24,7 +24,10 @@ class Conditions(Generic[ScenarioType, Tx]):
     others: Mapping[str, SignatureProfile] = field(default_factory=dict)
     """The schemes that the scenario names, by its spelling."""
 
-    def stream(self, purpose: str, replication: int = -1) -> np.random.Generator:
-        """Common random numbers: the stream does not depend on the variant."""
+    def entropy(self, purpose: str, replication: int = -1) -> tuple[int, ...]:
+        """Common random numbers: it does not depend on the variant."""
         label = f"{self.scenario.chain}/{self.scenario.model}/{purpose}"
-        return np.random.default_rng([self.seed, zlib.crc32(label.encode()), replication + 1])
+        return self.seed, zlib.crc32(label.encode()), replication + 1
+
+    def stream(self, purpose: str, replication: int = -1) -> np.random.Generator:
+        return np.random.default_rng(self.entropy(purpose, replication))

@@ -115,8 +115,8 @@ class Signers:
 
     @cached_property
     def _times(self) -> list[VerificationTimes]:
-        stream = self._conditions.stream
-        return [VerificationTimes(p.verify, stream("times")) for p in self._profiles.values()]
+        entropy = self._conditions.entropy("times")
+        return [VerificationTimes(p.verify, entropy) for p in self._profiles.values()]
 
     def _counts(self, costs: tuple[Any, ...]) -> Sequence[tuple[Amount, SignatureProfile]]:
         return [(getattr(costs, field), profile) for field, profile in self._profiles.items()]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pqcinblock.config.overrides import BLOCKS_KEY, TABLE_KEY, absolute_paths, names_a_table_file
 from pqcinblock.config.settings import DEFAULT_CHAINS, Settings, names_a_file
-from pqcinblock.datasets import SCENARIOS, proposal_names, scenario_files
+from pqcinblock.datasets import SCENARIOS, built_in_chains, proposal_names, scenario_files
 from pqcinblock.errors import BadValueError, InputError, did_you_mean
 from pqcinblock.inputs.text import TomlFile
 from pqcinblock.keys import Values, flatten
@@ -27,10 +27,6 @@ def build(values: Values) -> Scenario:
 
 def built_in_names() -> list[str]:
     return sorted({name for name, _ in scenario_files()})
-
-
-def built_in_chains() -> list[str]:
-    return sorted({chain for _, chain in scenario_files()})
 
 
 @cache
@@ -166,12 +162,7 @@ def load(
 def choose(settings: Settings, models: Sequence[str], usual: Sequence[str]) -> list[Scenario]:
     """What `--scenario` names, or else those of `usual` that the chains have."""
     files = [model for model in models if names_a_file(model)]
-    chains, known = [model for model in models if model not in files], built_in_chains()
-    if wrong := next((chain for chain in chains if chain not in known), None):
-        others = ", ".join(chain for chain in known if chain not in DEFAULT_CHAINS)
-        choices = ", ".join(filter(None, ["1 or bitcoin, 2 or ethereum", others]))
-        hint = did_you_mean(wrong, known)
-        raise InputError(f"--model should be {choices}, or a TOML file, not {wrong!r}{hint}")
+    chains = [model for model in models if model not in files]
     built_in = scenario_files()
     names = settings.scenario or [n for n in usual if any((n, c) in built_in for c in chains)]
     chosen = load(names, chains, settings.quick, takes_any_chain=models == DEFAULT_CHAINS)

@@ -8,8 +8,9 @@ from typing import Any
 
 from pqcinblock import limits
 from pqcinblock.config.options import Group, flag, option
+from pqcinblock.datasets import built_in_chains
 from pqcinblock.declarations import ORIGINAL_MODELS
-from pqcinblock.errors import InputError
+from pqcinblock.errors import InputError, did_you_mean
 
 CHOOSING, MEASURING, MORE = Group.CHOOSING, Group.MEASURING, Group.MEASURING_MORE
 MODELLING, WRITING = Group.MODELLING, Group.WRITING
@@ -46,7 +47,13 @@ def names_a_file(model: str) -> bool:
 def _chain_name(value: object) -> str:
     text = str(value).strip()
     by_number = {str(number): chain for chain, number in ORIGINAL_MODELS.items()}
-    return text if names_a_file(text) else by_number.get(text, text.casefold())
+    if names_a_file(text):
+        return text
+    if (name := by_number.get(text, text.casefold())) in (known := built_in_chains()):
+        return name
+    others = ", ".join(chain for chain in known if chain not in DEFAULT_CHAINS)
+    choices = f"1 or bitcoin, 2 or ethereum, {others}, or a TOML file"
+    raise InputError(f"--model should be {choices}, not {name!r}{did_you_mean(name, known)}")
 
 
 @dataclass(frozen=True)

@@ -122,6 +122,7 @@ def simulate_pending(
     pending = [work for work in simulations if not folder.has_unit(work.planned.name)]
     failures = []
     if pending:
+        importlib.import_module("scipy.special")  # Once, and not in each fork.
         reporter.progress("Simulating", 0, len(pending), "")
         if client and not client.nthreads():
             address = client.scheduler.address
@@ -135,6 +136,6 @@ def simulate_pending(
             else:
                 folder.write_unit(work.planned.name, result)
             reporter.progress("Simulating", done, len(pending), work.title)
-            if done == len(pending) - 1:  # A core is now idle, and the tables will need this.
-                importlib.import_module("pandas")
+            if done == len(pending) - 1:  # A core is now idle, and this slow import comes next.
+                importlib.import_module("pqcinblock.pipeline.publishing")
     return failures

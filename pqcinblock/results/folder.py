@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+import pydantic_core
 from pydantic import ValidationError
 
 from pqcinblock.clutter import entries_of
@@ -138,7 +139,7 @@ class ResultsFolder:
 
     def write_unit(self, name: str, unit: Record) -> None:
         content = {"unit": name} | unit.model_dump()
-        write_file(self.unit_path(name), json.dumps(content, separators=(",", ":")))
+        write_file(self.unit_path(name), _as_json(content))
 
     def write(self, name: str, content: str | bytes) -> None:
         if not self._inside(name).resolve().is_relative_to(self.path.resolve()):
@@ -174,9 +175,24 @@ def as_record(record: type[AnyRecord], content: Any, path: Path) -> AnyRecord:
         raise damaged(path, " ".join(first_problem(error)).strip()) from error
 
 
+def _as_json(content: Any) -> bytes:
+    """pydantic-core is several times faster on floats, but refuses a file name that is no UTF-8."""
+    try:
+        return pydantic_core.to_json(content, inf_nan_mode="constants")
+    except ValueError:
+        return json.dumps(content).encode()
+
+
+def _from_json(text: bytes) -> Any:
+    try:
+        return pydantic_core.from_json(text)
+    except ValueError:
+        return json.loads(text)
+
+
 def read_json(path: Path) -> Any:
     try:
-        return json.loads(path.read_bytes())
+        return _from_json(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:

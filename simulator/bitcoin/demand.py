@@ -62,7 +62,7 @@ class Demand:
         for joined in takewhile(lambda block: block is not fork, parent.lineage()):
             self._mempool.remove(self._taken[joined])
 
-    def build(self, block: MinedBlock, watches_small_mempools: bool) -> Template:
+    def build(self, block: MinedBlock, watches_small_mempools: bool) -> None:
         assert block.parent is not None
         self._admit(block.found_s)
         self._follow(block.parent)
@@ -70,7 +70,11 @@ class Demand:
             limit_bytes = self._traffic.scenario.relay.small_mempool_mb * 1e6
             self._cutoffs.append((block.found_s, self._mempool.least_fee_rate(limit_bytes)))
         self._tip = block
-        self._taken[block] = taken = self._mempool.take_block(self._traffic.room_weight)
+        self._taken[block] = self._mempool.take_block(self._traffic.room_weight)
+
+    def template(self, block: MinedBlock) -> Template:
+        """Of the block just built."""
+        taken = self._taken[block]
         piece, paid_sat_vb = self._piece, np.maximum(taken.fee_rates, self._clearing_sat_vb)
         return Template(
             costs=add(self._traffic.piece_costs.take(taken.rows).total(), self._traffic.per_block),

@@ -79,10 +79,10 @@ class _Replication:
             self._demand.forget_settled([*self._race.tips, block.parent])
         if counted == 0:
             self._demand.arrived = self._demand.evicted = 0
-        template = self._demand.build(block, watches_small_mempools=counted < self._scenario.blocks)
+        self._demand.build(block, watches_small_mempools=counted < self._scenario.blocks)
         if counted < 0:
             return [0.0] * len(mining.shares)
-        self._templates[block] = template
+        self._templates[block] = template = self._demand.template(block)
         if counted < self._scenario.blocks:
             self._relayed.append(self._relay(block, template.costs))
         like = self._relayed[counted % self._scenario.blocks]

@@ -29,7 +29,7 @@ class Filled(NamedTuple):
 
 
 def fill_by_size(scenario: PaperBitcoinScenario, random: np.random.Generator) -> Filled:
-    sizes = random.exponential(scenario.workload.tx_bytes, scenario.workload.pool_txs)
+    sizes = random.standard_exponential(scenario.workload.pool_txs) * scenario.workload.tx_bytes
     taken = pack(sizes, scenario.block.size_bytes)
     return Filled(taken.size, float(sizes[taken].sum()), taken.size == sizes.size)
 

@@ -69,7 +69,7 @@ class PaperChain(Chain[ScenarioType, int]):
         self, profile: SignatureProfile, txs: Floats, blocks: Floats, starts: Floats
     ) -> dict[str, list[float]]:
         mined, with_genesis = np.where(blocks > 0, blocks, np.nan), blocks + 1
-        times = VerificationTimes(profile.verify, self.conditions.stream("times"))
+        times = VerificationTimes(profile.verify, self.conditions.entropy("times"))
         verify_ms = times.total_ms(txs, starts)
         figures = {"verify_ms": verify_ms / mined}
         figures[metrics.PUBLISHED_VERIFICATION.name] = verify_ms / with_genesis

@@ -1,5 +1,7 @@
 """How long a node takes over a block's signatures."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,8 +14,11 @@ DRAWS = 1 << 16
 class VerificationTimes:
     """Sums of many verification times, each a window over one running sum of draws."""
 
-    def __init__(self, timing: Timing, random: np.random.Generator) -> None:
-        self._running_ms = np.concatenate([[0.0], np.cumsum(_draws_ms(timing, random))])
+    def __init__(self, timing: Timing, entropy: tuple[int, ...]) -> None:
+        if timing.samples_ms is None:
+            self._running_ms = _from_moments(timing.mean_ms, timing.std_ms, entropy)
+        else:
+            self._running_ms = _from_samples(timing.samples_ms, entropy)
 
     def total_ms(self, counts: ArrayLike, starts: ArrayLike) -> Floats:
         """For each count, that many times summed. `starts`, from 0 to 1, place the windows."""
@@ -25,16 +30,23 @@ class VerificationTimes:
         return totals_ms
 
 
-def _draws_ms(timing: Timing, random: np.random.Generator) -> Floats:
-    if timing.samples_ms is not None:
-        # Whole copies, shuffled: every sample has its true share, even a rare slow one.
-        return random.permutation(np.tile(timing.samples_ms, -(-DRAWS // timing.samples_ms.size)))
-    if timing.std_ms <= 1e-9 * timing.mean_ms or timing.mean_ms == 0:
-        return np.full(DRAWS, timing.mean_ms)
-    # A gamma distribution has the given moments and, unlike a normal one, no negative times.
-    draws = random.gamma((timing.mean_ms / timing.std_ms) ** 2, size=DRAWS) + 1e-300
-    draws *= timing.mean_ms / draws.mean()
-    return draws
+def _running_sum(draws: Floats) -> Floats:
+    return np.concatenate([[0.0], np.cumsum(draws)])
+
+
+def _from_samples(samples_ms: Floats, entropy: tuple[int, ...]) -> Floats:
+    """Whole copies, shuffled: every sample has its true share, even a rare slow one."""
+    copies = np.tile(samples_ms, -(-DRAWS // samples_ms.size))
+    return _running_sum(np.random.default_rng(entropy).permutation(copies))
+
+
+@lru_cache(maxsize=64)
+def _from_moments(mean_ms: float, std_ms: float, entropy: tuple[int, ...]) -> Floats:
+    """A gamma distribution has the given moments and, unlike a normal one, no negative times."""
+    if std_ms <= 1e-9 * mean_ms or mean_ms == 0:
+        return _running_sum(np.full(DRAWS, mean_ms))
+    draws = np.random.default_rng(entropy).gamma((mean_ms / std_ms) ** 2, size=DRAWS) + 1e-300
+    return _running_sum(draws * (mean_ms / draws.mean()))
 
 
 def speedup(node: Processor, profile: SignatureProfile) -> float:

@@ -99,7 +99,8 @@ def test_no_block_is_over_its_limit(signature_bytes, limit):
     demand, random = Demand(traffic, 0, np.random.default_rng(0)), np.random.default_rng(0)
 
     def on_find(block):
-        assert demand.build(block, False).costs.weight <= limit * (1 + 1e-12)
+        demand.build(block, False)
+        assert demand.template(block).costs.weight <= limit * (1 + 1e-12)
         return [0]
 
     Race([1], 600).run(np.full(4, 600.0), random, on_find)

@@ -125,10 +125,11 @@ def test_a_node_that_is_still_busy_is_late_for_the_next_block(wire_bytes, valida
 
 
 @pytest.mark.toolchain
-def test_the_native_search_gives_exactly_scipys_numbers():
+@pytest.mark.parametrize("scale", [0, 1e-6, 1, 1e7])
+def test_the_native_search_gives_exactly_scipys_numbers(scale):
     random = np.random.default_rng(5)
     network = build_network(chain_of("bitcoin").scenario.network, random)
-    delays_s = random.exponential(size=network.senders.size).round(1) / 3
+    delays_s = random.exponential(size=network.senders.size).round(1) / 3 * scale
     assert paths._native_search()
     ours = network.arrival_s(7, delays_s)
     with mock.patch.object(paths, "_native_search", return_value=None):

@@ -80,12 +80,10 @@ def test_a_run_with_no_blocks_is_no_error():
 
 
 def test_times_are_resampled_or_else_positive_with_the_given_moments():
-    random = np.random.default_rng(0)
-    single = (np.ones(20_000), random.random(20_000))
-    resampled = VerificationTimes(Timing.from_samples(np.array([1.0, 1, 1, 9])), random).total_ms(
-        *single
-    )
+    single = (np.ones(20_000), np.random.default_rng(0).random(20_000))
+    samples = Timing.from_samples(np.array([1.0, 1, 1, 9]))
+    resampled = VerificationTimes(samples, entropy=(1,)).total_ms(*single)
     assert set(resampled) == {1, 9}
-    drawn = VerificationTimes(Timing(1, 2), random).total_ms(*single)
+    drawn = VerificationTimes(Timing(1, 2), entropy=(1,)).total_ms(*single)
     assert drawn.min() >= 0
     assert (drawn.mean(), drawn.std()) == pytest.approx((1, 2), rel=0.06)

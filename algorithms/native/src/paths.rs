@@ -1,27 +1,69 @@
-//! Dijkstra's search, for the simulator's peer graph.
+//! Shortest paths on the simulator's peer graph: Dijkstra's search, with buckets for its heap.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::slice;
 
+/// Positive floats are ordered as their bits are. Dropping these leaves 256 buckets an octave.
+const DROPPED_BITS: u32 = 44;
+const EARLIEST_S: f64 = 1e-3;
+const LATEST_S: f64 = 1e6;
+const NONE: u32 = u32::MAX;
+
+fn bucket_of(time_s: f64) -> usize {
+    ((time_s.clamp(EARLIEST_S, LATEST_S).to_bits() - EARLIEST_S.to_bits()) >> DROPPED_BITS) as usize
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    time_s: f64,
+    node: u32,
+    next: u32,
+}
+
+/// Each bucket is a list through `visits`, first in, first out.
+struct Queue {
+    visits: Vec<Visit>,
+    firsts: Vec<u32>,
+    lasts: Vec<u32>,
+}
+
+impl Queue {
+    fn push(&mut self, time_s: f64, node: u32) {
+        let (bucket, place, next) = (bucket_of(time_s), self.visits.len() as u32, NONE);
+        self.visits.push(Visit { time_s, node, next });
+        match std::mem::replace(&mut self.lasts[bucket], place) {
+            NONE => self.firsts[bucket] = place,
+            last => self.visits[last as usize].next = place,
+        }
+    }
+}
+
 /// Node `n` sends on the links from `starts[n]` up to `starts[n + 1]`. No delay is negative.
+/// A node that was visited too early in its bucket is visited again, so the result is exact.
 fn search(starts: &[u32], receivers: &[u32], delays: &[f64], origin: u32, arrivals: &mut [f64]) {
+    let buckets = bucket_of(LATEST_S) + 1;
+    let mut queue = Queue {
+        visits: Vec::with_capacity(4 * arrivals.len()),
+        firsts: vec![NONE; buckets],
+        lasts: vec![NONE; buckets],
+    };
     arrivals.fill(f64::INFINITY);
     arrivals[origin as usize] = 0.0;
-    // Floats that are not negative are ordered as their bits are.
-    let mut waiting = BinaryHeap::from([(Reverse(0), origin)]);
-    while let Some((Reverse(bits), node)) = waiting.pop() {
-        let (now, node) = (f64::from_bits(bits), node as usize);
-        if now > arrivals[node] {
-            continue;
-        }
-        let links = starts[node] as usize..starts[node + 1] as usize;
-        for (&receiver, delay) in receivers[links.clone()].iter().zip(&delays[links]) {
-            let arrival = &mut arrivals[receiver as usize];
-            if now + delay < *arrival {
-                *arrival = now + delay;
-                waiting.push((Reverse(arrival.to_bits()), receiver));
+    queue.push(0.0, origin);
+    for bucket in 0..buckets {
+        let mut place = queue.firsts[bucket];
+        while place != NONE {
+            let Visit { time_s, node, .. } = queue.visits[place as usize];
+            if time_s == arrivals[node as usize] {
+                let links = starts[node as usize] as usize..starts[node as usize + 1] as usize;
+                for (&receiver, delay) in receivers[links.clone()].iter().zip(&delays[links]) {
+                    let arrival = &mut arrivals[receiver as usize];
+                    if time_s + delay < *arrival {
+                        *arrival = time_s + delay;
+                        queue.push(*arrival, receiver);
+                    }
+                }
             }
+            place = queue.visits[place as usize].next;
         }
     }
 }
