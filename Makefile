@@ -5,7 +5,7 @@ NATIVE := setup.py algorithms/native/Cargo.toml $(wildcard algorithms/native/src
 # The native library has a target of its own, so that test-fast never waits for cargo.
 INSTALL := PQCINBLOCK_SKIP_NATIVE=1 $(BIN)/pip install --quiet --no-build-isolation --editable
 # Tests start many processes, which should neither compile our sources again nor start BLAS threads.
-PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup $(PYTEST_FLAGS)
+PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 $(PYTEST_FLAGS)
 LAYOUT := build/layout
 
 .PHONY: answer run test test-fast lint
@@ -17,10 +17,10 @@ run: .venv/native
 	$(BIN)/pqcinblock --quick
 
 test: .venv/installed-test .venv/native
-	$(PYTEST)
+	$(PYTEST) --dist loadgroup
 
 test-fast: .venv/installed-test
-	$(PYTEST) -m 'not toolchain'
+	$(PYTEST) --dist worksteal -m 'not toolchain'
 
 # mypy and import-linter must see the folders as they are installed, under one package.
 lint: .venv/installed-lint .venv/native

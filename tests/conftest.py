@@ -46,6 +46,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group(SHARED_RUNS[shared]))
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # Otherwise leaving searches every object for cycles, ten times.
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

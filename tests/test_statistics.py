@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats as reference
+import scipy
 
 from pqcinblock import significance, stats
 from pqcinblock.visualizer.ranking import Estimate, rank
@@ -40,13 +40,13 @@ def test_one_round_or_replication_has_no_interval():
 
 @pytest.mark.parametrize("events", [0, 3, 200])
 def test_the_interval_of_a_count_is_the_binomials(events):
-    expected = reference.binomtest(events, 200).proportion_ci()
+    expected = scipy.stats.binomtest(events, 200).proportion_ci()
     assert stats.share_interval(events / 200, 200) == pytest.approx(tuple(expected))
 
 
 def test_the_interval_of_a_mean_is_students():
     values = np.array([1.0, 2, 4, 8])
-    expected = reference.ttest_1samp(values, 0).confidence_interval()
+    expected = scipy.stats.ttest_1samp(values, 0).confidence_interval()
     assert stats.mean_interval(values) == pytest.approx((3.75, *expected))
 
 

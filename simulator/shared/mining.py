@@ -1,5 +1,6 @@
 """Proof of work on SimPy: miners find blocks, hear of others, and follow the longest chain."""
 
+import itertools
 import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -68,14 +69,17 @@ class Race:
             self._adopt(*event.value)
 
         def find_blocks() -> Generator[simpy.Event, None, None]:
-            for gap_s, finder in zip(gaps_s.tolist(), miners, strict=True):
+            gaps = itertools.pairwise([*gaps_s.tolist(), math.inf])
+            for (gap_s, next_gap_s), finder in zip(gaps, miners, strict=True):
                 yield environment.timeout(gap_s)
                 block = self._extend(finder, environment.now)
                 delays = delays_s(block)
                 block.heard_s = [block.found_s + delay for delay in delays]
                 self._expect_losses(block)
+                # If nothing else happens while the block spreads, its arrivals need no events.
+                is_alone = max(delays) < next_gap_s and environment.peek() == math.inf
                 for miner, delay_s in enumerate(delays):
-                    if not delay_s:
+                    if is_alone or not delay_s:
                         self._adopt(miner, block)
                     elif miner != finder:
                         environment.timeout(delay_s, (miner, block)).callbacks.append(hear)

@@ -87,24 +87,11 @@ def test_rounds_interleave_the_variants():
 
 
 def test_the_same_seed_gives_the_same_bytes_whatever_the_jobs(times):
+    sizes = ("bitcoin.duration_s=600", "ethereum.duration_s=30")
+    counts = ("paper.replications=260", "mainnet.replications=2")
+    study = ("-i", times, *SMALL_FLAGS, "--set", *sizes, *counts, "--no-charts")
     for name, flags in {"a": ("--jobs", 1), "b": ("--jobs", 3), "c": ("--seed", 2)}.items():
-        run(
-            "-i",
-            times,
-            *SMALL_FLAGS,
-            "--set",
-            "bitcoin.duration_s=600",
-            "--set",
-            "ethereum.duration_s=30",
-            "--set",
-            "paper.replications=260",
-            "--set",
-            "mainnet.replications=2",
-            "--no-charts",
-            *flags,
-            "-o",
-            name,
-        )
+        run(*study, *flags, "-o", name)
     assert tables_of("a") == tables_of("b") != tables_of("c")
 
 

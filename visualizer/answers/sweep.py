@@ -26,17 +26,18 @@ MOST_CURVES = 120
 LEAST_MOVEMENT = 0.01
 
 
-def _movement(rows: pd.DataFrame, ends: tuple[str, str]) -> float:
-    """The most that the grid parts a variant's lower ends from its upper ends, as a share."""
-    low, high = (rows[end].fillna(rows["mean"]).groupby(rows["variant"]) for end in ends)
-    gaps = (low.max() - high.min()) / rows["mean"].groupby(rows["variant"]).max()
-    return float(max([0, *gaps.dropna()]))
+def _movements(rows: pd.DataFrame, ends: tuple[str, str]) -> dict[Any, float]:
+    """By metric, the most that the grid parts a variant's lower and upper ends, as a share."""
+    low, high = (rows[end].fillna(rows["mean"]) for end in ends)
+    groups = rows.assign(low=low, high=high).groupby(["metric", "variant"])
+    gaps = (groups["low"].max() - groups["high"].min()) / groups["mean"].max()
+    return gaps.groupby("metric").max().dropna().to_dict()
 
 
 def _moved(part: ScenarioResult, ends: tuple[str, str] = ("ci_low", "ci_high")) -> list[Metric]:
     """Those that the grid moves beyond their intervals: the ranked one, a study's, the rest."""
     finite = part.rows[np.isfinite(part.rows["mean"])]
-    by_name = {str(name): _movement(rows, ends) for name, rows in finite.groupby("metric")}
+    by_name = _movements(finite, ends)
     moved = [m for m in part.declaration.metrics if by_name.get(m.name, 0) > LEAST_MOVEMENT]
     return sorted(
         moved, key=lambda m: (m != part.ranked_by, m.shown_in != "tables", -by_name[m.name])
