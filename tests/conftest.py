@@ -72,6 +72,15 @@ def _no_waiting_for_the_disk():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _strings_as_in_a_plain_install():
+    """Arrow's are slower in small tables. The processes that tests start still use those."""
+    import pandas as pd
+
+    with pd.option_context("mode.string_storage", "python"):
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _work_in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
