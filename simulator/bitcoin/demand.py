@@ -6,11 +6,16 @@ from itertools import takewhile
 
 import numpy as np
 
+from pqcinblock.records import Floats
 from pqcinblock.simulator.bitcoin.costs import BitcoinCosts, BitcoinTraffic
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
 from pqcinblock.simulator.costs import add
+from pqcinblock.simulator.shared.common_draws import CommonDraws
 from pqcinblock.simulator.shared.mining import MinedBlock, fork_point
 from pqcinblock.transactions import WITNESS_SCALE
+
+DEVIATIONS = CommonDraws[Floats](most_items=6_000_000)
+"""Of fee rates. There is room for the default scenario's, in 48 MB."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,7 @@ class Demand:
         self._piece, self._clearing_sat_vb = traffic.piece_costs.columns, clearing_sat_vb
         memory_bytes = self._piece.relay_bytes + self._settings.mempool_entry_bytes
         self._mempool = Mempool(self._piece.weight, memory_bytes, self._settings.mempool_mb * 1e6)
+        self._tx_memory_bytes = memory_bytes * traffic.pieces
         self._tip: MinedBlock | None = None
         self._taken: dict[MinedBlock, Entries] = {}
         self._now_s = 0.0
@@ -44,13 +50,20 @@ class Demand:
     def _admit(self, until_s: float) -> None:
         settings, random, gap_s = self._settings, self._random, until_s - self._now_s
         count = random.poisson(self._traffic.sent_tx_per_s * gap_s)
-        deviations = np.sort(random.standard_normal(count))
+        deviations = DEVIATIONS.get(
+            random, count, count, lambda: np.sort(random.standard_normal(count))
+        )
         fee_rates = settings.fee_median_sat_vb * np.exp(settings.fee_spread * deviations)
-        rows = self._traffic.mix.draw(count, random)
-        arrivals = Entries(fee_rates, rows, self._now_s + gap_s * random.random(count))
-        if (pieces := self._traffic.pieces.take(rows)).sum() > count:
+        picks, moments = random.random(count), random.random(count)
+        # If those above the mempool's floor fill it, all the others are evicted at once.
+        first = int(fee_rates.searchsorted(self._mempool.floor_fee_rate))
+        rows = self._traffic.mix.rows_at(picks[first:])
+        if first and self._tx_memory_bytes.take(rows).sum() < self._mempool.free_bytes:
+            first, rows = 0, self._traffic.mix.rows_at(picks)
+        arrivals = Entries(fee_rates[first:], rows, self._now_s + gap_s * moments[first:])
+        if (pieces := self._traffic.pieces.take(rows)).sum() > rows.size:
             arrivals = Entries._make(column.repeat(pieces) for column in arrivals)
-        self.evicted += self._piece.txs.take(self._mempool.add(arrivals)).sum()
+        self.evicted += first + self._piece.txs.take(self._mempool.add(arrivals)).sum()
         self.arrived, self._now_s = self.arrived + count, until_s
 
     def _follow(self, parent: MinedBlock) -> None:

@@ -9,6 +9,8 @@ from pqcinblock.simulator.shared.packing import pack
 
 # Bitcoin Core's block assembler gives up after this many transactions that do not fit.
 LOOK_AHEAD = 1000
+GLIMPSE = 256
+"""Entries whose mean says about how many more a sum will take."""
 
 
 class Entries(NamedTuple):
@@ -47,6 +49,14 @@ class Mempool:
         evicted, self.entries = self.entries.rows[:count], self.entries.select(slice(count, None))
         return evicted
 
+    @property
+    def floor_fee_rate(self) -> float:
+        return float(self.entries.fee_rates[0]) if self.entries.rows.size else 0.0
+
+    @property
+    def free_bytes(self) -> float:
+        return self._limit_bytes - self._held_bytes
+
     def put_back(self, entries: Entries) -> Integers:
         return self.add(entries.select(np.argsort(entries.fee_rates, kind="stable")))
 
@@ -80,9 +90,10 @@ class Mempool:
     @staticmethod
     def _running(values: Floats, rows: Integers, enough: float) -> Floats:
         """The running sum over the rows, only as far as it takes to pass `enough`."""
-        count = 4096
+        glimpse = values[rows[:GLIMPSE]]
+        count = GLIMPSE + int(min(rows.size, 1.2 * enough * glimpse.size / (glimpse.sum() or 1)))
         while True:
-            running = np.cumsum(values[rows[:count]])
+            running = values[rows[:count]].cumsum()
             if count >= rows.size or running[-1] > enough:
                 return running
-            count *= 4
+            count *= 2

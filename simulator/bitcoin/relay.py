@@ -10,6 +10,7 @@ from pqcinblock.records import Floats
 from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario, Relay
 from pqcinblock.simulator.bitcoin.weight import COINBASE_BYTES
 from pqcinblock.simulator.costs import Amount
+from pqcinblock.simulator.shared.common_draws import CommonDraws
 from pqcinblock.simulator.shared.network import Network, build_network, rank_within
 from pqcinblock.simulator.shared.node import slowness
 from pqcinblock.transactions import compact_size_bytes
@@ -116,7 +117,17 @@ class RelayNetwork:
         return transfer_s
 
 
+NETWORKS = CommonDraws[RelayNetwork](most_items=300_000)
+"""Counted in outbound links."""
+
+
 def relay_network(scenario: BitcoinScenario, random: np.random.Generator) -> RelayNetwork:
+    key = repr((scenario.network, scenario.node, scenario.relay, len(scenario.mining.shares)))
+    links = scenario.network.nodes * scenario.network.peers
+    return NETWORKS.get(random, key, links, lambda: _draw_network(scenario, random))
+
+
+def _draw_network(scenario: BitcoinScenario, random: np.random.Generator) -> RelayNetwork:
     network, pools = build_network(scenario.network, random), len(scenario.mining.shares)
     node_slowness = slowness(scenario.node, network.nodes, random)
     lag_s = scenario.node.lag_s * random.lognormal(0, scenario.node.lag_spread, network.nodes)

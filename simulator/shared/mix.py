@@ -62,8 +62,11 @@ class Mix(Generic[Costs]):
 
     def draw(self, count: int, random: np.random.Generator) -> Integers:
         """Rows of arriving transactions. The same stream gives every scheme the same ones."""
+        return self.rows_at(random.random(count))
+
+    def rows_at(self, uniform: Floats) -> Integers:
         # One draw serves twice: its whole part picks the transaction, its fraction the signer.
-        draws = random.random(count) * len(self.workload)
+        draws = uniform * len(self.workload)
         places = draws.astype(np.int64)
         rows = self.workload.kind_of[places]
         if len(self._sent) > 1:

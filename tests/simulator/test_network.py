@@ -10,6 +10,7 @@ from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork, compact_
 from pqcinblock.simulator.ethereum.gossip import Mesh
 from pqcinblock.simulator.ethereum.nodes import Nodes
 from pqcinblock.simulator.shared import paths
+from pqcinblock.simulator.shared.common_draws import CommonDraws
 from pqcinblock.simulator.shared.mining import Race
 from pqcinblock.simulator.shared.network import Network, build_network
 from support import chain_of
@@ -134,3 +135,16 @@ def test_the_native_search_gives_exactly_scipys_numbers(scale):
     ours = network.arrival_s(7, delays_s)
     with mock.patch.object(paths, "_native_search", return_value=None):
         assert ours.tolist() == network.arrival_s(7, delays_s).tolist()
+
+
+def test_a_remembered_draw_leaves_the_stream_where_the_real_one_does():
+    known, made = CommonDraws(most_items=5), []
+
+    def draws(seed, count):
+        random = np.random.default_rng(seed)
+        first = known.get(random, count, count, lambda: made.append(seed) or random.random(count))
+        return [*first, random.random()]
+
+    for seed, count in [(1, 2), (1, 2), (2, 2), (1, 2), (1, 3), (1, 2)]:
+        assert draws(seed, count) == np.random.default_rng(seed).random(count + 1).tolist()
+    assert made == [1, 2, 1, 1]
