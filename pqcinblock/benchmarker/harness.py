@@ -17,9 +17,9 @@ from pqcinblock.benchmarker.turns import take_turns
 from pqcinblock.plugin import Arguments, SchemeError, Timed, Variant
 
 KEYS_KEPT = 32
-CASES_KEPT = 256
+FEWEST_CASES_KEPT, KEPT_BYTES = 256, 8_000_000
 ALTERED_CHECKS = 3
-WARM_UP_SHARE = 0.25
+WARM_UP_SHARE = 0.1
 """Of the cap. An operation that takes this long has warmed every cache."""
 
 Heartbeat = Callable[[], None]
@@ -36,7 +36,7 @@ class RoundPlan:
     cap_s: float
     message_bytes: int
     warmed_out: Sequence[str] = ()
-    """Operations whose warm-up has used all its time in earlier rounds."""
+    """Slow operations whose warm-up has used all its time in earlier rounds."""
     is_first: bool = False
 
 
@@ -138,8 +138,7 @@ class Round:
             for (key, message), signature in zip(inputs, signatures, strict=True)
         ]
         # Those that are kept are verified when verification is timed.
-        self._verify_untimed(cases[CASES_KEPT - len(self.cases) :])
-        self._keep(cases)
+        self._verify_untimed(cases[self._keep(cases) :])
         self._first_signatures += signatures[: 2 - len(self._first_signatures)]
 
     def _verify_untimed(self, cases: Sequence[Arguments]) -> None:
@@ -152,9 +151,13 @@ class Round:
         if not all(verdicts):
             raise SchemeError("verify rejected a signature that sign had just made")
 
-    def _keep(self, cases: Sequence[Arguments]) -> None:
+    def _keep(self, cases: Sequence[Arguments]) -> int:
+        """Returns how many of them there was room for."""
         self._count("signature", [case[-1] for case in cases])
-        self.cases += cases[: CASES_KEPT - len(self.cases)]
+        most = max(FEWEST_CASES_KEPT, KEPT_BYTES // sum(map(len, cases[0][1:])))
+        kept = cases[: max(0, most - len(self.cases))]
+        self.cases += kept
+        return len(kept)
 
     def _count(self, name: str, values: Sequence[bytes]) -> None:
         lengths = Counter(map(len, values))

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from pqcinblock.benchmarker.gauge import Gauge
 
-TURN_NS = 4_000_000
+TURN_NS, LONGEST_TURN_NS = 4_000_000, 25_000_000
+ENOUGH_TURNS = 32
+"""A round that would have more gets longer turns, since each costs a reading of the baseline."""
 MOST_CALLS, FEWEST_CALLS = 256, 8
 FEWEST_TURNS = 12
 """A fast operation's turns are shorter still, since one reading of the baseline is noisy."""
@@ -34,7 +36,8 @@ def take_turns(
     most_calls = min(MOST_CALLS, max(FEWEST_CALLS, count // FEWEST_TURNS))
     before_ns = gauge() if gauge else 0
     while (done := len(taken.samples_ns)) < count and (spent_ns < cap_ns or done < minimum):
-        room_ns = min(TURN_NS, cap_ns - spent_ns)
+        turn_ns = min(count * call_ns, cap_ns) / ENOUGH_TURNS
+        room_ns = min(max(TURN_NS, turn_ns), LONGEST_TURN_NS, cap_ns - spent_ns)
         calls = max(1, min(most_calls, count - done, int(room_ns / max(call_ns, 1))))
         lead_in = int(gauge is not None and call_ns < LEAD_IN_BELOW_NS)
         samples_ns = time_calls(lead_in + calls)[lead_in:]

@@ -114,7 +114,7 @@ class Settings:
         100, "N", "Discarded samples.", MEASURING, aliases="-wp", low=0, high=limits.MAX_RUNS
     )
     max_time: float = option(
-        1.0, "S", "Cap on key generation, signing and each warm-up; 0 is none.", MEASURING, low=0
+        1.0, "S", "Cap on key generation and on signing; 0 is none.", MEASURING, low=0
     )
     rounds: int = option(
         8, "N", "Fresh processes that share the samples.", MEASURING, low=1, high=limits.MAX_ROUNDS

@@ -3,7 +3,8 @@
 import math
 import random
 import sys
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -13,7 +14,7 @@ from pqcinblock.benchmarker.machine import measuring_cores, usable_cores
 from pqcinblock.config.settings import Settings
 from pqcinblock.manifest import Manifest, PlannedMeasurement, Task
 from pqcinblock.records import Target
-from pqcinblock.results.units import unit_name
+from pqcinblock.results.units import Samples, unit_name
 
 MINIMUM_SAMPLES = 10
 SCALING_ROUNDS, ENERGY_ROUNDS = 5, 4
@@ -103,29 +104,39 @@ def announcement(targets: Sequence[Target], settings: Settings) -> str:
     return text
 
 
+def _warmed_out(earlier: Sequence[Samples], allowed_s: float, rounds: int) -> list[str]:
+    """A fast operation is not among them: if its warm-up is slow, so is each process's start."""
+    warm_up_s, shortest_s = Counter[str](), dict[str, float]()
+    for samples in earlier:
+        warm_up_s.update(samples.warm_up_s)
+        shortest_s |= {name: min(each) / 1e9 for name, each in samples.samples_ns.items()}
+    slow = (name for name, call_s in shortest_s.items() if call_s >= allowed_s / rounds)
+    return [name for name in slow if 0 < allowed_s <= warm_up_s[name]]
+
+
 def _round_plan(
-    settings: Settings, number: int, message_bytes: int, warm_up_s: Mapping[str, float]
+    settings: Settings, number: int, message_bytes: int, earlier: Sequence[Samples]
 ) -> RoundPlan:
-    rounds, allowed_s = _rounds(settings), WARM_UP_SHARE * settings.max_time
+    rounds = _rounds(settings)
     return RoundPlan(
         runs=_share(settings.runs, rounds, number),
         minimum_runs=max(1, _share(MINIMUM_SAMPLES, rounds, number)),
         warm_up=math.ceil(settings.warm_up / rounds),
         cap_s=settings.max_time / rounds,
         message_bytes=message_bytes,
-        warmed_out=[operation for operation in warm_up_s if 0 < allowed_s <= warm_up_s[operation]],
+        warmed_out=_warmed_out(earlier, WARM_UP_SHARE * settings.max_time, rounds),
         is_first=number == 0,
     )
 
 
 def request_of(
-    unit: PlannedMeasurement, manifest: Manifest, settings: Settings, warm_up_s: Mapping[str, float]
+    unit: PlannedMeasurement, manifest: Manifest, settings: Settings, earlier: Sequence[Samples]
 ) -> dict[str, Any]:
-    """`warm_up_s` is what each operation's warm-up has taken in the target's earlier rounds."""
+    """`earlier` are the target's finished rounds."""
     if unit.target is None:
         return {
             "task": unit.task,
-            "plan": asdict(_round_plan(settings, unit.round, 0, {})),
+            "plan": asdict(_round_plan(settings, unit.round, 0, ())),
             "cpus": measuring_cores(settings.measure_jobs)[0],
         }
     target, providers = manifest.targets[unit.target], manifest.providers
@@ -139,5 +150,5 @@ def request_of(
         threads = sorted({1, *(settings.threads or [usable_cores()])})
         sizes = sorted(settings.batch_size or [DEFAULT_BATCH_SIZE])
         return request | {"points": [(count, size) for size in sizes for count in threads]}
-    plan = _round_plan(settings, unit.round, target.message_bytes, warm_up_s)
+    plan = _round_plan(settings, unit.round, target.message_bytes, earlier)
     return request | {"plan": asdict(plan)}

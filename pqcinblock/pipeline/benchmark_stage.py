@@ -1,6 +1,6 @@
 """Runs the benchmark's units: round by round, with the variants shuffled in each."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any
@@ -99,12 +99,11 @@ class BenchmarkStage:
             reporter.progress(stage, len(units), len(units), "")
 
     def _job(self, unit: PlannedMeasurement) -> Job:
-        warm_up_s, is_forked = Counter[str](), False
+        earlier, is_forked = [], False
         if unit.target is not None and unit.task == "round":
-            for earlier in self._rounds[unit.target].values():
-                warm_up_s.update(earlier.warm_up_s)
+            earlier = list(self._rounds[unit.target].values())
             is_forked = {name for name, _ in self._targets[unit.target].parts} <= FORKABLE_PROVIDERS
-        request = request_of(unit, self._folder.manifest, self._settings, warm_up_s)
+        request = request_of(unit, self._folder.manifest, self._settings, earlier)
         return Job(unit, request, unit.round if is_forked else None)
 
     def _note(self, planned: PlannedMeasurement, unit: BenchmarkUnit[Any]) -> None:

@@ -52,8 +52,8 @@ def test_too_few_turns_leave_the_samples_as_they_are():
     assert drift.best_timing(run, "verify").mean_ms == run.samples_ms("verify").mean()
 
 
-@pytest.mark.parametrize(("call_ns", "lead_in"), [(20_000, 1), (1_000_000, 0)])
-def test_turns_are_short_and_the_cold_call_of_a_fast_one_is_no_sample(call_ns, lead_in):
+@pytest.mark.parametrize(("call_ns", "lead_in", "turn_ms"), [(20_000, 1, 4), (1_000_000, 0, 25)])
+def test_turns_are_short_and_the_cold_call_of_a_fast_one_is_no_sample(call_ns, lead_in, turn_ms):
     asked, readings = [], iter(range(100, 10**6, 2))
 
     def time_calls(count):
@@ -64,4 +64,4 @@ def test_turns_are_short_and_the_cold_call_of_a_fast_one_is_no_sample(call_ns, l
     assert len(taken.samples_ns) == 5000
     assert (max(taken.samples_ns) == call_ns) == bool(lead_in)
     assert taken.turns == [(count - lead_in, 101 + 2 * turn) for turn, count in enumerate(asked)]
-    assert (max(asked) - lead_in) * call_ns <= 4_000_000
+    assert (max(asked) - lead_in) * call_ns <= turn_ms * 1e6

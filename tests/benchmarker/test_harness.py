@@ -60,7 +60,7 @@ def test_every_message_is_new_and_verification_goes_round_many_keys():
 def test_one_rejection_in_hundreds_fails_the_variant():
     class Flaky(Ticking):
         def verify(self, *arguments):
-            return super().verify(*arguments) and len(self.verified) != 500
+            return super().verify(*arguments) and len(self.verified) != 300
 
     with pytest.raises(SchemeError, match="rejected"):
         measure(Flaky(), runs=400)

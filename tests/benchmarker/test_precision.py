@@ -58,3 +58,17 @@ def test_jobs_take_every_physical_core_before_any_sibling(tmp_path, monkeypatch)
 def test_more_jobs_than_cores_are_warned_of():
     assert "share cores" in sharing_notices(os.cpu_count() + 1)[0]
     assert sharing_notices(1) == []
+
+
+@pytest.mark.toolchain
+def test_a_slow_first_call_is_no_sample_in_any_round():
+    body = """
+    def time_calls(self, operation, inputs):
+        times_ns = [1000] * len(inputs)
+        if operation == "sign" and not vars(self).get("has_signed"):
+            times_ns[0], self.has_signed = 10**9, True
+        return [(ns, getattr(self, operation)(*each)) for ns, each in zip(times_ns, inputs)]
+    """
+    write_plugin("algorithms/toy.py", body=body)
+    table = pqcinblock.measure("toy", runs=30, rounds=3, warm_up=3).set_index("operation")
+    assert table.loc["sign", "mean_ms"] == pytest.approx(0.001)
