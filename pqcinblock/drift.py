@@ -53,7 +53,9 @@ def _pseudo_values(whole: Floats, without_each: Floats) -> Floats:
     return count * whole - (count - 1) * without_each
 
 
-def _steady(rounds_ms: Sequence[Floats], turns: Sequence[Turns], baseline_ms: float) -> Steady:
+def _steady(
+    rounds_ms: Sequence[Floats], turns: Sequence[Turns], baseline_ms: float, is_baseline: bool
+) -> Steady:
     samples_ms, counts = np.concatenate(rounds_ms), np.concatenate([t.samples for t in turns])
     slowdowns = np.log(np.concatenate([t.baseline_ms for t in turns]) / baseline_ms)
     round_of = np.repeat(np.arange(len(turns)), [t.samples.size for t in turns])
@@ -62,21 +64,25 @@ def _steady(rounds_ms: Sequence[Floats], turns: Sequence[Turns], baseline_ms: fl
     middles = (ordered[starts + (counts - 1) // 2] + ordered[starts + counts // 2]) / 2
     medians, sums_ms = np.log(np.maximum(middles, SHORTEST_MS)), np.add.reduceat(samples_ms, starts)
 
+    def slope(kept: np.ndarray) -> float:
+        """The baseline follows itself exactly; a fit would add its error to every ratio."""
+        return 1.0 if is_baseline else _slope(slowdowns[kept], medians[kept])
+
     def logarithms(kept: np.ndarray) -> Floats:
         """Of the mean and of the median, from these turns alone."""
-        excess = _slope(slowdowns[kept], medians[kept]) * slowdowns[kept]
+        excess = slope(kept) * slowdowns[kept]
         mean_ms = max(sums_ms[kept] @ np.exp(-excess) / counts[kept].sum(), SHORTEST_MS)
         median = np.average(medians[kept] - excess, weights=counts[kept])
         return np.array([math.log(mean_ms), median])
 
-    factors = np.exp(-_slope(slowdowns, medians) * slowdowns)
+    factors = np.exp(-slope(round_of >= 0) * slowdowns)
     timing, whole = Timing.from_samples(samples_ms * factors[turn_of]), logarithms(round_of >= 0)
     if len(turns) < 2:
         return Steady(timing, np.exp(whole[1:]))
     without_each = np.array([logarithms(round_of != left_out) for left_out in range(len(turns))])
     means, round_medians = _pseudo_values(whole, without_each).T
     centre, _, high = stats.mean_interval(means)
-    unseen = max(0.0, float(slowdowns.min())) if (factors != 1).any() else 0
+    unseen = max(0.0, float(slowdowns.min())) if (factors != 1).any() and not is_baseline else 0
     spread = math.exp(math.hypot(high - centre, SLOPE_DOUBT * unseen))
     timing = replace(timing, interval_ms=(timing.mean_ms / spread, timing.mean_ms * spread))
     return Steady(timing, np.exp(round_medians))
@@ -87,9 +93,9 @@ def steady(measurement: Measurement, operation: str, baseline_ms: float = 0) -> 
     turns = measurement.turns.get(operation, ())
     if sum(each.samples.size for each in turns) < FEWEST_TURNS:
         return None
-    return _steady(
-        measurement.rounds_ms[operation], turns, baseline_ms or measurement.quiet_baseline_ms
-    )
+    is_baseline = operation == "verify" and measurement.target.is_gauged
+    speed_ms = baseline_ms or measurement.quiet_baseline_ms
+    return _steady(measurement.rounds_ms[operation], turns, speed_ms, is_baseline)
 
 
 @lru_cache(maxsize=512)

@@ -14,6 +14,16 @@ Integers = NDArray[np.int64]
 Origin = Literal["measured", "imported", "unmeasured"]
 
 
+class Gauged(NamedTuple):
+    variant: str
+    provider: str
+    message_bytes: int
+
+
+GAUGED = Gauged("secp256k1-ECDSA", "libsecp256k1", 32)
+"""The baseline whose verification takes turns with every operation."""
+
+
 @dataclass(frozen=True)
 class Target:
     """One thing to measure. A hybrid has several parts, each a (provider, variant)."""
@@ -26,6 +36,10 @@ class Target:
     @property
     def provider(self) -> str:
         return "+".join(dict.fromkeys(provider for provider, _ in self.parts))
+
+    @property
+    def is_gauged(self) -> bool:
+        return (self.variant.name, self.provider, self.message_bytes) == GAUGED
 
 
 class Turns(NamedTuple):

@@ -13,7 +13,7 @@ from pqcinblock.results.measurements import Benchmark, at_one_speed
 BASELINE_MS = 0.04
 
 
-def measured(random, name="T", quiet_ms=0.02, slope=0.5, rounds=8, turns=12):
+def measured(random, name="T", quiet_ms=0.02, slope=0.5, rounds=8, turns=12, by="toy"):
     """A neighbour slows the baseline by half for most of some rounds."""
     samples, taken = [], []
     for number in range(rounds):
@@ -23,7 +23,7 @@ def measured(random, name="T", quiet_ms=0.02, slope=0.5, rounds=8, turns=12):
         own = quiet_ms * random.lognormal(0, 0.02) * slowdown.repeat(10) ** slope
         samples.append(own * random.lognormal(0, 0.02, own.size))
     variant = Variant(name, "t", 1)
-    target = Target(variant, (("toy", variant),), 32)
+    target = Target(variant, ((by, variant),), 32)
     return Measurement(target, {"verify": tuple(samples)}, {}, "", {"verify": tuple(taken)})
 
 
@@ -45,6 +45,18 @@ def test_the_summary_keeps_the_times_as_measured_and_adds_the_ratio():
     assert own["mean_ms"] == runs[1].samples_ms("verify").mean() > 1.05 * own["steady_ms"]
     assert 0.47 < own["ratio_low"] < 0.5 < own["ratio_high"] < 0.53
     assert table.loc["secp256k1-ECDSA", ["ratio", "ratio_low", "ratio_high"]].tolist() == [1, 1, 1]
+
+
+def test_the_baselines_own_slope_is_not_fitted():
+    """These samples belie the slope of 1, so a fit would give another mean."""
+    fitted, known = (
+        at_one_speed([measured(np.random.default_rng(4), "secp256k1-ECDSA", slope=0, by=by)])[0]
+        for by in ("toy", "libsecp256k1")
+    )
+    slowdowns = np.concatenate([each.baseline_ms for each in known.turns["verify"]]) / BASELINE_MS
+    expected_ms = np.mean(known.samples_ms("verify") / slowdowns.repeat(10))
+    assert drift.best_timing(known, "verify").mean_ms == pytest.approx(expected_ms)
+    assert drift.best_timing(fitted, "verify").mean_ms == pytest.approx(0.02, rel=0.03)
 
 
 def test_too_few_turns_leave_the_samples_as_they_are():
