@@ -1,5 +1,7 @@
 """The built-in providers. Each follows the contract in `pqcinblock.plugin`."""
 
+from collections.abc import Iterable
+
 # Provider name -> module, or module:object. The first four need no toolchain.
 BUILT_IN = {
     "liboqs": "liboqs",
@@ -21,3 +23,8 @@ LIBOQS_VARIABLE = "PQCINBLOCK_LIBOQS"
 JDK_VARIABLE = "PQCINBLOCK_JDK"
 STACK_BYTES = 64 << 20
 """Stack for any thread that runs a scheme: some MAYO and CROSS sets overflow the usual size."""
+
+
+def is_compiled(providers: Iterable[str]) -> bool:
+    """Then no garbage collector pauses them, and they start nothing that outlives a round."""
+    return set(providers) <= set(BUILT_IN) - set(RUNNER_PROVIDERS)

@@ -22,6 +22,8 @@ SLOPES = (-0.5, 1.5)
 SLOPE_DOUBT = 0.5
 """Added to the interval for each unit by which the quiet speed lies beyond all the turns."""
 SHORTEST_MS = 1e-9
+STALL_FACTOR = 3
+"""Even work that takes this many times its round's median was interrupted."""
 
 
 class Steady(NamedTuple):
@@ -88,14 +90,21 @@ def _steady(
     return Steady(timing, np.exp(round_medians))
 
 
+def _without_stalls(samples_ms: Floats) -> Floats:
+    median_ms = np.median(samples_ms)
+    return np.where(samples_ms > STALL_FACTOR * median_ms, median_ms, samples_ms)
+
+
 def steady(measurement: Measurement, operation: str, baseline_ms: float = 0) -> Steady | None:
     """At the speed at which the baseline takes `baseline_ms`; by default, its quiet time."""
     turns = measurement.turns.get(operation, ())
     if sum(each.samples.size for each in turns) < FEWEST_TURNS:
         return None
     is_baseline = operation == "verify" and measurement.target.is_gauged
-    speed_ms = baseline_ms or measurement.quiet_baseline_ms
-    return _steady(measurement.rounds_ms[operation], turns, speed_ms, is_baseline)
+    rounds_ms = measurement.rounds_ms[operation]
+    if measurement.has_even_work and operation == measurement.node_operation:
+        rounds_ms = tuple(map(_without_stalls, rounds_ms))
+    return _steady(rounds_ms, turns, baseline_ms or measurement.quiet_baseline_ms, is_baseline)
 
 
 @lru_cache(maxsize=512)

@@ -60,6 +60,8 @@ class Measurement:
     turns: Mapping[str, tuple[Turns, ...]] = field(default_factory=dict)
     quiet_baseline_ms: float = 0.0
     """The baseline's time when nothing disturbed this run; 0 if it took no turns."""
+    has_even_work: bool = False
+    """Whether a verification or decapsulation is known to do about the same work each time."""
 
     @property
     def node_operation(self) -> str:

@@ -5,16 +5,28 @@ Usage: python datasets/derive/reference.py FOLDER
 
 import gzip
 import sys
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 import pqcinblock
-from pqcinblock.records import SignatureProfile
+from pqcinblock.records import SignatureProfile, Timing
 from pqcinblock.results.profiles import stored_profile
 from pqcinblock.results.reference import FILE, Reference
 from pqcinblock.results.units import StoredProfile
 
+SAMPLES, DECIMALS = 1000, 6
+
+
+def thinned(timing: Timing) -> Timing:
+    """Each sample that is kept is the mean of those next to it in size, so the mean stays."""
+    groups = np.array_split(np.sort(timing.samples_ms), SAMPLES)
+    return replace(timing, samples_ms=np.round([group.mean() for group in groups], DECIMALS))
+
 
 def shipped(profile: SignatureProfile) -> StoredProfile:
+    profile = replace(profile, verify=thinned(profile.verify))
     return stored_profile(profile).model_copy(update={"origin": "imported"})
 
 

@@ -18,8 +18,8 @@ REFERENCE = Path("reference")
 """Stands for the shipped measurement. A path of the user's is always absolute."""
 DEFAULT_CHAINS = tuple(ORIGINAL_MODELS)
 QUICK = {"runs": 300, "warm_up": 30, "max_time": 0.3, "rounds": 5}
-PRECISE = {"runs": 4000, "warm_up": 400, "max_time": 4.0, "rounds": 32}
-"""Rounds of the usual size, and four times as many to choose from."""
+PRECISE = {"runs": 4000, "warm_up": 400, "rounds": 32}
+"""Rounds with the usual number of verifications, and four times as many to choose from."""
 BENCHMARK_FLAGS = (
     *("provider", "plugin", "liboqs", "jdk"),
     *("kem", "tls", "memory", "threads", "batch_size"),

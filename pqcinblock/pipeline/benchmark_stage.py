@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
-from pqcinblock.algorithms import BUILT_IN, RUNNER_PROVIDERS
+from pqcinblock.algorithms import is_compiled
 from pqcinblock.benchmarker.lanes import Job, run_jobs
 from pqcinblock.benchmarker.machine import measuring_cores
 from pqcinblock.benchmarker.supervisor import Supervisor
@@ -18,8 +18,8 @@ from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import at_one_speed, finished_units, measurement_of
 from pqcinblock.results.units import BENCHMARK_UNITS, BenchmarkUnit, Samples
 
-FORKABLE_PROVIDERS = set(BUILT_IN) - set(RUNNER_PROVIDERS)
-"""They start no process or thread that could outlive a round."""
+BASELINE_SHARE = 1 / 3
+"""Of --precision. The baseline's error is part of every ratio's."""
 
 
 class BenchmarkStage:
@@ -64,12 +64,13 @@ class BenchmarkStage:
             for index, rounds in self._rounds.items()
             if rounds and index not in self._failed
         }
+        precision = self._settings.precision or 0
         unsure = {
             index
             for index, each in zip(
                 measurements, at_one_speed([*measurements.values()]), strict=True
             )
-            if not is_sure(each, self._settings.precision or 0)
+            if not is_sure(each, precision * (BASELINE_SHARE if each.target.is_gauged else 1))
         }
         firsts = {unit.target: unit for unit in reversed(units) if unit.target in unsure}
         return [unit for unit in units if unit in firsts.values()]
@@ -102,7 +103,7 @@ class BenchmarkStage:
         earlier, is_forked = [], False
         if unit.target is not None and unit.task == "round":
             earlier = list(self._rounds[unit.target].values())
-            is_forked = {name for name, _ in self._targets[unit.target].parts} <= FORKABLE_PROVIDERS
+            is_forked = is_compiled(name for name, _ in self._targets[unit.target].parts)
         request = request_of(unit, self._folder.manifest, self._settings, earlier)
         return Job(unit, request, unit.round if is_forked else None)
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pqcinblock import drift
+from pqcinblock.algorithms import is_compiled
 from pqcinblock.manifest import PlannedMeasurement
 from pqcinblock.plugin import OPERATIONS
 from pqcinblock.records import Failure, Measurement, Target, Turns
@@ -111,7 +112,8 @@ def measurement_of(target: Target, rounds: Sequence[Samples]) -> Measurement:
         for operation in rounds_ms
         if all(operation in result.turns for result in rounds)
     }
-    return Measurement(target, rounds_ms, sizes, rounds[0].signing, turns)
+    is_even = is_compiled(provider for provider, _ in target.parts)
+    return Measurement(target, rounds_ms, sizes, rounds[0].signing, turns, has_even_work=is_even)
 
 
 def labelled(measurements: Sequence[Measurement]) -> dict[str, Measurement]:

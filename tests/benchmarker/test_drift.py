@@ -1,5 +1,7 @@
 """Turns with the baseline, on an invented machine whose speed changes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -57,6 +59,14 @@ def test_the_baselines_own_slope_is_not_fitted():
     expected_ms = np.mean(known.samples_ms("verify") / slowdowns.repeat(10))
     assert drift.best_timing(known, "verify").mean_ms == pytest.approx(expected_ms)
     assert drift.best_timing(fitted, "verify").mean_ms == pytest.approx(0.02, rel=0.03)
+
+
+def test_a_stall_is_left_out_only_where_the_scheme_cannot_have_caused_it():
+    (run,) = at_one_speed([measured(np.random.default_rng(5), slope=0)])
+    run.rounds_ms["verify"][2][7] += run.samples_ms("verify").sum()
+    assert drift.best_timing(run, "verify").mean_ms == pytest.approx(0.04, rel=0.03)
+    even = replace(run, has_even_work=True)
+    assert drift.best_timing(even, "verify").mean_ms == pytest.approx(0.02, rel=0.03)
 
 
 def test_too_few_turns_leave_the_samples_as_they_are():
