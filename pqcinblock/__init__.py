@@ -24,7 +24,7 @@ if TYPE_CHECKING:
         worst_case,
     )
 
-__version__ = "1.1.0.dev0"
+__version__ = "1.1.0"
 __all__ = [
     "InputError",
     "Results",

@@ -21,6 +21,7 @@ SAMPLES, DECIMALS = 1000, 6
 
 def thinned(timing: Timing) -> Timing:
     """Each sample that is kept is the mean of those next to it in size, so the mean stays."""
+    assert timing.samples_ms is not None
     groups = np.array_split(np.sort(timing.samples_ms), SAMPLES)
     return replace(timing, samples_ms=np.round([group.mean() for group in groups], DECIMALS))
 

@@ -14,10 +14,9 @@ from pqcinblock.benchmarker.machine import IDENTITY
 from pqcinblock.errors import InputError
 from pqcinblock.loaded import Results
 from pqcinblock.mismatches import SIZES, size_mismatches, version_mismatches
-from pqcinblock.records import Floats, Measurement
+from pqcinblock.records import GAUGED, Floats, Measurement
+from pqcinblock.results.benchmark_notes import BUSY
 from pqcinblock.text import listed
-
-BASELINE_PROVIDER = "libsecp256k1"
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def _groups(sides: Sequence[Side], operation: str) -> tuple[str, list[Floats]]:
 def _bench_of(study: Results) -> str:
     manifest = study.typed_manifest
     machine = [manifest.machine.get(name) for name in (*IDENTITY, "governor", "turbo")]
-    library = manifest.providers.get(BASELINE_PROVIDER)
+    library = manifest.providers.get(GAUGED.provider)
     return repr([machine, library, manifest.settings.get("measure_jobs", 1)])
 
 
@@ -89,6 +88,10 @@ def _size_warnings(name: str, sides: Sequence[Side]) -> Iterator[str]:
         yield from size_mismatches(name, size, sizes)
 
 
+def _was_busy(study: Results) -> bool:
+    return any(note.startswith(BUSY) for note in study.table("notes").get("note", []))
+
+
 def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
     """A row for each pair of sides, and warnings. A side is a provider in a folder."""
     sides: dict[tuple[str, int], list[Side]] = defaultdict(list)
@@ -109,6 +112,8 @@ def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
     warnings = [w for (name, _), group in sides.items() for w in _size_warnings(name, group)]
     if alone := listed(name for (name, _), group in sides.items() if len(group) == 1):
         warnings.append(f"Measured only once, so not compared: {alone}.")
+    if busy := listed(study.name for study in filter(_was_busy, studies)):
+        warnings.append(f"{BUSY} during {busy}, so a difference may be its doing. Measure again.")
     if any(row["verdict"] == significance.TOO_FEW for row in rows):
         warnings.append(
             "With so few rounds, the test can show no difference at all; raise --rounds. "

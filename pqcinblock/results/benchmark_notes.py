@@ -12,6 +12,7 @@ from pqcinblock.results.energy import measured_power
 from pqcinblock.results.measurements import Benchmark
 from pqcinblock.text import listed
 
+BUSY = "The machine was busy"
 BUSY_CORES = 0.25
 UNSTABLE_HALF_WIDTH = 0.15
 SHARED_SLOWDOWN = 0.02
@@ -67,7 +68,7 @@ def benchmark_notes(benchmark: Benchmark, manifest: Manifest) -> Iterator[str]:
     yield from _request_notes(benchmark, manifest)
     if benchmark.others_cores > BUSY_CORES:
         yield (
-            f"The machine was busy: other programs used {benchmark.others_cores:.1f} cores "
+            f"{BUSY}: other programs used {benchmark.others_cores:.1f} cores "
             "during the benchmark, so its times may be high."
         )
     causes: dict[str, list[str]] = {}

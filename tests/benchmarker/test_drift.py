@@ -3,14 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import pqcinblock
 from pqcinblock import drift
+from pqcinblock.analysis.compare import compare
 from pqcinblock.benchmarker.turns import take_turns
 from pqcinblock.plugin import Variant
 from pqcinblock.records import Measurement, Target, Turns
+from pqcinblock.results.benchmark_notes import benchmark_notes
 from pqcinblock.results.benchmark_tables import benchmark_tables
 from pqcinblock.results.measurements import Benchmark, at_one_speed
+from support import ROOT
 
 BASELINE_MS = 0.04
 
@@ -87,3 +92,12 @@ def test_turns_are_short_and_the_cold_call_of_a_fast_one_is_no_sample(call_ns, l
     assert (max(taken.samples_ns) == call_ns) == bool(lead_in)
     assert taken.turns == [(count - lead_in, 101 + 2 * turn) for turn, count in enumerate(asked)]
     assert (max(asked) - lead_in) * call_ns <= turn_ms * 1e6
+
+
+@pytest.mark.parametrize("others_cores", [0, 0.6])
+def test_a_comparison_says_when_a_side_had_a_busy_machine(others_cores):
+    quiet = pqcinblock.load(ROOT / "tests/fixtures/format-1")
+    notes = benchmark_notes(Benchmark([], others_cores=others_cores), quiet.typed_manifest)
+    tables = {**quiet.tables, "notes": pd.DataFrame({"note": list(notes)})}
+    said = " ".join(compare([quiet, replace(quiet, name="later", tables=tables)])[1])
+    assert ("busy during later," in said) == bool(others_cores)
