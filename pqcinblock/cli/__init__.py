@@ -6,6 +6,7 @@ import sys
 
 EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 GC_THRESHOLD = 100_000
+KEPT_HEAP_BYTES = 16_000_000
 
 
 def main() -> None:
@@ -13,6 +14,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and pricing make many objects and few cycles, so collecting often is wasted.
     gc.set_threshold(GC_THRESHOLD)
+    # Having freed a block this large, glibc keeps freed arrays' pages; see mallopt(3).
+    bytes(KEPT_HEAP_BYTES)
     # Nothing is shown on a screen, and a notebook may name a backend that is not installed here.
     os.environ["MPLBACKEND"] = "agg"
     from pqcinblock.cli.exits import run

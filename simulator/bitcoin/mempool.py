@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pqcinblock.records import Floats, Integers
+from pqcinblock.simulator.shared.native import native_function
 from pqcinblock.simulator.shared.packing import pack
 
 # Bitcoin Core's block assembler gives up after this many transactions that do not fit.
 LOOK_AHEAD = 1000
 GLIMPSE = 256
 """Entries whose mean says about how many more a sum will take."""
+
+COLUMN_TYPES = (np.float64, np.int64, np.float64)
 
 
 class Entries(NamedTuple):
@@ -22,24 +25,29 @@ class Entries(NamedTuple):
         return Entries(self.fee_rates[which], self.rows[which], self.arrived_s[which])
 
 
+def merged(held: Entries, new: Entries) -> Entries:
+    """Both rise in fee rate, and so does the result. Among equals, the new come first."""
+    if not (merge := native_function("pqb_merge")):
+        joined = Entries._make(map(np.concatenate, zip(new, held, strict=True)))
+        return joined.select(joined.fee_rates.argsort(kind="stable"))
+    result = Entries._make(np.empty(held.rows.size + new.rows.size, kind) for kind in COLUMN_TYPES)
+    columns = [*map(np.ascontiguousarray, (*held, *new), 2 * COLUMN_TYPES), *result]
+    addresses = np.array([column.ctypes.data for column in columns], dtype=np.uintp)
+    merge(addresses.ctypes.data, held.rows.size, new.rows.size)
+    return result
+
+
 class Mempool:
     def __init__(self, weights: Floats, sizes_bytes: Floats, limit_bytes: float) -> None:
         """`weights` and `sizes_bytes` are looked up by an entry's row."""
         self._weights, self._sizes_bytes = weights, sizes_bytes
         self._limit_bytes, self._held_bytes = limit_bytes, 0.0
-        self.entries = Entries(np.empty(0), np.empty(0, dtype=np.int64), np.empty(0))
+        self.entries = Entries._make(np.empty(0, kind) for kind in COLUMN_TYPES)
         """From the lowest fee rate to the highest; among equals, the oldest comes last."""
 
     def add(self, arrivals: Entries) -> Integers:
         """`arrivals` rise in fee rate. Returns the rows that were evicted to make room."""
-        places = np.searchsorted(self.entries.fee_rates, arrivals.fee_rates)
-        places += np.arange(places.size)
-        was_held = np.ones(self.entries.rows.size + places.size, dtype=bool)
-        was_held[places] = False
-        merged = Entries._make(np.empty(was_held.size, column.dtype) for column in self.entries)
-        for column, held, new in zip(merged, self.entries, arrivals, strict=True):
-            column[was_held], column[places] = held, new
-        self.entries = merged
+        self.entries = merged(self.entries, arrivals)
         self._held_bytes += self._sizes_bytes[arrivals.rows].sum()
         excess_bytes, count = self._held_bytes - self._limit_bytes, 0
         if excess_bytes > 0:

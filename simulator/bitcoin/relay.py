@@ -90,17 +90,8 @@ class RelayNetwork:
         median_s = block.validation_s + missing_shares * block.signatures_s
         validation_s = self._slowness * median_s + self._lag_s
         validation_s[origin] = 0
-        delay_s = validation_s.take(network.senders) * self._asked_mask
-        if self._relay.mode == "legacy":
-            delay_s += self._transfer_s(block.size_bytes, self._offer_s, self._queued_s_per_byte)
-        else:
-            compact_bytes = compact_block_bytes(block.txs) + block.proof_bytes
-            delay_s += self._transfer_s(compact_bytes, self._offer_s, network.s_per_byte)
-            if missing_shares.any():
-                lacks = missing_shares.take(network.receivers)
-                missing_bytes = lacks * (block.size_bytes - block.proof_bytes)
-                request_s = self._transfer_s(missing_bytes, self._round_trip_s, network.s_per_byte)
-                delay_s += request_s * (lacks > 0)
+        delay_s = self._transfer_s(block, missing_shares)
+        delay_s += validation_s.take(network.senders) * self._asked_mask
         validated_s: Floats = network.arrival_s(origin, delay_s) + validation_s
         return validated_s
 
@@ -109,11 +100,24 @@ class RelayNetwork:
         """A whole block goes to one peer after another."""
         return self._network.upload_turn * self._network.s_per_byte
 
-    def _transfer_s(self, size_bytes: Amount, messages_s: Floats, s_per_byte: Floats) -> Floats:
+    def _transfer_s(self, block: Announced, missing_shares: Floats) -> Floats:
+        """On each link. Bytes and round trips depend on the receiver alone."""
+        network, window_bytes = self._network, self._relay.tcp_window_bytes
+        if self._relay.mode == "legacy":
+            size_bytes: Amount = block.size_bytes
+            s_per_byte = self._queued_s_per_byte
+        else:
+            size_bytes = compact_block_bytes(block.txs) + block.proof_bytes
+            s_per_byte = network.s_per_byte
+        round_trips = extra_round_trips(size_bytes, window_bytes)
+        if self._relay.mode != "legacy" and missing_shares.any():
+            missing_bytes = missing_shares * (block.size_bytes - block.proof_bytes)
+            requests = (missing_shares > 0) * (1.0 + extra_round_trips(missing_bytes, window_bytes))
+            size_bytes = np.take(size_bytes + missing_bytes, network.receivers)
+            round_trips = np.take(round_trips + requests, network.receivers)
         transfer_s: Floats = size_bytes * s_per_byte
-        transfer_s += messages_s
-        if window_bytes := self._relay.tcp_window_bytes:
-            transfer_s += extra_round_trips(size_bytes, window_bytes) * self._round_trip_s
+        transfer_s += self._offer_s
+        transfer_s += round_trips * self._round_trip_s
         return transfer_s
 
 

@@ -131,9 +131,9 @@ def test_the_native_search_gives_exactly_scipys_numbers(scale):
     random = np.random.default_rng(5)
     network = build_network(chain_of("bitcoin").scenario.network, random)
     delays_s = random.exponential(size=network.senders.size).round(1) / 3 * scale
-    assert paths._native_search()
+    assert paths.native_function("pqb_shortest_paths")
     ours = network.arrival_s(7, delays_s)
-    with mock.patch.object(paths, "_native_search", return_value=None):
+    with mock.patch.object(paths, "native_function", return_value=None):
         assert ours.tolist() == network.arrival_s(7, delays_s).tolist()
 
 

@@ -46,6 +46,8 @@ fn search(starts: &[u32], receivers: &[u32], delays: &[f64], origin: u32, arriva
         firsts: vec![NONE; buckets],
         lasts: vec![NONE; buckets],
     };
+    let most_links = starts.windows(2).map(|ends| ends[1] - ends[0]).max();
+    let mut improved = vec![NONE; most_links.unwrap_or(0) as usize];
     arrivals.fill(f64::INFINITY);
     arrivals[origin as usize] = 0.0;
     queue.push(0.0, origin);
@@ -55,12 +57,16 @@ fn search(starts: &[u32], receivers: &[u32], delays: &[f64], origin: u32, arriva
             let Visit { time_s, node, .. } = queue.visits[place as usize];
             if time_s == arrivals[node as usize] {
                 let links = starts[node as usize] as usize..starts[node as usize + 1] as usize;
+                let mut count = 0;
+                // No branch here: whether a link is the better one cannot be predicted.
                 for (&receiver, delay) in receivers[links.clone()].iter().zip(&delays[links]) {
-                    let arrival = &mut arrivals[receiver as usize];
-                    if time_s + delay < *arrival {
-                        *arrival = time_s + delay;
-                        queue.push(*arrival, receiver);
-                    }
+                    let (known_s, new_s) = (arrivals[receiver as usize], time_s + delay);
+                    arrivals[receiver as usize] = if new_s < known_s { new_s } else { known_s };
+                    improved[count] = receiver;
+                    count += usize::from(new_s < known_s);
+                }
+                for &receiver in &improved[..count] {
+                    queue.push(arrivals[receiver as usize], receiver);
                 }
             }
             place = queue.visits[place as usize].next;
