@@ -24,6 +24,8 @@ class Selection:
     built_in: Callable[[str], Provider]
     plugins: Sequence[Provider]
     chosen_providers: Sequence[str] = ()
+    has_users_liboqs: bool = False
+    """Only that one may have more than the catalogue."""
     failures: list[Failure] = field(default_factory=list)
     lacking: dict[str, list[str]] = field(default_factory=dict)
     """For each chosen provider, the selected variants that it does not have."""
@@ -85,7 +87,7 @@ class Selection:
         return bool(pieces or matching(name, [*self._known.values()]))
 
     def _resolve(self, name: str, levels: Sequence[int]) -> list[list[Variant]]:
-        if not self._knows(name):  # The user's liboqs may have more than the catalogue.
+        if self.has_users_liboqs and not self._knows(name):
             for offered in self.built_in("liboqs").variants:
                 self._known.setdefault(_key(offered.name), offered)
         members = matching(name, [*self._known.values()])

@@ -12,6 +12,8 @@ KEPT_HEAP_BYTES = 16_000_000
 def main() -> None:
     # The numerical work is small arrays; idle BLAS threads would only disturb the benchmark.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would search every installed package for plugins of its own.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Imports and pricing make many objects and few cycles, so collecting often is wasted.
     gc.set_threshold(GC_THRESHOLD)
     # Having freed a block this large, glibc keeps freed arrays' pages; see mallopt(3).

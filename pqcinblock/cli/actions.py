@@ -13,7 +13,8 @@ from pqcinblock.analysis.running import resume_analysis, run_analysis
 from pqcinblock.analysis.sources import load_folder, load_studies
 from pqcinblock.benchmarker import authoring, listing
 from pqcinblock.cli import EXIT_FAILED
-from pqcinblock.cli.console import TerminalReporter, print_paragraphs, print_sheets, printable
+from pqcinblock.cli.console import print_paragraphs, print_sheets
+from pqcinblock.cli.reporter import TerminalReporter, printable
 from pqcinblock.config.figure_options import FigureOptions
 from pqcinblock.config.request import Request
 from pqcinblock.config.workload_options import WorkloadOptions

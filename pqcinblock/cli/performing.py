@@ -3,7 +3,7 @@
 from typing import Any
 
 from pqcinblock.analysis.commands import ANALYSES, Analysis
-from pqcinblock.cli.console import TerminalReporter
+from pqcinblock.cli.reporter import TerminalReporter
 from pqcinblock.config.request import Request
 from pqcinblock.pipeline.running import run_question
 from pqcinblock.results.folder import read_manifest

@@ -39,7 +39,7 @@ def open_selection(settings: Settings, timeout_s: float, reporter: Reporter) -> 
     for name, location in providers.plugin_locations(settings.plugin).items():
         reporter.notice(f"Loading the plugin {location}")
         plugins.append(providers.describe(name, location, supervisor))
-    return Selection(built_in, plugins, settings.provider)
+    return Selection(built_in, plugins, settings.provider, bool(settings.liboqs))
 
 
 def _variant(known: Sequence[Variant], parts: Parts) -> Variant:

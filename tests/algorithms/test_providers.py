@@ -25,6 +25,10 @@ BUNDLED = [e for e in catalogue.entries() if e.variant.family not in LATER_FAMIL
 QUICK_ENTRIES = [e for e in BUNDLED if not any(s in e.variant.name for s in SLOW)]
 
 
+def test_the_catalogue_has_all_of_the_bundled_liboqs():
+    assert all(catalogue.find(variant.name) for variant in liboqs.available())
+
+
 @pytest.mark.parametrize("entry", QUICK_ENTRIES, ids=lambda entry: entry.variant.name)
 def test_a_variant_works_and_has_the_catalogues_sizes(entry):
     variant, watch = entry.variant, Stopwatch(HOMES[entry.provider].load(entry.variant.name))

@@ -7,6 +7,7 @@ from pqcinblock.benchmarker.selection import Selection
 from pqcinblock.benchmarker.supervisor import Supervisor
 from pqcinblock.datasets import catalogue
 from pqcinblock.errors import InputError
+from pqcinblock.plugin import Variant
 
 
 @cache
@@ -72,3 +73,9 @@ def test_ntru_joins_the_kems_only_where_liboqs_has_it():
         return {parts[0].name for parts in selection.variants(["kem"], (), False, False)}
 
     assert kems(ntru := catalogue.variants_of("ntru")) - kems([]) == {each.name for each in ntru}
+
+
+def test_a_name_that_only_the_users_liboqs_knows_is_found():
+    offered = (Variant("SNOVA_24_5_4", "snova", 1),)
+    selection = Selection(lambda name: providers.Provider(name, "", offered), [], (), True)
+    assert selection.variants(["snova_24_5_4"], (), False, False) == [list(offered)]
