@@ -6,7 +6,8 @@ import os
 import re
 from pathlib import Path
 
-from pqcinblock.algorithms.native_scheme import Lengths, NativeScheme, address_of, bundled
+from pqcinblock.algorithms.native_calls import Lengths
+from pqcinblock.algorithms.native_scheme import NativeScheme, address_of, bundled
 from pqcinblock.plugin import OPERATIONS, SchemeError, Variant
 
 KEYPAIR_SYMBOL = re.compile(rb"\0(\w*crypto_sign_|_?OQS_SIG_\w+_)keypair(?=\0)")

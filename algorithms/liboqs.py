@@ -7,7 +7,8 @@ from typing import Any
 
 from pqcinblock.algorithms import build_info
 from pqcinblock.algorithms.liboqs_loader import import_wrapper, open_library
-from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY, Lengths, NativeScheme, address_of
+from pqcinblock.algorithms.native_calls import Lengths
+from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY, NativeScheme, address_of
 from pqcinblock.datasets import catalogue
 from pqcinblock.plugin import OPERATIONS, Variant
 

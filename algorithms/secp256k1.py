@@ -3,7 +3,8 @@
 import ctypes as ct
 
 from pqcinblock.algorithms import build_info
-from pqcinblock.algorithms.native_scheme import Lengths, NativeScheme, address_of, bundled
+from pqcinblock.algorithms.native_calls import Lengths
+from pqcinblock.algorithms.native_scheme import NativeScheme, address_of, bundled
 from pqcinblock.datasets import catalogue
 from pqcinblock.plugin import OPERATIONS
 

@@ -7,21 +7,12 @@ from typing import Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from pqcinblock.gauged import GAUGED
 from pqcinblock.plugin import OPERATIONS, Variant
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Origin = Literal["measured", "imported", "unmeasured"]
-
-
-class Gauged(NamedTuple):
-    variant: str
-    provider: str
-    message_bytes: int
-
-
-GAUGED = Gauged("secp256k1-ECDSA", "libsecp256k1", 32)
-"""The baseline whose verification takes turns with every operation."""
 
 
 @dataclass(frozen=True)

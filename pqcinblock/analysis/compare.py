@@ -12,9 +12,10 @@ from pqcinblock import drift, significance
 from pqcinblock.analysis.sources import as_measurement, imported
 from pqcinblock.benchmarker.machine import IDENTITY
 from pqcinblock.errors import InputError
+from pqcinblock.gauged import GAUGED
 from pqcinblock.loaded import Results
 from pqcinblock.mismatches import SIZES, size_mismatches, version_mismatches
-from pqcinblock.records import GAUGED, Floats, Measurement
+from pqcinblock.records import Floats, Measurement
 from pqcinblock.results.benchmark_notes import BUSY
 from pqcinblock.text import listed
 

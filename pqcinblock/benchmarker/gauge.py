@@ -5,14 +5,14 @@ import os
 from collections.abc import Callable
 
 from pqcinblock.algorithms import secp256k1
-from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY
+from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY, time_natively
+from pqcinblock.gauged import GAUGED
 from pqcinblock.plugin import Arguments
-from pqcinblock.records import GAUGED
 
 Gauge = Callable[[], int]
 """Takes one turn, and returns the nanoseconds of its median call."""
 
-CASES = 32
+DISTINCT_TURNS = 6
 LEAD_IN_CALLS, TIMED_CALLS = 2, 3
 
 
@@ -28,13 +28,16 @@ def baseline_gauge() -> Gauge | None:
     """None where the native library, which holds the baseline, is not built."""
     if not BUNDLED_LIBRARY.is_file():
         return None
-    scheme, distinct = secp256k1.load(GAUGED.variant), baseline_cases(CASES)
-    scheme.time_calls("verify", distinct)  # Its tables' pages fault once.
-    cases = itertools.cycle(distinct)
+    scheme = secp256k1.load(GAUGED.variant)
+    size = LEAD_IN_CALLS + TIMED_CALLS
+    cases = baseline_cases(DISTINCT_TURNS * size)
+    scheme.time_calls("verify", cases)  # Its tables' pages fault once.
+    turns = itertools.cycle(
+        [scheme.verifications(cases[start : start + size]) for start in range(0, len(cases), size)]
+    )
 
     def take_turn() -> int:
-        turn = list(itertools.islice(cases, LEAD_IN_CALLS + TIMED_CALLS))
-        timed = scheme.time_calls("verify", turn)[LEAD_IN_CALLS:]
-        return sorted(ns for ns, _ in timed)[TIMED_CALLS // 2]
+        elapsed_ns, _ = time_natively(next(turns))
+        return sorted(elapsed_ns[LEAD_IN_CALLS:])[TIMED_CALLS // 2]
 
     return take_turn

@@ -15,13 +15,13 @@ KEY_LOADERS = {
     "verify": "load_public_key",
     "encapsulate": "load_public_key",
 }
-RETURNS_PAIR = ("keypair", "encapsulate")
 LOADED_KEYS_KEPT = 64
 
 
 class Stopwatch:
     def __init__(self, scheme: Any, clock_ns: Callable[[], int] = time.perf_counter_ns) -> None:
         self.scheme, self._clock_ns = scheme, clock_ns
+        self._is_self_timed = isinstance(scheme, SelfTimed)
         self._loaders = {
             operation: lru_cache(LOADED_KEYS_KEPT)(getattr(scheme, hook))
             for operation, hook in KEY_LOADERS.items()
@@ -29,13 +29,14 @@ class Stopwatch:
         }
 
     def time_calls(self, operation: str, inputs: Sequence[Arguments]) -> list[Timed]:
-        if isinstance(self.scheme, SelfTimed):
-            results = self.scheme.time_calls(operation, inputs)
+        if self._is_self_timed:
+            results: list[Timed] = self.scheme.time_calls(operation, inputs)
         else:
             results = self._time_in_python(operation, inputs)
         if len(results) != len(inputs) or any(not 0 <= ns < 1 << 62 for ns, _ in results):
             raise SchemeError(f"{operation} must give one time, of 0 ns or more, for each call")
-        return [(ns, _checked(operation, value)) for ns, value in results]
+        checked = CHECKS.get(operation, _bytes)
+        return [(ns, checked(operation, value)) for ns, value in results]
 
     def run_calls(self, operation: str, inputs: Sequence[Arguments]) -> list[Timed]:
         """For checks, whose times are not kept."""
@@ -61,19 +62,27 @@ class Stopwatch:
         return results
 
 
-def _checked(operation: str, value: Any) -> Any:
-    if operation == "verify":
-        if isinstance(value, bytes | str) or value not in (True, False):
-            raise SchemeError(f"verify must return True or False, not {shorten(value)}")
-        return bool(value)
-    if operation not in RETURNS_PAIR:
-        return _bytes(operation, value)
-    if not isinstance(value, tuple | list) or len(value) != 2:
+def _verdict(operation: str, value: object) -> bool:
+    if isinstance(value, (bytes, str)) or value not in (True, False):
+        raise SchemeError(f"{operation} must return True or False, not {shorten(value)}")
+    return bool(value)
+
+
+def _pair(operation: str, value: object) -> tuple[bytes, bytes]:
+    if not isinstance(value, (tuple, list)) or len(value) != 2:
         raise SchemeError(f"{operation} must return a pair of bytes, not {shorten(value)}")
-    return tuple(_bytes(operation, part) for part in value)
+    return _bytes(operation, value[0]), _bytes(operation, value[1])
 
 
 def _bytes(operation: str, value: object) -> bytes:
-    if not isinstance(value, bytes | bytearray) or not value:
+    if not isinstance(value, (bytes, bytearray)) or not value:
         raise SchemeError(f"{operation} must return bytes that are not empty, not {shorten(value)}")
     return bytes(value)
+
+
+CHECKS: dict[str, Callable[[str, object], Any]] = {
+    "verify": _verdict,
+    "keypair": _pair,
+    "encapsulate": _pair,
+}
+"""The other operations return bytes."""

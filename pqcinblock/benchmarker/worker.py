@@ -6,6 +6,7 @@ many variants share one start-up.
 
 import contextlib
 import ctypes
+import gc
 import importlib.machinery
 import importlib.util
 import json
@@ -19,6 +20,7 @@ import time
 import traceback
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -40,6 +42,7 @@ BEAT_S = 0.1
 LIBC = ctypes.CDLL(None)
 
 
+@cache
 def import_provider(location: str) -> Any:
     """A file is loaded by path, so that one named `cryptography.py` hides nothing."""
     is_file = Path(location).is_absolute()
@@ -175,6 +178,7 @@ def _serve_in_fork(request: Mapping[str, Any], answers: IO[str]) -> None:
         with contextlib.suppress(Exception):  # The fork meets the same error, and reports it.
             getattr(import_provider(location), "prepare", lambda: None)()
     own_pid = os.getpid()
+    gc.freeze()  # A collection in the fork would copy every page that holds an object.
     if not (pid := os.fork()):
         die_with_parent(own_pid)
         _serve(request, answers)
