@@ -1,5 +1,6 @@
 """Transactions arrive, queue by fee rate, and are confirmed, evicted or returned by a fork."""
 
+from array import array
 from dataclasses import dataclass
 from functools import reduce
 from itertools import takewhile
@@ -43,7 +44,7 @@ class Demand:
         self._tip: MinedBlock | None = None
         self._taken: dict[MinedBlock, Entries] = {}
         self._now_s = 0.0
-        self._cutoffs: list[tuple[float, float]] = []
+        self._looks_s, self._least_rates = array("d"), array("d")
         """When a small mempool was looked at, and the least fee rate that it held."""
         self.arrived = self.evicted = 0.0
 
@@ -81,7 +82,8 @@ class Demand:
         self._follow(block.parent)
         if watches_small_mempools:
             limit_bytes = self._traffic.scenario.relay.small_mempool_mb * 1e6
-            self._cutoffs.append((block.found_s, self._mempool.least_fee_rate(limit_bytes)))
+            self._looks_s.append(block.found_s)
+            self._least_rates.append(self._mempool.least_fee_rate(limit_bytes))
         self._tip = block
         self._taken[block] = self._mempool.take_block(self._traffic.room_weight)
 
@@ -98,8 +100,8 @@ class Demand:
 
     def evicted_share(self, block: MinedBlock) -> float:
         """Of the bytes of the block just built, what a small mempool had dropped meanwhile."""
-        taken, (times_s, least_rates) = self._taken[block], np.array(self._cutoffs).T
-        highest_since = np.maximum.accumulate(least_rates[::-1])[::-1]
+        taken, times_s = self._taken[block], np.array(self._looks_s)
+        highest_since = np.maximum.accumulate(self._least_rates[::-1])[::-1]
         looks = np.minimum(np.searchsorted(times_s, taken.arrived_s), times_s.size - 1)
         sizes_bytes = self._piece.size_bytes[taken.rows]
         dropped_bytes = sizes_bytes[taken.fee_rates < highest_since[looks]].sum()
