@@ -36,7 +36,7 @@ class RoundPlan:
     cap_s: float
     message_bytes: int
     warmed_out: Sequence[str] = ()
-    """Slow operations whose warm-up has used all its time in earlier rounds."""
+    """Slow operations that get no warm-up: earlier rounds used its time, or another step is one."""
     is_first: bool = False
 
 

@@ -36,7 +36,7 @@ def take_turns(
     most_calls = min(MOST_CALLS, max(FEWEST_CALLS, count // FEWEST_TURNS))
     before_ns = gauge() if gauge else 0
     while (done := len(taken.samples_ns)) < count and (spent_ns < cap_ns or done < minimum):
-        turn_ns = min(count * call_ns, cap_ns) / ENOUGH_TURNS
+        turn_ns = min(count * call_ns / ENOUGH_TURNS, cap_ns / FEWEST_TURNS)
         room_ns = min(max(TURN_NS, turn_ns), LONGEST_TURN_NS, cap_ns - spent_ns)
         calls = max(1, min(most_calls, count - done, int(room_ns / max(call_ns, 1))))
         lead_in = int(gauge is not None and call_ns < LEAD_IN_BELOW_NS)

@@ -5,13 +5,15 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from pqcinblock.algorithms import is_compiled
 from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY
 from pqcinblock.benchmarker.harness import WARM_UP_SHARE, RoundPlan
 from pqcinblock.benchmarker.machine import measuring_cores, usable_cores
 from pqcinblock.config.settings import Settings
+from pqcinblock.datasets.hash_based import standard_parameters
 from pqcinblock.manifest import Manifest, PlannedMeasurement, Task
 from pqcinblock.records import Target
 from pqcinblock.results.units import Samples, unit_name
@@ -114,6 +116,12 @@ def _warmed_out(earlier: Sequence[Samples], allowed_s: float, rounds: int) -> li
     return [name for name in slow if 0 < allowed_s <= warm_up_s[name]]
 
 
+def _keys_warm_signing(target: Target) -> bool:
+    """A hash-based signature takes up to seconds, in the code that has just made the keys."""
+    is_hash_based = all(standard_parameters(part.name) for _, part in target.parts)
+    return is_hash_based and is_compiled(provider for provider, _ in target.parts)
+
+
 def _round_plan(
     settings: Settings, number: int, message_bytes: int, earlier: Sequence[Samples]
 ) -> RoundPlan:
@@ -151,4 +159,6 @@ def request_of(
         sizes = sorted(settings.batch_size or [DEFAULT_BATCH_SIZE])
         return request | {"points": [(count, size) for size in sizes for count in threads]}
     plan = _round_plan(settings, unit.round, target.message_bytes, earlier)
+    if settings.max_time and _keys_warm_signing(target):
+        plan = replace(plan, warmed_out=[*plan.warmed_out, "sign"])
     return request | {"plan": asdict(plan)}

@@ -1,5 +1,7 @@
 """Turns with the baseline, on an invented machine whose speed changes."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -92,6 +94,16 @@ def test_turns_are_short_and_the_cold_call_of_a_fast_one_is_no_sample(call_ns, l
     assert (max(taken.samples_ns) == call_ns) == bool(lead_in)
     assert taken.turns == [(count - lead_in, 101 + 2 * turn) for turn, count in enumerate(asked)]
     assert (max(asked) - lead_in) * call_ns <= turn_ms * 1e6
+
+
+def test_an_operation_that_its_cap_stops_has_a_dozen_turns():
+    taken = take_turns(lambda count: [10**6] * count, 5000, 1, 0.12, lambda: 1, call_ns=10**6)
+    assert taken.turns == [(10, 1)] * 12
+
+
+def test_a_worker_starts_without_numpy():
+    code = "import sys, pqcinblock.benchmarker.worker; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 @pytest.mark.parametrize("others_cores", [0, 0.6])

@@ -1,6 +1,8 @@
 """--precision and --measure-jobs."""
 
+import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -72,3 +74,14 @@ def test_a_slow_first_call_is_no_sample_in_any_round():
     write_plugin("algorithms/toy.py", body=body)
     table = pqcinblock.measure("toy", runs=30, rounds=3, warm_up=3).set_index("operation")
     assert table.loc["sign", "mean_ms"] == pytest.approx(0.001)
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize(("max_time", "warms_signing"), [(1, False), (0, True)])
+def test_hash_based_signing_is_warmed_by_its_keys_unless_there_is_no_cap(max_time, warms_signing):
+    options = {"runs": 2, "rounds": 1, "warm_up": 1, "runs_simulator": 0, "charts": False}
+    pqcinblock.run(sign="SLH-DSA-SHA2-128f", max_time=max_time, output_dir="out", **options)
+    (unit,) = Path("out/units/benchmark").glob("slh-dsa*")
+    warm_up_s = json.loads(unit.read_text())["result"]["warm_up_s"]
+    assert warm_up_s["keypair"] > 0 < warm_up_s["verify"]
+    assert (warm_up_s["sign"] > 0) == warms_signing
