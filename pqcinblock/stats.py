@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
 
 from pqcinblock.records import Floats
 
@@ -14,7 +13,9 @@ MAD_TO_Z, OUTLIER_Z = 0.6745, 3.5
 
 
 def student_factor(count: int) -> float:
-    return float(scipy.special.stdtrit(count - 1, UPPER_QUANTILE))
+    from scipy.special import stdtrit  # Slow to import.
+
+    return float(stdtrit(count - 1, UPPER_QUANTILE))
 
 
 def mean_interval(replications: Floats) -> tuple[float, float, float]:
@@ -45,9 +46,11 @@ def share_interval(share: float, trials: float) -> tuple[float, float]:
     """Clopper and Pearson's interval for a counted share."""
     if not trials:
         return math.nan, math.nan
+    from scipy.special import betaincinv
+
     events, others = share * trials, (1 - share) * trials
-    low = scipy.special.betaincinv(events, others + 1, 1 - UPPER_QUANTILE) if events > 0 else 0
-    high = scipy.special.betaincinv(events + 1, others, UPPER_QUANTILE) if others > 0 else 1
+    low = betaincinv(events, others + 1, 1 - UPPER_QUANTILE) if events > 0 else 0
+    high = betaincinv(events + 1, others, UPPER_QUANTILE) if others > 0 else 1
     return float(low), float(high)
 
 

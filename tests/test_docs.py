@@ -11,9 +11,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-import typer
 
-from pqcinblock.cli.app import app
+from pqcinblock.cli.app import command_for
 from support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -51,7 +50,7 @@ def test_the_examples_run(page, study):
 
 
 def test_every_option_in_the_docs_exists_and_every_option_is_in_the_docs():
-    root = typer.main.get_command(app)
+    root = command_for(["--help"])
     commands = [root, *root.commands.values()]
     commands += [
         sub for command in commands[1:] for sub in getattr(command, "commands", {}).values()

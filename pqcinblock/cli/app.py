@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,6 +31,8 @@ PLAIN: dict[str, Any] = {
 app = typer.Typer(cls=StudyGroup, **PLAIN)
 plugin_app = typer.Typer(help="Write and check plugins.", **PLAIN)
 runner_app = typer.Typer(help="Build the providers in other languages.", **PLAIN)
+_without_options: dict[str | None, Callable[[], object]] = {}
+"""Commands that are yet to be given their options, and what gives them."""
 
 
 def _request(command: type[Command], options: dict[str, Any]) -> tuple[Request[Command], int]:
@@ -53,8 +56,8 @@ def _add_command(command: type[Command]) -> None:
 
         performing.perform(*request)
 
-    register = app.command(command.name, cls=ListCommand, help=command.__doc__)
-    register(_with_options_of(command, perform))
+    app.command(command.name, cls=ListCommand, help=command.__doc__)(perform)
+    _without_options[command.name] = partial(_with_options_of, command, perform)
 
 
 def _study(
@@ -217,4 +220,6 @@ def command_for(args: Sequence[str]) -> Any:
     chosen = copy.copy(app)
     if is_understood and not set(args) & set(HELP_FLAGS):
         chosen.registered_commands = named
+    for info in chosen.registered_commands:
+        _without_options.pop(info.name, lambda: None)()
     return typer.main.get_command(chosen)

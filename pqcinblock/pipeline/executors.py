@@ -1,13 +1,12 @@
 """Runs independent pieces of work here, in local processes, or on a Dask cluster."""
 
 import contextlib
-import multiprocessing
+import gc
 import os
 import signal
 import sys
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import partial
 from typing import Any, TypeVar
 
@@ -22,13 +21,22 @@ CONNECT_TIMEOUT_S = 10
 
 
 def run_all(
-    function: Callable[[Work], Result], work: Sequence[Work], jobs: int | None, client: Any = None
+    function: Callable[[Work], Result],
+    work: Sequence[Work],
+    jobs: int | None,
+    client: Any = None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Finished[Result]:
-    """Each piece's position and its result or error, in the order that they finish."""
+    """Each piece's position and its result or error, in the order that they finish.
+
+    If local processes do the work, `meanwhile` runs here once they have started.
+    """
     processes = min(jobs or usable_cores(), len(work))
     if client:
         return _on_cluster(function, work, client)
-    return _in_processes(function, work, processes) if processes > 1 else _here(function, work)
+    if processes > 1:
+        return _in_processes(function, work, processes, meanwhile)
+    return _here(function, work)
 
 
 def _here(function: Callable[[Work], Result], work: Sequence[Work]) -> Finished[Result]:
@@ -49,14 +57,21 @@ def _perform(index: int) -> Any:
 
 def _prepare_worker(parent_pid: int, tasks: Sequence[Callable[[], Any]]) -> None:
     _inherited[:] = tasks
+    gc.freeze()  # A collection would copy every inherited page that holds an object.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     die_with_parent(parent_pid)
 
 
 def _in_processes(
-    function: Callable[[Work], Result], work: Sequence[Work], processes: int
+    function: Callable[[Work], Result],
+    work: Sequence[Work],
+    processes: int,
+    meanwhile: Callable[[], object],
 ) -> Finished[Result]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor, as_completed
+
     # A fork needs no second import of NumPy and no `__main__` guard, but is unsafe on macOS.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
@@ -65,6 +80,7 @@ def _in_processes(
     try:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             futures = {pool.submit(_perform, index): index for index in range(len(work))}
+        meanwhile()
         for future in as_completed(futures):
             yield futures.pop(future), future.exception() or future.result()
     except BaseException:

@@ -36,6 +36,10 @@ class Simulation:
     has_details: bool
 
     @property
+    def detailed(self) -> Sequence[Scheme]:
+        return self.schemes if self.has_details and self.replications.start == 0 else ()
+
+    @property
     def title(self) -> str:
         planned = self.planned
         return f"{planned.chain} {planned.scenario}, {_label(planned.variants)}"
@@ -46,17 +50,26 @@ def _label(variants: Sequence[str]) -> str:
 
 
 def simulate(work: Simulation) -> SimulationUnit:
-    detailed = work.schemes if work.has_details and work.replications.start == 0 else ()
     return SimulationUnit(
         chain=work.planned.chain,
         scenario=work.planned.scenario,
         point=work.point,
         replications=tuple(work.replications),
         samples=work.chain.simulate(work.schemes, work.replications),
-        details={name_of(scheme): work.chain.details(scheme) for scheme in detailed},
-        ranges={name_of(scheme): work.chain.metric_ranges(scheme) for scheme in detailed},
+        details={name_of(scheme): work.chain.details(scheme) for scheme in work.detailed},
         blocks_per_replication=work.chain.blocks_per_replication,
     )
+
+
+def _with_ranges(unit: SimulationUnit, work: Simulation) -> SimulationUnit:
+    """Not in the workers, since each would have to import SciPy."""
+    ranges = {name_of(scheme): work.chain.metric_ranges(scheme) for scheme in work.detailed}
+    return unit.model_copy(update={"ranges": ranges})
+
+
+def _import_what_follows() -> None:
+    for slow_module in ("scipy.special", "pqcinblock.pipeline.publishing"):
+        importlib.import_module(slow_module)
 
 
 class Simulator:
@@ -122,20 +135,17 @@ def simulate_pending(
     pending = [work for work in simulations if not folder.has_unit(work.planned.name)]
     failures = []
     if pending:
-        importlib.import_module("scipy.special")  # Once, and not in each fork.
         reporter.progress("Simulating", 0, len(pending), "")
         if client and not client.nthreads():
             address = client.scheduler.address
             reporter.warning(f"Waiting: {address} has no workers. Start one: dask worker {address}")
-    with closing(run_all(simulate, pending, jobs, client)) as finished:
+    with closing(run_all(simulate, pending, jobs, client, _import_what_follows)) as finished:
         for done, (index, result) in enumerate(finished, 1):
             work = pending[index]
             if isinstance(result, BaseException):
                 reason = f"{type(result).__name__}: {result}"
                 failures.append(Failure("simulator", "", work.title, reason))
             else:
-                folder.write_unit(work.planned.name, result)
+                folder.write_unit(work.planned.name, _with_ranges(result, work))
             reporter.progress("Simulating", done, len(pending), work.title)
-            if done == len(pending) - 1:  # A core is now idle, and this slow import comes next.
-                importlib.import_module("pqcinblock.pipeline.publishing")
     return failures

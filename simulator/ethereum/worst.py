@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-import scipy
 
 from pqcinblock.datasets import catalogue
 from pqcinblock.records import Floats, Scheme, SignatureProfile
@@ -123,8 +122,10 @@ def _late_share(slot: Slot, spare_s: Floats) -> float:
     """Of the nodes, when each has this long for the block's release."""
     if not (slot.release_s and slot.release_spread):
         return float(np.mean(spare_s < slot.release_s))
+    from scipy.special import ndtr
+
     deviations = np.log(np.maximum(spare_s, 1e-9) / slot.release_s) / slot.release_spread
-    return float(np.mean(scipy.special.ndtr(-deviations)))
+    return float(np.mean(ndtr(-deviations)))
 
 
 def relay_of(conditions: EthereumConditions, nodes: Nodes, block: Row) -> Row:

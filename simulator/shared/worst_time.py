@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from pqcinblock.datasets.hash_based import worst_factor_of
 from pqcinblock.records import SignatureProfile
@@ -22,10 +21,10 @@ def worst_time(profile: SignatureProfile) -> WorstTime:
     if timing.samples_ms is not None:
         slow_ms = float(np.percentile(timing.samples_ms, SLOW_PERCENTILE))
     elif timing.std_ms > 1e-9 * timing.mean_ms > 0:  # Gamma-distributed, as the simulation draws.
+        from scipy.special import gammaincinv
+
         shape = (timing.mean_ms / timing.std_ms) ** 2
-        slow_ms = (
-            timing.mean_ms * float(scipy.special.gammaincinv(shape, SLOW_PERCENTILE / 100)) / shape
-        )
+        slow_ms = timing.mean_ms * float(gammaincinv(shape, SLOW_PERCENTILE / 100)) / shape
     else:
         slow_ms, basis = timing.mean_ms, "mean"
     slow_ms = max(slow_ms, timing.mean_ms)
