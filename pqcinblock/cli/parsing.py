@@ -62,7 +62,11 @@ class StudyGroup(TyperGroup):
             raise InputError(
                 f"unknown command {args[0]!r}{did_you_mean(args[0], self.commands)}; see --help"
             )
-        rest = super().parse_args(ctx, spread_values(self.params, args, takes_files=False))
+        args = spread_values(self.params, args, takes_files=False)
+        # Typer would build a validator for every option, given or not.
+        if not set(args) & set(ctx.help_option_names):
+            self.params = [p for p in self.params if any(a.startswith(tuple(p.opts)) for a in args)]
+        rest = super().parse_args(ctx, args)
         if not (extra := [*ctx._protected_args, *rest]):
             return rest
         if extra[0] in self.commands:

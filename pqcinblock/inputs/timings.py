@@ -13,7 +13,6 @@ from pqcinblock.datasets.profiles import canonical_name, complete
 from pqcinblock.inputs.durations import NEEDS_CLOCK, Reading, question_times
 from pqcinblock.inputs.headings import BYTES_PER_UNIT, MS_PER_UNIT, RATE, Heading, meaning
 from pqcinblock.inputs.table import Table, column_key
-from pqcinblock.inputs.tools.recognising import table_of_times
 from pqcinblock.limits import MAX_SIZE_BYTES, MAX_TIME_MS
 from pqcinblock.plugin import check_name
 from pqcinblock.records import Floats, Origin, SignatureProfile, Timing
@@ -58,6 +57,8 @@ def is_header(columns: list[str]) -> bool:
 def parse_timings(
     data: bytes, path: Path, reading: Reading, origin: Origin = "imported"
 ) -> list[SignatureProfile]:
+    from pqcinblock.inputs.tools.recognising import table_of_times  # Many readers to import.
+
     table = table_of_times(data, path, reading, is_header, EXPECTED)
     if path.name.casefold().startswith("blocksim-model") or any(
         re.search("^metric$|artifacts", column) for column in table.columns

@@ -18,6 +18,8 @@ Work = TypeVar("Work")
 Result = TypeVar("Result")
 Finished = Generator[tuple[int, Result | BaseException], None, None]
 CONNECT_TIMEOUT_S = 10
+WORKER_GC_THRESHOLD = 50_000
+"""A drawn figure is all cycles, and holds megabytes."""
 
 
 def run_all(
@@ -58,6 +60,7 @@ def _perform(index: int) -> Any:
 def _prepare_worker(parent_pid: int, tasks: Sequence[Callable[[], Any]]) -> None:
     _inherited[:] = tasks
     gc.freeze()  # A collection would copy every inherited page that holds an object.
+    gc.set_threshold(WORKER_GC_THRESHOLD)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     die_with_parent(parent_pid)
