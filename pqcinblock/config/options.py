@@ -2,8 +2,9 @@
 
 import typing
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import Field, dataclass, field, fields, replace
 from enum import Enum, auto
+from functools import cache
 from typing import Any
 
 
@@ -74,14 +75,18 @@ def option(
 
 def options_of(holder: Any, groups: Iterable[Group] = Group) -> dict[str, Option]:
     """The options that a dataclass declares in these groups."""
-    options, wanted = {}, set(groups)
-    for declared in fields(holder):
-        if declared.metadata["option"].group in wanted:
-            options[declared.name] = replace(
-                declared.metadata["option"],
-                name=declared.name,
-                default=declared.default,
-                value_type=next(iter(typing.get_args(declared.type)), declared.type),
-                is_list=typing.get_origin(declared.type) is tuple,
-            )
-    return options
+    wanted = set(groups)
+    return {each.name: each for each in map(_completed, fields(holder)) if each.group in wanted}
+
+
+@cache
+def _completed(declared: Field[Any]) -> Option:
+    partial: Option = declared.metadata["option"]
+    annotation: Any = declared.type
+    return replace(
+        partial,
+        name=declared.name,
+        default=declared.default,
+        value_type=next(iter(typing.get_args(annotation)), annotation),
+        is_list=typing.get_origin(annotation) is tuple,
+    )

@@ -2,8 +2,9 @@
 
 import json
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
@@ -76,17 +77,22 @@ def _words(declared: Option, value: Any) -> list[str]:
     return [word for item in items for word in (declared.flag, item)]
 
 
-def _checked_value(declared: Option, value: Any) -> Any:
-    from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError  # Not for `--help`.
+@cache
+def _validator(declared: Option) -> Callable[[Any], Any]:
+    from pydantic import Field, FiniteFloat, TypeAdapter  # Not for `--help`.
 
     kind: Any = Literal[declared.choices] if declared.choices else declared.value_type
     if kind in (int, float):
         bounds = Field(ge=declared.low, gt=declared.above, le=declared.high)
         kind = Annotated[FiniteFloat if kind is float else int, bounds]
+    return TypeAdapter(kind).validate_python
+
+
+def _checked_value(declared: Option, value: Any) -> Any:
+    from pydantic import ValidationError
+
     try:
-        return TypeAdapter(kind).validate_python(
-            declared.convert(value) if declared.convert else value
-        )
+        return _validator(declared)(declared.convert(value) if declared.convert else value)
     except ValidationError as error:
         raise InputError(f"{declared.flag} {first_problem(error)[1]}") from error
 
