@@ -12,14 +12,17 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
+from numpy.typing import NDArray
 
 from pqcinblock.datasets import catalogue
+from pqcinblock.records import Floats
 from pqcinblock.visualizer.plots import theme as look
 from pqcinblock.visualizer.plots.theme import Theme
 
 DIRECTIONS = ((0, -1), (-1, -1), (1, -1), (-1, 0), (1, 0), (1, 1), (-1, 1), (0, 1))
 DISTANCES_PT = (6, 14, 26, 40)
 MARKER_PX, MOST_NAMES = 4, 60
+LEADER = {"arrowstyle": "-", "linewidth": 0.4}
 
 
 def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
@@ -69,8 +72,10 @@ def _name_points(figure: Figure, axes: Axes, data: pd.DataFrame) -> None:
     renderer = FigureCanvasAgg(figure).get_renderer()  # type: ignore[no-untyped-call]
     figure.draw_without_rendering()
     points = axes.transData.transform(data[["size_bytes", "verify_ms"]].to_numpy())
-    taken = [Bbox([point - MARKER_PX, point + MARKER_PX]) for point in points]
+    taken = np.stack([points - MARKER_PX, points + MARKER_PX], axis=1)
     style: dict[str, Any] = {"textcoords": "offset points"}
+    directions = np.tile(DIRECTIONS, (len(DISTANCES_PT), 1))
+    distances_pt = np.repeat(DISTANCES_PT, len(DIRECTIONS))[:, None]
     by_rank = data.sort_values("on_front", ascending=False, kind="stable").head(MOST_NAMES)
     for row in by_rank.to_dict("records"):
         point = row["size_bytes"], row["verify_ms"]
@@ -79,15 +84,21 @@ def _name_points(figure: Figure, axes: Axes, data: pd.DataFrame) -> None:
         )
         centred, px_per_pt = text.get_window_extent(renderer).padded(1), figure.dpi / 72
         text.set_in_layout(False)
-        for distance, direction in itertools.product(DISTANCES_PT, np.array(DIRECTIONS)):
-            shift_px = direction * (distance * px_per_pt + np.array(centred.size) / 2 - 1)
-            box = centred.translated(*shift_px)
-            if axes.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
-                taken.append(box)
-                text.set_position(tuple(shift_px / px_per_pt))
-                if distance > DISTANCES_PT[0]:
-                    end, leader = tuple(distance * direction), {"arrowstyle": "-", "linewidth": 0.4}
-                    axes.annotate("", point, end, arrowprops=leader, **style).set_in_layout(False)
-                break
-        else:
+        shifts_px = directions * (distances_pt * px_per_pt + np.array(centred.size) / 2 - 1)
+        boxes = centred.get_points() + shifts_px[:, None]
+        if not (is_free := _are_free(boxes, taken, axes.bbox)).any():
             text.remove()
+            continue
+        place = is_free.argmax()
+        taken = np.concatenate([taken, boxes[[place]]])
+        text.set_position(tuple(shifts_px[place] / px_per_pt))
+        if distances_pt[place, 0] > DISTANCES_PT[0]:
+            end = tuple(distances_pt[place] * directions[place])
+            axes.annotate("", point, end, arrowprops=LEADER, **style).set_in_layout(False)
+
+
+def _are_free(boxes: Floats, taken: Floats, frame: Bbox) -> NDArray[np.bool_]:
+    """Which boxes lie in the frame and overlap none that is taken. A box is its two corners."""
+    is_inside = ((frame.min < boxes) & (boxes < frame.max)).all(axis=(1, 2))
+    overlaps = (boxes[:, None, 0] < taken[:, 1]) & (taken[:, 0] < boxes[:, None, 1])
+    return np.asarray(is_inside & ~np.any(overlaps.all(axis=2), axis=1))
