@@ -4,9 +4,9 @@ import itertools
 import math
 from collections.abc import Sequence
 from functools import cache
+from statistics import NormalDist
 
 import numpy as np
-from scipy import stats as tests
 
 from pqcinblock import stats
 from pqcinblock.records import Floats
@@ -35,7 +35,9 @@ def pairwise_p_values(groups: Sequence[Floats]) -> tuple[str, dict[tuple[int, in
 
 
 def _p_value(first: Floats, second: Floats) -> float:
-    return float(tests.mannwhitneyu(first, second).pvalue)
+    from scipy.stats import mannwhitneyu  # Slow to import.
+
+    return float(mannwhitneyu(first, second).pvalue)
 
 
 def can_differ(first_rounds: int, second_rounds: int, pairs: int) -> bool:
@@ -50,7 +52,7 @@ def _ratios_left_out(first: int, second: int) -> int:
     tail = 1 - stats.UPPER_QUANTILE
     if first * second > MOST_EXACT_PAIRS:
         deviation = math.sqrt(first * second * (first + second + 1) / 12)
-        return math.floor(first * second / 2 - 0.5 + float(tests.norm.ppf(tail)) * deviation)
+        return math.floor(first * second / 2 - 0.5 + NormalDist().inv_cdf(tail) * deviation)
     # The counts of each value of U are the coefficients of a Gaussian binomial.
     ways = np.zeros(first * second + 1)
     ways[0] = 1

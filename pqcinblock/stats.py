@@ -59,7 +59,7 @@ def pooled_interval(rounds: Sequence[Floats]) -> tuple[float, float]:
 
     It is Student's on the logarithm, since times are positive and skewed to the right.
     """
-    sums = np.array([samples.sum() for samples in rounds])
+    sums = np.fromiter(map(np.add.reduce, rounds), float)
     counts = np.array([samples.size for samples in rounds])
     mean = float(sums.sum() / counts.sum())
     if len(rounds) < 2 or not mean:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 
 from pqcinblock.declarations import EXTRAPOLATED_SHARE, LOST, ChainDeclaration
@@ -28,7 +29,7 @@ def _spelled(value: object) -> str:
 
 
 def _sign(is_marked: "pd.Series[bool]", sign: str) -> "pd.Series[str]":
-    return is_marked.map({True: sign, False: ""})
+    return pd.Series(np.where(is_marked, sign, ""), index=is_marked.index, dtype=str)
 
 
 def has_fallback(rows: pd.DataFrame) -> "pd.Series[bool]":

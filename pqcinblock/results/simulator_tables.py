@@ -111,12 +111,14 @@ def _ratio(own: Floats, today: Floats, metric: Metric) -> tuple[float, float, fl
 
 def _ratio_rows(case: Simulated) -> Iterator[Row]:
     today = case.samples.get(TODAY, {})
+    shared = {
+        variant: np.intersect1d(numbers, case.replications.get(TODAY, []), return_indices=True)
+        for variant, numbers in case.replications.items()
+    }
     for variant, metric, values in case.metrics():
         if variant == TODAY or metric not in today:
             continue
-        _, own, theirs = np.intersect1d(
-            case.replications[variant], case.replications[TODAY], return_indices=True
-        )
+        _, own, theirs = shared[variant]
         pairs = np.array([values[own], np.array(today[metric])[theirs]])
         if (pairs := pairs[:, ~np.isnan(pairs).any(axis=0)]).size:
             ratio, low, high = _ratio(pairs[0], pairs[1], case.declaration.metric(metric))

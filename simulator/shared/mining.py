@@ -77,9 +77,11 @@ class Race:
                 block.heard_s = [block.found_s + delay for delay in delays]
                 self._expect_losses(block)
                 # If nothing else happens while the block spreads, its arrivals need no events.
-                is_alone = max(delays) < next_gap_s and environment.peek() == math.inf
+                if max(delays) < next_gap_s and environment.peek() == math.inf:
+                    self.tips = [block if tip.height < block.height else tip for tip in self.tips]
+                    continue
                 for miner, delay_s in enumerate(delays):
-                    if is_alone or not delay_s:
+                    if not delay_s:
                         self._adopt(miner, block)
                     elif miner != finder:
                         environment.timeout(delay_s, (miner, block)).callbacks.append(hear)
@@ -106,13 +108,14 @@ class Race:
             self._caught_up_s = list(block.heard_s)
         elif block.height == self.best.height:
             self._caught_up_s = list(map(min, self._caught_up_s, block.heard_s))
+        best, losses = self.best, self.expected_losses
         for miner, share in enumerate(self.shares):
             behind_s = self._caught_up_s[miner] - block.found_s
-            if behind_s > 0 and self.tips[miner].height < self.best.height:
+            if behind_s > 0 and self.tips[miner].height < best.height:
                 forks = -share * math.expm1(-behind_s / self.interval_s)
                 # The latecomer wins a fork only by finding the next block too.
-                self.expected_losses[miner] += forks * (1 - share)
-                self.expected_losses[self.best.miner] += forks * share
+                losses[miner] += forks * (1 - share)
+                losses[best.miner] += forks * share
 
     @property
     def counted_blocks(self) -> int:

@@ -54,9 +54,14 @@ def findings_of(results: Results) -> list[str]:
     return [*incompleteness(results), *paragraphs]
 
 
+@lru_cache(maxsize=8)
+def _schemes_by_variant(results: Results) -> dict[Any, dict[Any, Any]]:
+    return schemes_of(results).to_dict("index")
+
+
 def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
     """Gives rows that name a variant its label, level and family."""
-    schemes, rows = schemes_of(results).to_dict("index"), []
+    schemes, rows = _schemes_by_variant(results), []
     for row in sheet.rows:
         if scheme := schemes.get(row.variant):
             row = replace(row, level=scheme["level_group"], family=scheme["family"])
@@ -119,7 +124,7 @@ def _manifests(results: Results) -> dict[str, Any]:
 
 def _filterable(results: Results) -> Iterator[tuple[str, dict[str, Any]]]:
     """The level is the one that stands after known attacks."""
-    for variant, scheme in schemes_of(results).to_dict("index").items():
+    for variant, scheme in _schemes_by_variant(results).items():
         level = scheme.get("assessed_level", scheme["level"])
         known = {name: scheme[name] for name in ("label", "family", "status")}
         yield str(variant), known | {"level": int(level) if level > 0 else 0}

@@ -92,8 +92,8 @@ def _folders(value: Any) -> Iterator[str]:
         value = [*value, *value.values()]
     if isinstance(value, list | tuple):
         yield from (folder for item in value for folder in _folders(item))
-    elif isinstance(value, str) and (path := Path(value.rpartition("=")[2])).is_absolute():
-        yield from [f"{path.parent}/"] * (len(path.parts) > 2)
+    elif isinstance(value, str) and (text := value.rpartition("=")[2]).startswith("/"):
+        yield from [f"{Path(text).parent}/"] * (len(Path(text).parts) > 2)
 
 
 def _within_budget(pictures: Sequence[Picture]) -> Iterator[tuple[Picture, Markup | None]]:

@@ -64,7 +64,7 @@ class Sheet:
 
     @staticmethod
     def cell(row: Row, heading: str) -> Cell:
-        return row.cells.get(heading, Cell(""))
+        return row.cells.get(heading) or Cell("")
 
 
 def cell_of(value: Any, low: float = math.nan, high: float = math.nan) -> Cell:
