@@ -10,10 +10,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pqcinblock.algorithms import runner_build
-from pqcinblock.cli import GC_THRESHOLD
+from pqcinblock.cli import tune_process
 from support import ROOT, TIMES, run
 
-gc.set_threshold(GC_THRESHOLD)  # As the command does.
+tune_process()
 settings.register_profile(
     "seeded",
     derandomize=True,

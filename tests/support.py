@@ -161,10 +161,9 @@ def tables_of(folder, pattern="simulator/*.csv"):
 
 
 def assert_legible(figure):
-    """No text leaves the figure or touches another."""
+    """No text leaves the figure or touches another. `draw` has already laid it out."""
     from matplotlib.text import Text
 
-    figure.draw_without_rendering()
     texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
     boxes = {text: Text.get_window_extent(text) for text in texts}
     for text, box in boxes.items():

@@ -9,7 +9,8 @@ GC_THRESHOLD = 300_000
 KEPT_HEAP_BYTES = 16_000_000
 
 
-def main() -> None:
+def tune_process() -> None:
+    """For a process that is ours alone; the Python API leaves its caller's as it is."""
     # The numerical work is small arrays; idle BLAS threads would only disturb the benchmark.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Pydantic would search every installed package for plugins of its own.
@@ -18,6 +19,10 @@ def main() -> None:
     gc.set_threshold(GC_THRESHOLD)
     # Having freed a block this large, glibc keeps freed arrays' pages; see mallopt(3).
     bytes(KEPT_HEAP_BYTES)
+
+
+def main() -> None:
+    tune_process()
     # Nothing is shown on a screen, and a notebook may name a backend that is not installed here.
     os.environ["MPLBACKEND"] = "agg"
     from pqcinblock.cli.exits import run

@@ -32,9 +32,10 @@ def test_overload_is_no_finite_wait():
 
 
 def test_under_light_load_a_transaction_waits_one_interval_and_its_signing():
-    changes = {"demand.tx_per_s": 0.05, "demand.settle_blocks": 3000}
-    quick, slow = (simulate("bitcoin", profile(sign=Timing(ms)), changes) for ms in (0, 1000))
-    assert quick["confirmation_s"] == pytest.approx(605, rel=0.1)
+    light = {"demand.tx_per_s": 0.05}
+    settled = simulate("bitcoin", profile(sign=Timing(0)), light | {"demand.settle_blocks": 3000})
+    assert settled["confirmation_s"] == pytest.approx(605, rel=0.1)
+    quick, slow = (simulate("bitcoin", profile(sign=Timing(ms)), light) for ms in (0, 1000))
     assert slow["confirmation_s"] - quick["confirmation_s"] == pytest.approx(
         slow["sign_ms_per_tx"] / 1e3
     )

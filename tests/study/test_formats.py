@@ -26,20 +26,20 @@ def assert_whole(stored, redrawn):
         pd.testing.assert_frame_equal(now[kept], then[kept])
 
 
+def run_without_cryptography(*arguments):
+    blocked = "import sys; sys.modules.update(dict.fromkeys(['oqs', 'cryptography']))"
+    command = [sys.executable, "-c", f"{blocked}; from pqcinblock.cli import main; main()"]
+    return subprocess.run([*command, *arguments], check=True, stdout=subprocess.PIPE, text=True)
+
+
 @pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("format-*")), ids=lambda path: path.name)
 def test_every_command_of_every_format_opens_whole(fixture):
+    """The study that measured real schemes also shows that opening needs no cryptography."""
+    opening = run_without_cryptography if fixture.name == "format-1" else run
     shutil.copytree(fixture, "old")
-    assert "incomplete" not in run("report", "old", "--no-charts", "-o", "new").stdout
+    assert "incomplete" not in opening("report", "old", "--no-charts", "-o", "new").stdout
     assert_whole(fixture, "new")
     assert pqcinblock.load("old").tables
-
-
-def test_opening_needs_no_cryptography():
-    blocked = "import sys; sys.modules.update(dict.fromkeys(['oqs', 'cryptography']))"
-    script = f"{blocked}; from pqcinblock.cli import main; main()"
-    arguments = ["report", FIXTURES / "format-1", "--no-charts", "-o", "new"]
-    subprocess.run([sys.executable, "-c", script, *arguments], check=True)
-    assert_whole(FIXTURES / "format-1", "new")
 
 
 @pytest.mark.parametrize("name", ["00000002 (1)", "._00000002", "00000099"])
