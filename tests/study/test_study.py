@@ -168,7 +168,9 @@ def test_own_blocks_replace_the_workload(data, times):
         ("--levels --quick", "--levels needs a value"),
         ("--model 3", "1 or bitcoin"),
         ("--sign dilitium", "did you mean 'dilithium'"),
-        ("--sign falcon --provider openssl", "lacks Falcon-512"),
+        pytest.param(
+            "--sign falcon --provider openssl", "lacks Falcon-512", marks=pytest.mark.toolchain
+        ),
         ("--scenario mainet", "did you mean 'mainnet'"),
         ("--set nodes=5", "did you mean 'network.nodes'"),
         ("--set network.nodes=1e9", "less than or equal to 200000"),
