@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from pqcinblock.records import Floats
+from pqcinblock.records import Floats, Integers
 from pqcinblock.simulator.bitcoin.costs import BitcoinCosts, BitcoinTraffic
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
 from pqcinblock.simulator.costs import add
@@ -41,6 +41,7 @@ class Demand:
         memory_bytes = self._piece.relay_bytes + self._settings.mempool_entry_bytes
         self._mempool = Mempool(self._piece.weight, memory_bytes, self._settings.mempool_mb * 1e6)
         self._tx_memory_bytes = memory_bytes * traffic.pieces
+        self._pieces_are_whole = bool((self._piece.txs == 1).all())
         self._tip: MinedBlock | None = None
         self._taken: dict[MinedBlock, Entries] = {}
         self._now_s = 0.0
@@ -64,7 +65,7 @@ class Demand:
         arrivals = Entries(fee_rates[first:], rows, self._now_s + gap_s * moments[first:])
         if (pieces := self._traffic.pieces.take(rows)).sum() > rows.size:
             arrivals = Entries._make(column.repeat(pieces) for column in arrivals)
-        self.evicted += first + self._piece.txs.take(self._mempool.add(arrivals)).sum()
+        self.evicted += first + self._txs_in(self._mempool.add(arrivals))
         self.arrived, self._now_s = self.arrived + count, until_s
 
     def _follow(self, parent: MinedBlock) -> None:
@@ -72,7 +73,7 @@ class Demand:
             return
         fork = fork_point(self._tip, parent)
         for left in takewhile(lambda block: block is not fork, self._tip.lineage()):
-            self.evicted += self._piece.txs[self._mempool.put_back(self._taken[left])].sum()
+            self.evicted += self._txs_in(self._mempool.put_back(self._taken[left]))
         for joined in takewhile(lambda block: block is not fork, parent.lineage()):
             self._mempool.remove(self._taken[joined])
 
@@ -95,8 +96,11 @@ class Demand:
             costs=add(self._traffic.piece_costs.take(taken.rows).total(), self._traffic.per_block),
             wait_s=(piece.txs.take(taken.rows) * (block.found_s - taken.arrived_s)).sum(),
             fee_sat=(piece.weight.take(taken.rows) * paid_sat_vb).sum() / WITNESS_SCALE,
-            backlog_txs=piece.txs.take(self._mempool.entries.rows).sum(),
+            backlog_txs=self._txs_in(self._mempool.entries.rows),
         )
+
+    def _txs_in(self, rows: Integers) -> float:
+        return rows.size if self._pieces_are_whole else self._piece.txs.take(rows).sum()
 
     def evicted_share(self, block: MinedBlock) -> float:
         """Of the bytes of the block just built, what a small mempool had dropped meanwhile."""
