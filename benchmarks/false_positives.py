@@ -44,7 +44,9 @@ def compared(*runs: pqcinblock.Results) -> pd.DataFrame:
 if __name__ == "__main__":
     runs = [measured(sign=VARIANTS) for _ in range(RUNS)]
     same = pd.concat(compared(*pair) for pair in itertools.combinations(runs, 2))
-    print(f"A against A: {(same['verdict'] != 'no difference').sum()} of {len(same)} differ")
+    differing = same["verdict"].isin(["slower", "faster"]).sum()
+    undecided = (same["verdict"] == "inconclusive").sum()
+    print(f"A against A: {differing} of {len(same)} differ, and {undecided} more are inconclusive")
     with tempfile.TemporaryDirectory() as scratch:
         sides = []
         for name, ballast_bytes in (("usual", 200_000), ("slower", 220_000)):

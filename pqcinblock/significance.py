@@ -17,6 +17,9 @@ MIN_EFFECT = 0.03
 """Separate runs drift a little, unseen by their rounds; an interval must clear this much."""
 NOTABLE_EFFECT = 0.1
 """A ratio this far from 1 is never called no difference, however uncertain it is."""
+DOUBT_PER_SPEED_GAP = 0.3
+"""Rounds cannot show the error of setting two runs at one speed. Calibrated on runs of the same
+code, so that 95 % of the intervals hold 1; see docs/benchmarker.md."""
 TOO_FEW = "too few rounds"
 
 
@@ -70,6 +73,15 @@ def ratio_of_medians(reference: Floats, other: Floats) -> tuple[float, float, fl
         return ratio, math.nan, math.nan
     ratios = np.sort(np.divide.outer(other, reference), axis=None)
     return ratio, min(ratio, float(ratios[left_out])), max(ratio, float(ratios[-1 - left_out]))
+
+
+def widened(ratio: float, low: float, high: float, speed_gap: float) -> tuple[float, float]:
+    """The interval, for sides whose machine ran at speeds this share apart."""
+    if not speed_gap:
+        return low, high
+    doubt = DOUBT_PER_SPEED_GAP * math.log1p(speed_gap)
+    below, above = (math.hypot(math.log(end / ratio), doubt) for end in (low, high))
+    return ratio * math.exp(-below), ratio * math.exp(above)
 
 
 def verdict(ratio: float, low: float, high: float, p_value: float) -> str:

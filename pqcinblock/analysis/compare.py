@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ from pqcinblock.records import Floats, Measurement
 from pqcinblock.results.benchmark_notes import BUSY
 from pqcinblock.text import listed
 
+NOTABLE_SPEED_GAP = 0.2
+
 
 @dataclass(frozen=True)
 class Side:
@@ -28,20 +30,34 @@ class Side:
     """All that we know to change the baseline's time."""
 
 
+class Groups(NamedTuple):
+    times: str
+    rounds_ms: list[Floats]
+    baselines_ms: Sequence[float] = ()
+    """The baseline's usual time beside each side, where the sides were set at one speed."""
+
+    def speed_gap(self, first: int, second: int) -> float:
+        if not self.baselines_ms:
+            return 0.0
+        ratio = self.baselines_ms[first] / self.baselines_ms[second]
+        return max(ratio, 1 / ratio) - 1
+
+
 def round_figures(rounds: Sequence[Floats]) -> Floats:
     return np.array([max(float(np.median(samples)), 1e-9) for samples in rounds])
 
 
-def _groups(sides: Sequence[Side], operation: str) -> tuple[str, list[Floats]]:
+def _groups(sides: Sequence[Side], operation: str) -> Groups:
     """Steady times are set only against steady ones; on one bench, at the speed that they had."""
     measurements = [side.measurement for side in sides]
     is_one_bench = len({side.bench for side in sides}) == 1
     turns = (each for m in measurements for each in m.turns.get(operation, ()))
     baseline_ms = drift.usual_baseline_ms(turns) if is_one_bench else 0
     found = [drift.steady(measurement, operation, baseline_ms) for measurement in measurements]
-    if all(found):
-        return "steady", [each.round_medians_ms for each in found if each]
-    return "as measured", [round_figures(m.rounds_ms[operation]) for m in measurements]
+    if not all(found):
+        return Groups("as measured", [round_figures(m.rounds_ms[operation]) for m in measurements])
+    own_ms = [drift.usual_baseline_ms(m.turns[operation]) for m in measurements if is_one_bench]
+    return Groups("steady", [each.round_medians_ms for each in found if each], own_ms)
 
 
 def _bench_of(study: Results) -> str:
@@ -54,8 +70,8 @@ def _bench_of(study: Results) -> str:
 def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict[str, Any]]:
     for operation in sides[0].measurement.rounds_ms:
         having = [side for side in sides if operation in side.measurement.rounds_ms]
-        times, groups = _groups(having, operation)
-        if len(groups) < 2:
+        found = _groups(having, operation)
+        if len(groups := found.rounds_ms) < 2:
             continue
         test, p_values = significance.pairwise_p_values(groups)
         for (first, second), p_value in p_values.items():
@@ -63,6 +79,8 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
                 groups[first].size, groups[second].size, len(p_values)
             )
             ratio, low, high = significance.ratio_of_medians(groups[first], groups[second])
+            speed_gap = found.speed_gap(first, second)
+            low, high = significance.widened(ratio, low, high, speed_gap)
             yield {
                 "variant": name,
                 "operation": operation,
@@ -79,7 +97,8 @@ def _rows(name: str, message_bytes: int, sides: Sequence[Side]) -> Iterator[dict
                 "verdict": significance.verdict(ratio, low, high, p_value)
                 if is_testable
                 else significance.TOO_FEW,
-                "times": times,
+                "times": found.times,
+                "speed_gap": speed_gap,
             }
 
 
@@ -115,6 +134,11 @@ def compare(studies: Sequence[Results]) -> tuple[pd.DataFrame, list[str]]:
         warnings.append(f"Measured only once, so not compared: {alone}.")
     if busy := listed(study.name for study in filter(_was_busy, studies)):
         warnings.append(f"{BUSY} during {busy}, so a difference may be its doing. Measure again.")
+    if (widest_gap := max(row["speed_gap"] for row in rows)) > NOTABLE_SPEED_GAP:
+        warnings.append(
+            f"The machine's speed differed between the sides, by up to {100 * widest_gap:.0f} %. "
+            "The intervals are wider for it, and a difference may still be its doing."
+        )
     if any(row["verdict"] == significance.TOO_FEW for row in rows):
         warnings.append(
             "With so few rounds, the test can show no difference at all; raise --rounds. "

@@ -113,3 +113,31 @@ def test_a_comparison_says_when_a_side_had_a_busy_machine(others_cores):
     tables = {**quiet.tables, "notes": pd.DataFrame({"note": list(notes)})}
     said = " ".join(compare([quiet, replace(quiet, name="later", tables=tables)])[1])
     assert ("busy during later," in said) == bool(others_cores)
+
+
+@pytest.mark.parametrize(
+    ("slowdown", "machine", "verdict"),
+    [(1, "same", "slower"), (1.5, "same", "no difference"), (1.5, "other", "slower")],
+)
+def test_a_small_difference_is_not_trusted_where_the_machines_speed_changed(
+    slowdown, machine, verdict
+):
+    """The scheme takes 8 % longer, which a neighbour that slows the baseline by half can cause."""
+    random, stored = np.random.default_rng(6), pqcinblock.load(ROOT / "tests/fixtures/format-1")
+    first, second = (measured(random, quiet_ms=ms, slope=0) for ms in (0.02, 0.0216))
+    turns = (Turns(t.samples, slowdown * t.baseline_ms) for t in first.turns["verify"])
+    second = replace(second, turns={"verify": tuple(turns)})
+    elsewhere = {**stored.manifest, "machine": {**stored.manifest["machine"], "cpu": "Another"}}
+    manifest = stored.manifest if machine == "same" else elsewhere
+    table, warnings = compare(
+        [
+            replace(stored, name="a", measurements=at_one_speed([first])),
+            replace(stored, name="b", measurements=at_one_speed([second]), manifest=manifest),
+        ]
+    )
+    is_doubted = verdict == "no difference"
+    assert table[["verdict", "speed_gap"]].to_numpy().tolist() == [
+        [verdict, pytest.approx(0.5 * is_doubted)]
+    ]
+    assert (table["ci_low"].item() < 1) == is_doubted
+    assert ("by up to 50 %" in " ".join(warnings)) == is_doubted
