@@ -103,10 +103,11 @@ class BlockReader:
 
     def _add_table(self, data: bytes, path: Path) -> None:
         table = parse_table(data, path, _is_header, FORMATS)
+        names = [name for name in table.columns if name]
+        table.refuse_summary(table.texts(names[0]))
         if workload_tables.chain_of(table.columns):
             self.add_blocks(workload_tables.blocks_of(table), self._source)
             return
-        names = [name for name in table.columns if name]
         for line, cells in zip(
             table.lines, zip(*map(table.texts, names), strict=True), strict=True
         ):

@@ -28,6 +28,7 @@ AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 PLAIN = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 MISSING = {"", "na", "n/a", "null", "none", "-"}
+FOOTERS = ("total", "totals", "grand_total", "sum", "soma", "average", "mean", "média")
 
 Row = tuple[int, list[str]]
 IsHeader = Callable[[list[str]], bool]
@@ -58,6 +59,13 @@ class Table:
 
     def header_error(self, cause: str) -> InputError:
         return InputError(f"{self.path}, line {self.header_line}: {cause}")
+
+    def refuse_summary(self, labels: list[str]) -> None:
+        """A spreadsheet's last row would pass for one more record."""
+        for label in dict.fromkeys(labels):
+            if column_key(label) in FOOTERS:
+                cause = f"{label!r} is a summary of the rows; remove it"
+                raise self.error(labels.index(label), cause)
 
     def _cells(self, column: str) -> list[str]:
         if self.columns.count(column) > 1:

@@ -44,7 +44,6 @@ KNOWN_COLUMNS = {
     *(*NAME_COLUMNS, *PARAMETER_COLUMNS, *LEVEL_COLUMNS, *PROVIDER_COLUMNS, *UNUSED_COLUMNS),
     *("family", "note", "operation", "message_bytes"),
 }
-FOOTERS = ("total", "totals", "grand_total", "sum", "soma", "average", "mean", "média")
 EXPECTED = "the columns variant and mean_verify (or verify, for raw samples)"
 FEW_SAMPLES = 10
 
@@ -180,6 +179,7 @@ class _Reader:
         table = self.table
         parts = table.texts(self.name_column), table.texts(self._first_of(PARAMETER_COLUMNS))
         cells = [_full_name(*pair) for pair in zip(*parts, strict=True)]
+        table.refuse_summary(cells)
         spellings: dict[str, str] = {}
         names: dict[str, str] = {}
         for cell in dict.fromkeys(cells):
@@ -187,10 +187,6 @@ class _Reader:
                 check_name(cell)
             except ValueError as error:
                 raise table.error(cells.index(cell), str(error)) from error
-            if column_key(cell) in FOOTERS:
-                raise table.error(
-                    cells.index(cell), f"{cell!r} is a summary of the rows; remove it"
-                )
             name = canonical_name(cell)
             names[cell] = spellings.setdefault(name.casefold(), name)
         rows = defaultdict(list)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pqcinblock.datasets.workloads import parse_spends
-from pqcinblock.inputs.table import Table
+from pqcinblock.inputs.table import MISSING, Table
 from pqcinblock.limits import MAX_WORKLOAD_TXS
 from pqcinblock.transactions import BitcoinTx, Block, EthereumTx
 
@@ -44,8 +44,13 @@ def blocks_of(table: Table) -> list[Block[Any]]:
         raise table.header_error(f"its counts add up to over {MAX_WORKLOAD_TXS:,} transactions")
     fields = zip(*(_column(table, name) for name in KINDS[chain]._fields), strict=True)
     txs: dict[str, list[Any]] = defaultdict(list)
-    for label, count, own in zip(table.texts("block"), counts, fields, strict=True):
-        txs[label] += [KINDS[chain](*own)] * count
+    rows = zip(table.texts("block"), counts, map(KINDS[chain]._make, fields), strict=True)
+    for row, (label, count, tx) in enumerate(rows):
+        if label.casefold() in MISSING:
+            raise table.error(row, "block is missing")
+        if chain == "bitcoin" and tx.ecdsa_signatures + tx.schnorr_signatures and not tx.spends:
+            raise table.error(row, "spends is missing, though the transaction has signatures")
+        txs[label] += [tx] * count
     return [
         Block(chain, label, sum(tx.size_bytes for tx in own), own, is_loose=True)
         for label, own in txs.items()

@@ -108,6 +108,27 @@ def test_a_saved_workload_is_its_blocks(node):
     assert "give a new .csv file" in refusal("workload", node, "-o", "all.csv")
 
 
+@pytest.mark.parametrize(
+    ("column", "cell", "words"),
+    [("block", "", "block is missing"), ("spends", "", "spends is"), ("block", "Total", "summary")],
+)
+def test_a_saved_workload_with_a_spoilt_row_is_refused(node, column, cell, words):
+    run("workload", node, "--heights", "21:22", "-o", "saved.csv")
+    table = pd.read_csv("saved.csv", dtype=str)
+    table.loc[table["spends"].last_valid_index(), column] = cell
+    table.to_csv("saved.csv", index=False)
+    with pytest.raises(InputError, match=words):
+        read_blocks([Path("saved.csv")])
+
+
+def test_an_exports_total_is_no_transaction():
+    header = "hash,nonce,block_number,from_address,to_address,value,gas,gas_price,input"
+    text = f"{header}\n0x01,7,100,0x02,0x03,0,21000,1,0x\n"
+    assert len(parse(text.encode())[0].txs) == 1
+    with pytest.raises(InputError, match="line 3: 'Total' is a summary"):
+        parse(f"{text}Total,7,100,,,0,21000,1,\n".encode())
+
+
 def test_heights_samples_and_the_cap(node):
     def saved(*flags):
         path = Path(f"{len(list(Path().iterdir()))}.csv")
