@@ -61,9 +61,12 @@ def simulate(work: Simulation) -> SimulationUnit:
     )
 
 
-def _with_ranges(unit: SimulationUnit, work: Simulation) -> SimulationUnit:
-    """Not in the workers, since each would have to import SciPy."""
-    ranges = {name_of(scheme): work.chain.metric_ranges(scheme) for scheme in work.detailed}
+def _with_ranges(unit: SimulationUnit, work: Simulation) -> SimulationUnit | Exception:
+    """Not in the workers, since each would have to import SciPy. An error costs one unit."""
+    try:
+        ranges = {name_of(scheme): work.chain.metric_ranges(scheme) for scheme in work.detailed}
+    except Exception as error:
+        return error
     return unit.model_copy(update={"ranges": ranges})
 
 
@@ -140,12 +143,13 @@ def simulate_pending(
             address = client.scheduler.address
             reporter.warning(f"Waiting: {address} has no workers. Start one: dask worker {address}")
     with closing(run_all(simulate, pending, jobs, client, _import_what_follows)) as finished:
-        for done, (index, result) in enumerate(finished, 1):
+        for done, (index, unit) in enumerate(finished, 1):
             work = pending[index]
+            result = unit if isinstance(unit, BaseException) else _with_ranges(unit, work)
             if isinstance(result, BaseException):
                 reason = f"{type(result).__name__}: {result}"
                 failures.append(Failure("simulator", "", work.title, reason))
             else:
-                folder.write_unit(work.planned.name, _with_ranges(result, work))
+                folder.write_unit(work.planned.name, result)
             reporter.progress("Simulating", done, len(pending), work.title)
     return failures

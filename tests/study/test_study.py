@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import pqcinblock
+from pqcinblock.simulator.chain import CapacityChain
 from support import QUICK_BENCHMARK, SMALL_FLAGS, refusal, run, tables_of
 
 
@@ -201,3 +202,17 @@ def test_help_imports_nothing_heavy():
     assert not [
         name for name in ("numpy", "pandas", "pydantic", "oqs", "matplotlib") if name in imported
     ]
+
+
+def test_an_error_in_one_schemes_ranges_costs_only_its_unit(times, monkeypatch):
+    working = CapacityChain.metric_ranges
+
+    def broken(chain, scheme):
+        return 1 / 0 if scheme and scheme.name == "Falcon-512" else working(chain, scheme)
+
+    monkeypatch.setattr(CapacityChain, "metric_ranges", broken)
+    flags = ("-m", "tron", "--no-charts", "-o", "out")
+    assert "ZeroDivisionError" in run("-i", times, *flags, status=1).stderr
+    simulated = set(pd.read_csv("out/simulator/summary.csv")["variant"])
+    assert "ML-DSA-44" in simulated
+    assert "Falcon-512" not in simulated
