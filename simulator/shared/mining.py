@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -78,13 +78,13 @@ class Race:
                 self._expect_losses(block)
                 # If nothing else happens while the block spreads, its arrivals need no events.
                 if max(delays) < next_gap_s and environment.peek() == math.inf:
-                    self.tips = [block if tip.height < block.height else tip for tip in self.tips]
+                    self._adopt(range(len(delays)), block)
                     continue
                 for miner, delay_s in enumerate(delays):
                     if not delay_s:
-                        self._adopt(miner, block)
+                        self._adopt([miner], block)
                     elif miner != finder:
-                        environment.timeout(delay_s, (miner, block)).callbacks.append(hear)
+                        environment.timeout(delay_s, ([miner], block)).callbacks.append(hear)
 
         environment.process(find_blocks())
         environment.run()
@@ -95,12 +95,13 @@ class Race:
         self.blocks.append(block)
         if block.height > self.best.height:
             self.best = block
-        self._adopt(miner, block)
+        self._adopt([miner], block)
         return block
 
-    def _adopt(self, miner: int, block: MinedBlock) -> None:
-        if block.height > self.tips[miner].height:
-            self.tips[miner] = block
+    def _adopt(self, miners: Iterable[int], block: MinedBlock) -> None:
+        for miner in miners:
+            if block.height > self.tips[miner].height:
+                self.tips[miner] = block
 
     def _expect_losses(self, block: MinedBlock) -> None:
         """Adds the chance that the next block is found on an outdated tip, which is at most 1."""
