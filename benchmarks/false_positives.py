@@ -18,6 +18,7 @@ VARIANTS = [
     *("secp256k1-Schnorr", "Ed25519", "cross-rsdpg-128-fast", "cross-rsdp-128-fast", "MAYO-1"),
 ]
 RUNS, SLOWDOWNS = 6, 6
+SPEED_GAPS = (0, 0.1, 0.2, 0.35, float("inf"))
 PLUGIN = """
 import hashlib, os
 from pqcinblock.plugin import Variant
@@ -47,6 +48,10 @@ if __name__ == "__main__":
     differing = same["verdict"].isin(["slower", "faster"]).sum()
     undecided = (same["verdict"] == "inconclusive").sum()
     print(f"A against A: {differing} of {len(same)} differ, and {undecided} more are inconclusive")
+    holds_one = (same["ci_low"] < 1) & (same["ci_high"] > 1)
+    by_gap = holds_one.groupby(pd.cut(same["speed_gap"], SPEED_GAPS, right=False).to_numpy())
+    for gap, own in by_gap:
+        print(f"Speed gap in {gap}: {own.sum()} of {len(own)} intervals hold 1")
     with tempfile.TemporaryDirectory() as scratch:
         sides = []
         for name, ballast_bytes in (("usual", 200_000), ("slower", 220_000)):
