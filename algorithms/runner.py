@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from pqcinblock.lifetime import die_with_parent
+from pqcinblock.core.lifetime import die_with_parent
 from pqcinblock.plugin import Arguments, SchemeError, Timed, Variant
 
 PROTOCOL = "1"

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from common import Cost, mainnet, ours
-from pqcinblock.inputs.durations import Reading
+from pqcinblock.inputs.times.durations import Reading
 from pqcinblock.pipeline.importing import read_input
 
 RAW_ROWS = 460_000

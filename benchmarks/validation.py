@@ -10,13 +10,13 @@ from scipy import stats
 
 import pqcinblock
 from pqcinblock.analysis.paper import paper_tables
+from pqcinblock.chains.conditions import Conditions
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.workloads import Workloads
+from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.datasets.profiles import complete
-from pqcinblock.records import SignatureProfile, Timing
 from pqcinblock.simulator import registry
 from pqcinblock.simulator.bitcoin.relay import Announced, relay_network
-from pqcinblock.simulator.conditions import Conditions
 from pqcinblock.simulator.ethereum.nodes import Nodes
 from pqcinblock.simulator.shared.mining import Race
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pqcinblock.records import SignatureProfile
+from pqcinblock.core.records import SignatureProfile
 
 # n, h, d, a, k of FIPS 205's table 2. SPHINCS+ has the same.
 STANDARD_SETS = {

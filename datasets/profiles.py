@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from pqcinblock.core.records import SignatureProfile
 from pqcinblock.datasets import catalogue
-from pqcinblock.records import SignatureProfile
 
 FROM_CATALOGUE = "catalogue"
 

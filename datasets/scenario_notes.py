@@ -5,8 +5,8 @@ import tomllib
 from functools import cache
 from typing import Any
 
+from pqcinblock.core.keys import flatten
 from pqcinblock.datasets import SCENARIOS
-from pqcinblock.keys import flatten
 
 
 @cache

@@ -8,9 +8,9 @@ from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
+from pqcinblock.core.counts import BitcoinCounts, EthereumCounts, Spend
+from pqcinblock.core.workload import Tx, Workload
 from pqcinblock.datasets import WORKLOADS
-from pqcinblock.transactions import BitcoinTx, EthereumTx, Spend
-from pqcinblock.workload import Tx, Workload
 
 
 def _read(path: Path, parse: Callable[[list[str]], Tx]) -> Workload[Tx]:
@@ -40,19 +40,19 @@ def parse_spends(text: str) -> tuple[Spend, ...]:
     return tuple(chain.from_iterable(map(_equal_spends, text.split())))
 
 
-def _bitcoin_tx(cells: list[str]) -> BitcoinTx:
-    return BitcoinTx._make([*map(int, cells[:-1]), parse_spends(cells[-1])])
+def _bitcoin_tx(cells: list[str]) -> BitcoinCounts:
+    return BitcoinCounts._make([*map(int, cells[:-1]), parse_spends(cells[-1])])
 
 
 @cache
-def bitcoin(name: str) -> Workload[BitcoinTx]:
+def bitcoin(name: str) -> Workload[BitcoinCounts]:
     return _read(WORKLOADS / f"bitcoin-{name}.csv", _bitcoin_tx)
 
 
 @cache
-def ethereum(name: str) -> Workload[EthereumTx]:
+def ethereum(name: str) -> Workload[EthereumCounts]:
     return _read(
-        WORKLOADS / f"ethereum-{name}.csv", lambda cells: EthereumTx._make(map(int, cells))
+        WORKLOADS / f"ethereum-{name}.csv", lambda cells: EthereumCounts._make(map(int, cells))
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pqcinblock.config import scenarios
-from pqcinblock.declarations import Metric
+from pqcinblock.core.declarations import Metric
 from pqcinblock.simulator import registry
 
 SECTIONS = {

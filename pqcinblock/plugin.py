@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, runtime_checkable
 
-from pqcinblock.limits import MAX_NAME_CHARACTERS
+from pqcinblock.core.limits import MAX_NAME_CHARACTERS
 
 Kind = Literal["signature", "kem"]
 OPERATIONS: dict[str, tuple[str, str, str]] = {

@@ -7,17 +7,17 @@ from typing import Any, ClassVar, Generic, Self
 
 import numpy as np
 
-from pqcinblock.declarations import AGAINST_TODAY, CAPACITY, CAPACITY_TABLE, ChainDeclaration
-from pqcinblock.keys import Values
-from pqcinblock.records import Scheme, SignatureProfile
-from pqcinblock.simulator.conditions import Conditions, ScenarioType, Tx
+from pqcinblock.chains.conditions import Conditions, ScenarioType, Tx
+from pqcinblock.chains.scenario import Scenario
+from pqcinblock.chains.schemes import OWN_FIGURES
+from pqcinblock.core.counts import Block
+from pqcinblock.core.declarations import AGAINST_TODAY, CAPACITY, CAPACITY_TABLE, ChainDeclaration
+from pqcinblock.core.keys import Values
+from pqcinblock.core.names import name_of
+from pqcinblock.core.records import Scheme, SignatureProfile
+from pqcinblock.core.workload import Workload
 from pqcinblock.simulator.costs import Capacity
 from pqcinblock.simulator.ranges import Range, ranges_of
-from pqcinblock.simulator.scenario import Scenario
-from pqcinblock.simulator.schemes import OWN_FIGURES
-from pqcinblock.text import name_of
-from pqcinblock.transactions import Block
-from pqcinblock.workload import Workload
 
 Figures = dict[str, float]
 """Metric -> its value in one replication."""

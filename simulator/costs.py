@@ -8,8 +8,8 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from pqcinblock.records import Floats, Integers, SignatureProfile
-from pqcinblock.simulator.conditions import Conditions
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.core.records import Floats, Integers, SignatureProfile
 from pqcinblock.simulator.metrics import ENERGY
 from pqcinblock.simulator.shared.node import VerificationTimes, speedup
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pqcinblock.declarations import CAPACITY, FULL_BLOCK, LOST, Control, Metric, MetricChart
+from pqcinblock.core.declarations import CAPACITY, FULL_BLOCK, LOST, Control, Metric, MetricChart
 
 
 def rate(name: str, label: str, definition: str, **more: Any) -> Metric:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from pqcinblock.records import Scheme, SignatureProfile
-from pqcinblock.simulator.conditions import Conditions
-from pqcinblock.stats import student_factor
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.core.records import Scheme, SignatureProfile
+from pqcinblock.core.stats import student_factor
 
 Range = tuple[float, float]
 Arithmetic = Callable[[Conditions[Any, Any], Scheme], Mapping[str, float]]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pqcinblock.declarations import ChainDeclaration
+from pqcinblock.chains.scenario import Scenario
+from pqcinblock.core.declarations import ChainDeclaration
 from pqcinblock.simulator.bitcoin.chain import Bitcoin
 from pqcinblock.simulator.chain import Chain
 from pqcinblock.simulator.ethereum.chain import Ethereum
 from pqcinblock.simulator.limits.chain import LimitsChain
 from pqcinblock.simulator.paper.chain import PaperBitcoin, PaperEthereum
-from pqcinblock.simulator.scenario import Scenario
 
 ChainType = type[Chain[Any, Any]]
 CHAINS: tuple[ChainType, ...] = (PaperBitcoin, PaperEthereum, Bitcoin, Ethereum, LimitsChain)

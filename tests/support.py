@@ -12,14 +12,14 @@ from unittest import mock
 
 import numpy as np
 
+from pqcinblock.chains.conditions import Conditions
 from pqcinblock.cli import exits
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.workloads import Workloads
+from pqcinblock.core.names import name_of
+from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.datasets.profiles import complete
-from pqcinblock.records import SignatureProfile, Timing
 from pqcinblock.simulator import registry
-from pqcinblock.simulator.conditions import Conditions
-from pqcinblock.text import name_of
 
 ROOT = Path(__file__).parents[1]
 COMMAND = Path(sys.executable).with_name("pqcinblock")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy
 
-from pqcinblock import significance, stats
+from pqcinblock.core import significance, stats
 from pqcinblock.visualizer.ranking import Estimate, rank
 
 

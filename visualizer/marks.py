@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import EXTRAPOLATED_SHARE, LOST, ChainDeclaration
-from pqcinblock.loaded import Results
+from pqcinblock.core.declarations import EXTRAPOLATED_SHARE, LOST, ChainDeclaration
+from pqcinblock.core.results import Results
 
 EXTRAPOLATED, FALLBACK, FAILING, NO_FIT, SPANNED = "*", "†", "‡", "§", "¶"
 
@@ -90,5 +90,5 @@ def footnotes(results: Results, signs: str, shown: Collection[tuple[str, str]] =
 
 def key_notes(results: Results, shown_text: str) -> list[str]:
     """What must be said of the scenario keys that this text shows."""
-    notes = (note for chain in results.typed_manifest.chains for note in chain.key_notes)
+    notes = (note for chain in results.manifest.chains for note in chain.key_notes)
     return list(dict.fromkeys(note.text for note in notes if note.key in shown_text))

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from pqcinblock.declarations import (
+from pqcinblock.core.declarations import (
     CAPACITY,
     CAPACITY_TABLE,
     LOST,
@@ -17,10 +17,10 @@ from pqcinblock.declarations import (
     Metric,
     point_keys,
 )
-from pqcinblock.loaded import Results
-from pqcinblock.manifest import StoredScenario
+from pqcinblock.core.manifest import StoredScenario
+from pqcinblock.core.names import slug
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
-from pqcinblock.text import slug
 from pqcinblock.visualizer import marks
 from pqcinblock.visualizer.ranking import Estimate, rank
 from pqcinblock.visualizer.schemes import schemes_of, with_schemes
@@ -214,7 +214,7 @@ def _rows_of(table: pd.DataFrame | None, scenario: StoredScenario) -> pd.DataFra
 
 
 def by_scenario(results: Results, table_name: str) -> Iterator[ScenarioRows]:
-    manifest = results.typed_manifest
+    manifest = results.manifest
     for scenario in manifest.scenarios:
         if not (rows := _rows_of(results.tables.get(table_name), scenario)).empty:
             declaration = manifest.declaration(scenario.chain, scenario.name)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import pandas as pd
 
+from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
-from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
 
 UNRATED = "unrated"
@@ -15,7 +15,7 @@ SCHEME_COLUMNS = ["variant", "family", "level", "status", "origin"]
 
 def with_level_groups(table: pd.DataFrame, results: Results) -> pd.DataFrame:
     """Adds `level_group`. A family with no level 1 set joins level 1 with its level 2 set."""
-    asked = results.typed_manifest.settings.get("levels") or [1]
+    asked = results.manifest.settings.get("levels") or [1]
     has_level_1 = table["family"].isin(table["family"][table["level"] == 1])
     joins = (table["level"] == 2) & ~has_level_1 & (1 in asked)
     levels = table["level"].mask(joins, 1)

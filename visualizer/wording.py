@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pqcinblock.declarations import ChainDeclaration, Metric
+from pqcinblock.core.declarations import ChainDeclaration, Metric
 
 OPERATIONS = {
     "keypair": "Key generation",

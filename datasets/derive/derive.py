@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from pqcinblock.core.counts import BitcoinCounts, EthereumCounts
 from pqcinblock.datasets import FOLDER, workloads
-from pqcinblock.inputs.blocks import read_blocks
-from pqcinblock.transactions import BitcoinTx, EthereumTx
+from pqcinblock.inputs.blocks.files import read_blocks
 
 RECENT = (702861, 739990, 866342)
 BITCOIN_HEIGHTS = {
@@ -25,14 +25,14 @@ def derive_workloads(data: Path, output: Path) -> None:
     for name, heights in BITCOIN_HEIGHTS.items():
         blocks = read_blocks(next(data.rglob(f"block_{height}.bin")) for height in heights).blocks
         payments = [(block.label, block.txs[1:]) for block in blocks]
-        workloads.write(output / f"bitcoin-{name}.csv", BitcoinTx._fields, payments)
+        workloads.write(output / f"bitcoin-{name}.csv", BitcoinCounts._fields, payments)
     recent = [data / "ethereum" / "blocks", data / "ethereum" / "receipts"]
     for name, folders in {
         "recent": recent,
         "2024-2026": [data / "more-blocks" / "ethereum", *recent],
     }.items():
         txs = [(block.label, block.txs) for block in read_blocks(folders).blocks]
-        workloads.write(output / f"ethereum-{name}.csv", EthereumTx._fields, txs)
+        workloads.write(output / f"ethereum-{name}.csv", EthereumCounts._fields, txs)
     gas = pd.read_csv(data / "ethereum" / "samples" / "gas_used_pow_2017-2021.csv")["gas_used"]
     pooled = [("all", [(used,) for used in gas])]
     workloads.write(output / "ethereum-pow-gas.csv", ["gas_used"], pooled)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import pqcinblock
-from pqcinblock.records import SignatureProfile, Timing
+from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.results.profiles import stored_profile
 from pqcinblock.results.reference import FILE, Reference
 from pqcinblock.results.units import StoredProfile
@@ -33,7 +33,7 @@ def shipped(profile: SignatureProfile) -> StoredProfile:
 
 def write(folder: Path) -> None:
     results = pqcinblock.load(folder)
-    manifest = results.typed_manifest
+    manifest = results.manifest
     reference = Reference(
         schemes=list(map(shipped, results.schemes)),
         baselines=list(map(shipped, results.baselines)),

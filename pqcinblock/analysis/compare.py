@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pqcinblock import drift, significance
 from pqcinblock.analysis.sources import as_measurement, imported
 from pqcinblock.benchmarker.machine import IDENTITY
-from pqcinblock.errors import InputError
-from pqcinblock.gauged import GAUGED
-from pqcinblock.loaded import Results
-from pqcinblock.mismatches import SIZES, size_mismatches, version_mismatches
-from pqcinblock.records import Floats, Measurement
+from pqcinblock.core import significance, steady_times
+from pqcinblock.core.baseline import BASELINE
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.mismatches import SIZES, size_mismatches, version_mismatches
+from pqcinblock.core.names import listed
+from pqcinblock.core.records import Floats, Measurement
+from pqcinblock.core.results import Results
 from pqcinblock.results.benchmark_notes import BUSY
-from pqcinblock.text import listed
 
 NOTABLE_SPEED_GAP = 0.2
 
@@ -52,18 +52,22 @@ def _groups(sides: Sequence[Side], operation: str) -> Groups:
     measurements = [side.measurement for side in sides]
     is_one_bench = len({side.bench for side in sides}) == 1
     turns = (each for m in measurements for each in m.turns.get(operation, ()))
-    baseline_ms = drift.usual_baseline_ms(turns) if is_one_bench else 0
-    found = [drift.steady(measurement, operation, baseline_ms) for measurement in measurements]
+    baseline_ms = steady_times.usual_baseline_ms(turns) if is_one_bench else 0
+    found = [
+        steady_times.steady(measurement, operation, baseline_ms) for measurement in measurements
+    ]
     if not all(found):
         return Groups("as measured", [round_figures(m.rounds_ms[operation]) for m in measurements])
-    own_ms = [drift.usual_baseline_ms(m.turns[operation]) for m in measurements if is_one_bench]
+    own_ms = [
+        steady_times.usual_baseline_ms(m.turns[operation]) for m in measurements if is_one_bench
+    ]
     return Groups("steady", [each.round_medians_ms for each in found if each], own_ms)
 
 
 def _bench_of(study: Results) -> str:
-    manifest = study.typed_manifest
+    manifest = study.manifest
     machine = [manifest.machine.get(name) for name in (*IDENTITY, "governor", "turbo")]
-    library = manifest.providers.get(GAUGED.provider)
+    library = manifest.providers.get(BASELINE.provider)
     return repr([machine, library, manifest.settings.get("measure_jobs", 1)])
 
 

@@ -10,9 +10,9 @@ import pandas as pd
 from pqcinblock.analysis.narrowing import narrowed, variants_named
 from pqcinblock.analysis.sources import studies_in
 from pqcinblock.config.figure_options import FigureOptions
+from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
-from pqcinblock.errors import InputError, did_you_mean
-from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.results.files import as_csv
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart, metric_panels, scheme_label
@@ -89,8 +89,8 @@ def chosen_chart(results: Results, name: str | None, options: FigureOptions) -> 
     studies = studies_in(results)
     if variants := variants_named(studies, options.sign):
         studies = [narrowed(study, variants) for study in studies]
-        if results.typed_manifest.kind == "paper":  # Its charts then show all that is left.
-            manifest = {**results.manifest, "settings": {"sign": variants}}
+        if results.manifest.kind == "paper":  # Its charts then show all that is left.
+            manifest = results.manifest.model_copy(update={"settings": {"sign": variants}})
             studies = [replace(studies[0], manifest=manifest)]
     if options.metric and (name or len(studies) > 1):
         raise InputError("--metric takes one study, and no chart's name")

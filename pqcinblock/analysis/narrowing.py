@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pandas as pd
 
+from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.records import SignatureProfile, Timing
+from pqcinblock.core.results import Results
 from pqcinblock.datasets.naming import matching
 from pqcinblock.datasets.profiles import canonical_name
-from pqcinblock.errors import InputError, did_you_mean
-from pqcinblock.loaded import Results
 from pqcinblock.plugin import TODAY
-from pqcinblock.records import SignatureProfile, Timing
 
 
 def variants_named(studies: Sequence[Results], names: Sequence[str]) -> list[str]:

@@ -10,19 +10,19 @@ from pqcinblock.analysis.sources import imported, timings_of
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.settings import DEFAULT_CHAINS
 from pqcinblock.config.workloads import Workloads
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.names import listed
+from pqcinblock.core.records import SignatureProfile, Timing
+from pqcinblock.core.results import Results
 from pqcinblock.datasets import FOLDER, catalogue
 from pqcinblock.datasets.profiles import complete
-from pqcinblock.errors import InputError
-from pqcinblock.loaded import Results
 from pqcinblock.pipeline.executors import run_all
 from pqcinblock.pipeline.simulation_stage import Simulator, simulate
 from pqcinblock.plugin import OPERATIONS
 from pqcinblock.questions.question import Case
-from pqcinblock.records import SignatureProfile, Timing
 from pqcinblock.results.measurements import labelled
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.simulator.paper.metrics import PUBLISHED_VERIFICATION
-from pqcinblock.text import listed
 
 PUBLISHED_LIBOQS = "0.12"
 PUBLISHED_KEY_BYTES = {"MAYO-2": 5488, "MAYO-3": 2656, "MAYO-5": 5008}  # In that version.
@@ -102,7 +102,7 @@ def paper_tables(
 def _other_parameters(study: Results) -> Iterator[str]:
     targets = [measurement.target for measurement in study.measurements]
     if names := listed(t.variant.name for t in targets if catalogue.has_changed(t.variant.family)):
-        provider = study.typed_manifest.providers.get("liboqs")
+        provider = study.manifest.providers.get("liboqs")
         version = provider.environment.get("version", "") if provider else ""
         if not version.startswith(PUBLISHED_LIBOQS):
             yield (

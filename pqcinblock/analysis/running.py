@@ -11,16 +11,16 @@ from pqcinblock.analysis.commands import ANALYSES, Analysis, Compare, Paper
 from pqcinblock.analysis.narrowing import narrowed, variants_named
 from pqcinblock.analysis.sources import load_studies, load_times
 from pqcinblock.config.request import Command, Request
-from pqcinblock.errors import InputError
-from pqcinblock.inputs.durations import Reading
-from pqcinblock.loaded import Results
-from pqcinblock.manifest import Manifest
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.manifest import Manifest
+from pqcinblock.core.records import Reporter
+from pqcinblock.core.results import Results
+from pqcinblock.inputs.times.durations import Reading
 from pqcinblock.pipeline import resuming
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.pipeline.plan import new_manifest
 from pqcinblock.pipeline.publishing import publish
 from pqcinblock.pipeline.running import resumable
-from pqcinblock.records import Reporter
 from pqcinblock.results.folder import ResultsFolder, refuse_if_used
 from pqcinblock.visualizer.report.contents import page_of
 from pqcinblock.visualizer.report.page import Page
@@ -63,15 +63,17 @@ def _analyse(
     if isinstance(command, Compare | Paper):
         sources = [load_times(path, Reading(notices.append)) for path in command.folders]
     studies = load_studies([*sources, *loaded])
-    manifest = new_manifest(request, sources={study.name: study.manifest for study in studies})
+    manifest = new_manifest(
+        request, sources={study.name: study.manifest.as_dict() for study in studies}
+    )
     if isinstance(command, Compare | Paper):
         tables = _own_tables(request, studies)
         if notes := [*notices, *tables.get("notes", pd.DataFrame()).get("note", [])]:
             tables["notes"] = pd.DataFrame({"note": notes})
-        return _narrowed([Results(command.name, manifest.as_dict(), tables)], command), manifest
-    analyses = [study for study in studies if study.typed_manifest.kind in ANALYSES]
+        return _narrowed([Results(command.name, manifest, tables)], command), manifest
+    analyses = [study for study in studies if study.manifest.kind in ANALYSES]
     if analyses and len(studies) > 1:
-        kind = analyses[0].typed_manifest.kind
+        kind = analyses[0].manifest.kind
         raise InputError(f"{analyses[0].name} is the output of `{kind}`, which cannot be merged")
     return _narrowed(studies, command), manifest
 

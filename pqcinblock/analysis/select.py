@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from pqcinblock.config.rules import NUMBER_FIELDS, TEXT_FIELDS, Requirement, parse_rule
+from pqcinblock.core.declarations import AGAINST_TODAY, LOST, point_keys
+from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import standing_of
-from pqcinblock.declarations import AGAINST_TODAY, LOST, point_keys
-from pqcinblock.errors import InputError, did_you_mean
-from pqcinblock.loaded import Results
 from pqcinblock.visualizer.wording import setting
 
 NO_FIT = object()
@@ -21,7 +21,7 @@ def _metrics(results: Results) -> pd.DataFrame:
     if not ratios.empty:
         ratios = ratios.assign(metric=ratios["metric"] + AGAINST_TODAY)
     table = pd.concat([results.simulation, results.table("sweep"), ratios], ignore_index=True)
-    mainnet = [scenario.name for scenario in results.typed_manifest.capacity_scenarios]
+    mainnet = [scenario.name for scenario in results.manifest.capacity_scenarios]
     if table.empty:
         return pd.DataFrame(columns=["chain", "scenario", "variant", "metric", "mean", "n"])
     return table[table["scenario"].isin(mainnet)] if mainnet else table

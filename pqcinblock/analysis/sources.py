@@ -9,17 +9,17 @@ import pandas as pd
 
 import pqcinblock
 from pqcinblock.config.settings import REFERENCE
-from pqcinblock.errors import InputError
-from pqcinblock.inputs.durations import Reading
-from pqcinblock.loaded import Results
-from pqcinblock.manifest import Manifest
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.manifest import Manifest
+from pqcinblock.core.records import Measurement, SignatureProfile, Target, Timing
+from pqcinblock.core.results import Results
+from pqcinblock.inputs.times.durations import Reading
 from pqcinblock.pipeline.importing import read_input, timing_machines
 from pqcinblock.pipeline.loading import load_results
 from pqcinblock.pipeline.opening import open_folder, upgraded_manifest
 from pqcinblock.pipeline.publishing import REPORT
 from pqcinblock.plugin import Variant
 from pqcinblock.questions import questions
-from pqcinblock.records import Measurement, SignatureProfile, Target, Timing
 from pqcinblock.results.schemes_table import schemes_table
 
 
@@ -39,15 +39,15 @@ def _own_rows(table: pd.DataFrame, machine: str) -> pd.DataFrame:
 
 def studies_in(results: Results) -> list[Results]:
     """The output of `report` stands for the studies behind it, without their raw samples."""
-    if results.typed_manifest.kind != "report":
+    if results.manifest.kind != "report":
         return [results]
-    studies, sources = [], results.typed_manifest.sources
+    studies, sources = [], results.manifest.sources
     for name, stored in sources.items():
         tables = dict(results.tables)
         if len(sources) > 1:
             tables = {key: _own_rows(table, name) for key, table in tables.items()}
         kept = {key: table for key, table in tables.items() if key == "failures" or not table.empty}
-        studies.append(Results(name, upgraded_manifest(stored, Path(results.name)).as_dict(), kept))
+        studies.append(Results(name, upgraded_manifest(stored, Path(results.name)), kept))
     return studies
 
 
@@ -59,9 +59,7 @@ def load_times(path: Path, reading: Reading) -> Results:
     manifest = Manifest(
         kind="study", pqcinblock=pqcinblock.__version__, imported_machines=timing_machines([path])
     )
-    return Results(
-        path.name, manifest.as_dict(), {"schemes": schemes_table(schemes)}, schemes=schemes
-    )
+    return Results(path.name, manifest, {"schemes": schemes_table(schemes)}, schemes=schemes)
 
 
 def load_studies(sources: Sequence[Path | Results]) -> list[Results]:

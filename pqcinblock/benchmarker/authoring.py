@@ -11,10 +11,10 @@ from pqcinblock.algorithms import c_library
 from pqcinblock.benchmarker import providers
 from pqcinblock.benchmarker.harness import RoundPlan
 from pqcinblock.benchmarker.supervisor import Supervisor
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.names import listed
 from pqcinblock.datasets import catalogue
-from pqcinblock.errors import InputError
 from pqcinblock.plugin import SchemeError, check_name
-from pqcinblock.text import listed
 
 LEGACY_TRIAL = RoundPlan(runs=3, minimum_runs=3, warm_up=0, cap_s=0, message_bytes=32)
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from pqcinblock.algorithms import BUILT_IN, RUNNER_PROVIDERS
 from pqcinblock.benchmarker.selection import Selection
+from pqcinblock.core.records import Failure
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.naming import at_levels
-from pqcinblock.records import Failure
 
 
 def list_variants(selection: Selection, sign: Sequence[str], levels: Sequence[int]) -> pd.DataFrame:

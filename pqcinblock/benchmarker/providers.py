@@ -11,8 +11,8 @@ from pathlib import Path
 
 from pqcinblock.algorithms import BUILT_IN
 from pqcinblock.benchmarker.supervisor import Supervisor
-from pqcinblock.clutter import is_clutter
-from pqcinblock.errors import InputError
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.system_files import is_clutter
 from pqcinblock.plugin import SchemeError, Variant
 
 ENTRY_POINT_GROUP = "pqcinblock.plugins"

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from pqcinblock.algorithms import BUILT_IN, NO_NATIVE_LIBRARY
 from pqcinblock.benchmarker.providers import Provider
+from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.records import Failure
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.naming import Named, at_levels, matching, quick_set
-from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.plugin import Variant
-from pqcinblock.records import Failure
 
 KEM_HYBRID = "X25519+ML-KEM-768"
 LATER_FAMILIES = ("ntru",)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from pqcinblock.errors import shorten
+from pqcinblock.core.errors import shorten
 from pqcinblock.plugin import Arguments, SchemeError, SelfTimed, Timed
 
 KEY_LOADERS = {

@@ -30,7 +30,7 @@ from pqcinblock.benchmarker.gauge import baseline_gauge
 from pqcinblock.benchmarker.harness import Heartbeat, Round, RoundPlan
 from pqcinblock.benchmarker.hybrid import Hybrid
 from pqcinblock.benchmarker.stopwatch import Stopwatch
-from pqcinblock.lifetime import die_with_parent
+from pqcinblock.core.lifetime import die_with_parent
 from pqcinblock.plugin import SchemeError, Variant
 
 IMPORTS_OQS = re.compile(rb"^\s*(?:import|from)\s[^#\n]*\boqs\b", re.M)

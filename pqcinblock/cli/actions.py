@@ -18,9 +18,9 @@ from pqcinblock.cli.reporter import TerminalReporter, printable
 from pqcinblock.config.figure_options import FigureOptions
 from pqcinblock.config.request import Request
 from pqcinblock.config.workload_options import WorkloadOptions
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
-from pqcinblock.errors import InputError
-from pqcinblock.loaded import Results
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.pipeline.publishing import REPORT
 from pqcinblock.pipeline.targets import open_selection

@@ -16,8 +16,8 @@ from pqcinblock.config.options import options_of
 from pqcinblock.config.request import Command, Request, parse_request, validated
 from pqcinblock.config.settings import Execution, Terminal
 from pqcinblock.config.workload_options import WorkloadOptions
+from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.datasets import scenario_files
-from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.questions import questions
 from pqcinblock.questions.study import Study
 

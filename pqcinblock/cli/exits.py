@@ -11,7 +11,7 @@ import typer
 from pqcinblock.cli import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED
 from pqcinblock.cli.app import command_for
 from pqcinblock.cli.parsing import usage_message
-from pqcinblock.errors import InputError
+from pqcinblock.core.errors import InputError
 
 
 def _fail(status: int, message: str, error: BaseException) -> int:

@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from pqcinblock.config.options import Option
-from pqcinblock.errors import InputError, did_you_mean, first_problem
+from pqcinblock.core.errors import InputError, did_you_mean, first_problem
 
 
 def _is_flag(word: str) -> bool:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pqcinblock import limits
 from pqcinblock.config.options import option
 from pqcinblock.config.settings import Execution
+from pqcinblock.core import limits
 
 
 @dataclass(frozen=True)

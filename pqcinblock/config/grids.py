@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from pqcinblock.config import overrides
-from pqcinblock.errors import InputError
-from pqcinblock.limits import MAX_GRID_POINTS
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.limits import MAX_GRID_POINTS
 
 TOO_LARGE = f"more than the limit of {MAX_GRID_POINTS} points; take larger steps"
 

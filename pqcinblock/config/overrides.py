@@ -5,11 +5,11 @@ from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from pqcinblock.core.errors import BadValueError, InputError, did_you_mean
 from pqcinblock.datasets import WORKLOADS
-from pqcinblock.errors import BadValueError, InputError, did_you_mean
 
 if TYPE_CHECKING:
-    from pqcinblock.simulator.scenario import Scenario
+    from pqcinblock.chains.scenario import Scenario
 
 AnyScenario = TypeVar("AnyScenario", bound="Scenario")
 BLOCKS_KEY, TABLE_KEY = "workload.blocks", "workload.table"

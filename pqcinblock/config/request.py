@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from pqcinblock.config.options import Group, Option, options_of
 from pqcinblock.config.settings import REFERENCE, Execution, Settings, defaults_under
-from pqcinblock.errors import InputError, did_you_mean, first_problem
+from pqcinblock.core.errors import InputError, did_you_mean, first_problem
 
 Holder = TypeVar("Holder")
 

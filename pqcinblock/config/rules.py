@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pqcinblock.errors import InputError
+from pqcinblock.core.errors import InputError
 from pqcinblock.plugin import STATUSES
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {

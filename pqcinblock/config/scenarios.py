@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from pqcinblock.chains.scenario import IDENTITY, Scenario
 from pqcinblock.config.overrides import BLOCKS_KEY, TABLE_KEY, absolute_paths, names_a_table_file
 from pqcinblock.config.settings import DEFAULT_CHAINS, Settings, names_a_file
+from pqcinblock.core.errors import BadValueError, InputError, did_you_mean
+from pqcinblock.core.keys import Values, flatten
 from pqcinblock.datasets import SCENARIOS, built_in_chains, proposal_names, scenario_files
-from pqcinblock.errors import BadValueError, InputError, did_you_mean
 from pqcinblock.inputs.text import TomlFile
-from pqcinblock.keys import Values, flatten
 from pqcinblock.simulator import registry
-from pqcinblock.simulator.scenario import IDENTITY, Scenario
 
 QUICK_PREFIX = "quick."
 USUAL_BASE = "mainnet"

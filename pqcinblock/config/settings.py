@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pqcinblock import limits
 from pqcinblock.config.options import Group, flag, option
+from pqcinblock.core import limits
+from pqcinblock.core.declarations import ORIGINAL_MODELS
+from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.datasets import built_in_chains
-from pqcinblock.declarations import ORIGINAL_MODELS
-from pqcinblock.errors import InputError, did_you_mean
 
 CHOOSING, MEASURING, MORE = Group.CHOOSING, Group.MEASURING, Group.MEASURING_MORE
 MODELLING, WRITING = Group.MODELLING, Group.WRITING

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqcinblock import limits
 from pqcinblock.config.options import option
+from pqcinblock.core import limits
 
 
 @dataclass(frozen=True)

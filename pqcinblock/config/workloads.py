@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from pqcinblock.errors import InputError
+from pqcinblock.chains.scenario import Scenario
+from pqcinblock.core.counts import Block
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.names import listed
+from pqcinblock.core.workload import Workload
 from pqcinblock.simulator import registry
-from pqcinblock.simulator.scenario import Scenario
-from pqcinblock.text import listed
-from pqcinblock.transactions import Block
-from pqcinblock.workload import Workload
 
 
 def block_paths(scenario: Scenario) -> tuple[Path, ...]:
@@ -26,7 +26,9 @@ class Workloads:
 
     def blocks(self, paths: tuple[Path, ...]) -> list[Block[Any]]:
         if paths and paths not in self._blocks:
-            from pqcinblock.inputs.blocks import read_blocks  # Slow to import, and seldom needed.
+            from pqcinblock.inputs.blocks.files import (
+                read_blocks,  # Slow to import, and seldom needed.
+            )
 
             self._blocks[paths], notices = read_blocks(paths)
             self._notices |= dict.fromkeys([*notices, *_assumptions(self._blocks[paths])])

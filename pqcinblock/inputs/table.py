@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
-from pqcinblock.errors import InputError, shorten
+from pqcinblock.core.errors import InputError, shorten
+from pqcinblock.core.limits import MAX_FILE_BYTES
+from pqcinblock.core.records import Floats
+from pqcinblock.core.spreadsheet import unguard
 from pqcinblock.inputs.text import decode, read_bytes, too_large
-from pqcinblock.limits import MAX_FILE_BYTES
-from pqcinblock.records import Floats
-from pqcinblock.spreadsheet import unguard
 
 DELIMITERS = ",;\t|"
 ZIP_MAGIC = b"PK\x03\x04"

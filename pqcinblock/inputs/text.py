@@ -12,8 +12,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any
 
-from pqcinblock.errors import InputError
-from pqcinblock.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_TOML_BYTES
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_TOML_BYTES
 
 GZIP_MAGIC = b"\x1f\x8b"
 CHUNK_BYTES = 1 << 20

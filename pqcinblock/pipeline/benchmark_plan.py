@@ -13,9 +13,9 @@ from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY
 from pqcinblock.benchmarker.harness import WARM_UP_SHARE, RoundPlan
 from pqcinblock.benchmarker.machine import measuring_cores, usable_cores
 from pqcinblock.config.settings import Settings
+from pqcinblock.core.manifest import Manifest, PlannedMeasurement, Task
+from pqcinblock.core.records import Target
 from pqcinblock.datasets.hash_based import standard_parameters
-from pqcinblock.manifest import Manifest, PlannedMeasurement, Task
-from pqcinblock.records import Target
 from pqcinblock.results.units import Samples, unit_name
 
 MINIMUM_SAMPLES = 10

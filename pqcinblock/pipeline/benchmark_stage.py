@@ -10,10 +10,10 @@ from pqcinblock.benchmarker.lanes import Job, run_jobs
 from pqcinblock.benchmarker.machine import measuring_cores
 from pqcinblock.benchmarker.supervisor import Supervisor
 from pqcinblock.config.settings import Settings
-from pqcinblock.drift import is_sure
-from pqcinblock.manifest import PlannedMeasurement
+from pqcinblock.core.manifest import PlannedMeasurement
+from pqcinblock.core.records import Reporter
+from pqcinblock.core.steady_times import is_sure
 from pqcinblock.pipeline.benchmark_plan import FEWEST_ROUNDS, announcement, request_of
-from pqcinblock.records import Reporter
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import at_one_speed, finished_units, measurement_of
 from pqcinblock.results.units import BENCHMARK_UNITS, BenchmarkUnit, Samples
@@ -70,7 +70,7 @@ class BenchmarkStage:
             for index, each in zip(
                 measurements, at_one_speed([*measurements.values()]), strict=True
             )
-            if not is_sure(each, precision * (BASELINE_SHARE if each.target.is_gauged else 1))
+            if not is_sure(each, precision * (BASELINE_SHARE if each.target.is_baseline else 1))
         }
         firsts = {unit.target: unit for unit in reversed(units) if unit.target in unsure}
         return [unit for unit in units if unit in firsts.values()]

@@ -11,8 +11,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 from pqcinblock.benchmarker.machine import usable_cores
-from pqcinblock.errors import InputError
-from pqcinblock.lifetime import die_with_parent
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.lifetime import die_with_parent
 
 Work = TypeVar("Work")
 Result = TypeVar("Result")

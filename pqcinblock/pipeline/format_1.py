@@ -15,8 +15,14 @@ from pqcinblock.config.grids import parse_grid
 from pqcinblock.config.overrides import key_among
 from pqcinblock.config.request import validated
 from pqcinblock.config.settings import Settings
-from pqcinblock.keys import Values
-from pqcinblock.manifest import Manifest, PlannedSimulation, PlannedUnits, Record, StoredScenario
+from pqcinblock.core.keys import Values
+from pqcinblock.core.manifest import (
+    Manifest,
+    PlannedSimulation,
+    PlannedUnits,
+    Record,
+    StoredScenario,
+)
 from pqcinblock.pipeline.benchmark_plan import plan_measurements
 from pqcinblock.plugin import TODAY
 from pqcinblock.questions import questions

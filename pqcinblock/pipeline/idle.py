@@ -3,15 +3,15 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 
+from pqcinblock.chains.scenario import Scenario
 from pqcinblock.config import overrides
 from pqcinblock.config.options import Group, flag, options_of
 from pqcinblock.config.request import Request
 from pqcinblock.config.settings import Execution, Settings
-from pqcinblock.errors import InputError
-from pqcinblock.manifest import Override
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.manifest import Override
+from pqcinblock.core.names import listed
 from pqcinblock.questions.question import Answer, Question
-from pqcinblock.simulator.scenario import Scenario
-from pqcinblock.text import listed
 
 MEASURING = (Group.MEASURING, Group.MEASURING_MORE)
 SIMULATING = ("model", "scenario", "set", "simulation_scenario", "scheduler")

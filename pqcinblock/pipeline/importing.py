@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pqcinblock.config.settings import REFERENCE, Settings
+from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.names import listed
+from pqcinblock.core.records import SignatureProfile
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.naming import at_levels, matching, quick_set
 from pqcinblock.datasets.profiles import canonical_name
-from pqcinblock.errors import InputError, did_you_mean
-from pqcinblock.inputs import schemes
-from pqcinblock.inputs.durations import Notice, Reading
 from pqcinblock.inputs.text import is_toml, read_bytes
-from pqcinblock.inputs.timings import parse_timings
+from pqcinblock.inputs.times import schemes
+from pqcinblock.inputs.times.durations import Notice, Reading
+from pqcinblock.inputs.times.timings import parse_timings
 from pqcinblock.pipeline.opening import open_folder
-from pqcinblock.records import SignatureProfile
 from pqcinblock.results import missing
 from pqcinblock.results.folder import MANIFEST
 from pqcinblock.results.measurements import read_benchmark
@@ -28,7 +29,6 @@ from pqcinblock.results.profiles import (
     with_baselines,
 )
 from pqcinblock.results.reference import reference
-from pqcinblock.text import listed
 
 ORIGINAL_SUMMARY = "time-evaluation-mean-std.csv"
 

@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pqcinblock.clutter import entries_of
+from pqcinblock.chains.scenario import Scenario
 from pqcinblock.config import scenarios
 from pqcinblock.config.settings import Settings, names_a_file
 from pqcinblock.config.workloads import block_paths
-from pqcinblock.inputs import schemes
+from pqcinblock.core.system_files import entries_of
+from pqcinblock.inputs.times import schemes
 from pqcinblock.questions.question import Question
-from pqcinblock.simulator.scenario import Scenario
 
 
 def digest(path: Path) -> str:

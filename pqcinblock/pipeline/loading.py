@@ -8,10 +8,10 @@ import pandas as pd
 import pqcinblock
 from pqcinblock.config.request import stored_request
 from pqcinblock.config.settings import Execution
-from pqcinblock.loaded import Results
+from pqcinblock.core.records import Failure
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.questions import questions
-from pqcinblock.records import Failure
 from pqcinblock.results import missing, notes, original_tables, units
 from pqcinblock.results.benchmark_notes import benchmark_notes
 from pqcinblock.results.benchmark_tables import benchmark_tables, crowding_table
@@ -58,9 +58,7 @@ def _completeness_notes(folder: ResultsFolder, gaps: Sequence[missing.Gap]) -> I
 def load_results(folder: ResultsFolder) -> Results:
     manifest, name = folder.manifest, folder.path.resolve().name
     if manifest.kind not in questions():  # It was made from other results, and has no units.
-        return Results(
-            name, manifest.as_dict(), saved_tables(folder.path), saved=saved_readers(folder.path)
-        )
+        return Results(name, manifest, saved_tables(folder.path), saved=saved_readers(folder.path))
     request = stored_request(questions()[manifest.kind], manifest.settings, Execution())
     question, settings = request.command, request.settings
     benchmark = read_benchmark(folder)
@@ -101,7 +99,7 @@ def load_results(folder: ResultsFolder) -> Results:
     tables["failures"] = pd.DataFrame(map(asdict, failures), columns=columns)
     return Results(
         name,
-        manifest.as_dict(),
+        manifest,
         tables,
         tuple(benchmark.measurements),
         schemes=tuple(profiles.schemes),

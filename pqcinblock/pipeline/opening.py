@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pqcinblock.manifest import Manifest
+from pqcinblock.core.manifest import Manifest
 from pqcinblock.pipeline import format_1
 from pqcinblock.results.folder import MANIFEST, ResultsFolder, as_record, read_manifest
 

@@ -9,22 +9,28 @@ import pqcinblock
 from pqcinblock.algorithms.hash_rates import hash_rates
 from pqcinblock.benchmarker import rapl
 from pqcinblock.benchmarker.machine import describe_machine
+from pqcinblock.chains.scenario import Scenario
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.request import Command, Request
 from pqcinblock.config.workloads import Workloads
+from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.manifest import (
+    Manifest,
+    Override,
+    PlannedUnits,
+    StoredProvider,
+    StoredScenario,
+)
+from pqcinblock.core.records import Reporter
 from pqcinblock.datasets.hash_based import standard_parameters
 from pqcinblock.datasets.profiles import canonical_name
-from pqcinblock.errors import InputError, did_you_mean
-from pqcinblock.manifest import Manifest, Override, PlannedUnits, StoredProvider, StoredScenario
 from pqcinblock.pipeline import idle, input_files
 from pqcinblock.pipeline.benchmark_plan import plan_measurements, sharing_notices
 from pqcinblock.pipeline.importing import import_profiles, timing_machines
 from pqcinblock.pipeline.targets import TargetPlan, open_selection, plan_targets
 from pqcinblock.questions.question import Question
-from pqcinblock.records import Reporter
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.simulator import registry
-from pqcinblock.simulator.scenario import Scenario
 
 
 @dataclass(frozen=True)

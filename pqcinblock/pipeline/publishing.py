@@ -8,10 +8,10 @@ from functools import partial
 import pandas as pd
 
 from pqcinblock.config.settings import Execution
-from pqcinblock.loaded import Results
+from pqcinblock.core.records import Reporter
+from pqcinblock.core.results import Results
 from pqcinblock.pipeline.executors import run_all
 from pqcinblock.pipeline.what_if import what_ifs
-from pqcinblock.records import Reporter
 from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.visualizer.charts.chart import Chart

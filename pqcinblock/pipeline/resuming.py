@@ -11,8 +11,8 @@ from pqcinblock.benchmarker.supervisor import Supervisor
 from pqcinblock.config import scenarios
 from pqcinblock.config.options import flag
 from pqcinblock.config.request import Command, Request, stored_request
-from pqcinblock.errors import InputError
-from pqcinblock.manifest import Manifest
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.manifest import Manifest
 from pqcinblock.pipeline import input_files
 from pqcinblock.questions.question import Question
 from pqcinblock.results.folder import ResultsFolder

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 from pqcinblock.config.request import Request
 from pqcinblock.config.settings import Execution
 from pqcinblock.config.workloads import Workloads
-from pqcinblock.errors import InputError
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.records import Reporter
 from pqcinblock.pipeline import resuming
 from pqcinblock.pipeline.executors import cluster
 from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.pipeline.plan import make_plan
 from pqcinblock.questions import questions
 from pqcinblock.questions.question import Question
-from pqcinblock.records import Reporter
 from pqcinblock.results.folder import ResultsFolder, refuse_if_used
 
 if TYPE_CHECKING:
-    from pqcinblock.loaded import Results
+    from pqcinblock.core.results import Results
 
 
 def run_question(

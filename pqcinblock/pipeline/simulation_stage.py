@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.chains.scenario import Scenario
+from pqcinblock.chains.schemes import is_named
 from pqcinblock.config.workloads import Workloads
-from pqcinblock.errors import InputError
-from pqcinblock.manifest import PlannedSimulation
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.manifest import PlannedSimulation
+from pqcinblock.core.names import name_of
+from pqcinblock.core.records import Failure, Reporter, Scheme, SignatureProfile
 from pqcinblock.pipeline.executors import run_all
 from pqcinblock.questions.question import Case
-from pqcinblock.records import Failure, Reporter, Scheme, SignatureProfile
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.profiles import Profiles, stored_profile
 from pqcinblock.results.units import SimulationUnit, digest, unit_name
 from pqcinblock.simulator import registry
 from pqcinblock.simulator.chain import Chain
-from pqcinblock.simulator.conditions import Conditions
-from pqcinblock.simulator.scenario import Scenario
-from pqcinblock.simulator.schemes import is_named
-from pqcinblock.text import name_of
 
 
 @dataclass(frozen=True)

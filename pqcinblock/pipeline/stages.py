@@ -6,22 +6,22 @@ from dataclasses import replace
 from typing import Any
 
 from pqcinblock.benchmarker.supervisor import Supervisor
+from pqcinblock.chains.scenario import Scenario
 from pqcinblock.config import scenarios
 from pqcinblock.config.request import Request
 from pqcinblock.config.workloads import Workloads
-from pqcinblock.manifest import PlannedUnits
+from pqcinblock.core.manifest import PlannedUnits
+from pqcinblock.core.records import Failure, Reporter
 from pqcinblock.pipeline import idle, resuming
 from pqcinblock.pipeline.benchmark_stage import BenchmarkStage
 from pqcinblock.pipeline.executors import run_all
 from pqcinblock.pipeline.importing import import_profiles
 from pqcinblock.pipeline.simulation_stage import Simulator, simulate_pending
 from pqcinblock.questions.question import Answer, Inquiry, Question, Rows
-from pqcinblock.records import Failure, Reporter
 from pqcinblock.results import units
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import read_benchmark
 from pqcinblock.results.profiles import Profiles, read_profiles, write_imported
-from pqcinblock.simulator.scenario import Scenario
 
 
 class Stages:

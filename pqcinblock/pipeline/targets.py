@@ -10,12 +10,12 @@ from pqcinblock.benchmarker.providers import Provider
 from pqcinblock.benchmarker.selection import Parts, Selection
 from pqcinblock.benchmarker.supervisor import Supervisor
 from pqcinblock.config.settings import Settings
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.names import listed
+from pqcinblock.core.records import Failure, Reporter, Target
 from pqcinblock.datasets import catalogue
-from pqcinblock.errors import InputError
 from pqcinblock.plugin import Variant
-from pqcinblock.records import Failure, Reporter, Target
 from pqcinblock.results.profiles import BASELINE_NAMES
-from pqcinblock.text import listed
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import Any
 import pqcinblock
 from pqcinblock.config import scenarios
 from pqcinblock.config.workloads import Workloads
-from pqcinblock.errors import InputError
-from pqcinblock.loaded import Results
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.records import SignatureProfile
+from pqcinblock.core.results import Results
 from pqcinblock.pipeline.executors import run_all
 from pqcinblock.pipeline.simulation_stage import Simulator
-from pqcinblock.records import SignatureProfile
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.simulator.chain import CapacityChain
 from pqcinblock.visualizer.report.what_if import Point, WhatIf, choices_of
@@ -49,7 +49,7 @@ def _what_if(part: ScenarioResult, simulator: Simulator, jobs: int | None) -> Wh
 
 def what_ifs(results: Results, jobs: int | None) -> list[WhatIf]:
     """For each chain's first scenario. Another release's models could disagree with the tables."""
-    manifest = results.typed_manifest
+    manifest = results.manifest
     if (manifest.kind, manifest.pqcinblock) != ("study", pqcinblock.__version__):
         return []
     simulator = Simulator(Profiles(results.schemes, results.baselines), Workloads(), 0)

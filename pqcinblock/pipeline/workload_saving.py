@@ -17,15 +17,15 @@ from typing import Any
 import numpy as np
 
 from pqcinblock.config.workload_options import WorkloadOptions
+from pqcinblock.core.counts import Block
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.records import Reporter
 from pqcinblock.datasets import workloads
-from pqcinblock.errors import InputError
-from pqcinblock.inputs import block_stream
-from pqcinblock.inputs.block_stream import Piece
-from pqcinblock.inputs.blocks import MOST_NOTICES
+from pqcinblock.inputs.blocks import block_stream
+from pqcinblock.inputs.blocks.block_stream import Piece
+from pqcinblock.inputs.blocks.files import MOST_NOTICES
 from pqcinblock.pipeline.executors import run_all
-from pqcinblock.records import Reporter
 from pqcinblock.simulator import registry
-from pqcinblock.transactions import Block
 
 PIECES_PER_TASK, FIRST_TASKS, MOST_TASKS = 4, 4, 256
 

@@ -11,14 +11,15 @@ from pqcinblock.config import overrides
 from pqcinblock.config.options import option
 from pqcinblock.config.rules import Requirement, parse_rule
 from pqcinblock.config.settings import Settings
-from pqcinblock.declarations import (
+from pqcinblock.core.declarations import (
     AGAINST_TODAY,
     ALWAYS_BROKEN,
     AT_EDGE,
     NEVER_BROKEN,
     TableDeclaration,
 )
-from pqcinblock.errors import InputError
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.search import furthest, nearest
 from pqcinblock.plugin import TODAY
 from pqcinblock.questions.question import (
     SIMULATED,
@@ -29,14 +30,13 @@ from pqcinblock.questions.question import (
     identity,
     range_columns,
 )
-from pqcinblock.search import furthest, nearest
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pqcinblock.records import Scheme, SignatureProfile
+    from pqcinblock.chains.scenario import Scenario
+    from pqcinblock.core.records import Scheme, SignatureProfile
     from pqcinblock.simulator.chain import CapacityChain
-    from pqcinblock.simulator.scenario import Scenario
 
 COSTS = (
     *("capacity_tx_per_s", "block_bytes", "propagation_p90_s"),

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from pqcinblock.config.options import option
 from pqcinblock.config.settings import DEFAULT_CHAINS, Settings
+from pqcinblock.core.counts import Block
+from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.datasets import FOLDER
-from pqcinblock.declarations import TableDeclaration
-from pqcinblock.errors import InputError, did_you_mean
 from pqcinblock.questions.question import (
     ARITHMETIC,
     Answer,
@@ -20,12 +21,11 @@ from pqcinblock.questions.question import (
     identity,
     range_columns,
 )
-from pqcinblock.transactions import Block
 
 if TYPE_CHECKING:
-    from pqcinblock.records import Scheme
+    from pqcinblock.chains.scenario import Scenario
+    from pqcinblock.core.records import Scheme
     from pqcinblock.simulator.chain import CapacityChain
-    from pqcinblock.simulator.scenario import Scenario
 
 COLUMNS = (
     *("chain", "scenario", "transaction", "variant", "size_bytes", "weight", "vbytes", "gas"),
@@ -75,7 +75,7 @@ class Cost(Question):
 
     def _transactions(self, own: Sequence[Block[Any]]) -> list[Block[Any]]:
         """Each alone in a block that has its name."""
-        from pqcinblock.inputs.described_txs import read_described
+        from pqcinblock.inputs.blocks.described_txs import read_described
 
         built_in = read_described(FOLDER / "transactions.toml")
         chosen = [block for block in built_in if block.label in (self.tx or BUILT_IN_NAMES)]

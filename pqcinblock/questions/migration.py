@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from pqcinblock.chains.elasticity import fee_rise
 from pqcinblock.config.options import option
-from pqcinblock.declarations import CAPACITY, LOST, TableDeclaration
-from pqcinblock.elasticity import fee_rise
-from pqcinblock.keys import Values
+from pqcinblock.core.declarations import CAPACITY, LOST, TableDeclaration
+from pqcinblock.core.keys import Values
 from pqcinblock.questions.question import (
     ARITHMETIC,
     Answer,
@@ -21,7 +21,7 @@ from pqcinblock.questions.question import (
 )
 
 if TYPE_CHECKING:
-    from pqcinblock.records import Scheme
+    from pqcinblock.core.records import Scheme
     from pqcinblock.simulator.chain import CapacityChain
 
 ADOPTION_STEPS = 20

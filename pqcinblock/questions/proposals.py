@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from pqcinblock.core.declarations import AGAINST_TODAY, CAPACITY, FULL_BLOCK, LOST, TableDeclaration
 from pqcinblock.datasets import proposal_names
-from pqcinblock.declarations import AGAINST_TODAY, CAPACITY, FULL_BLOCK, LOST, TableDeclaration
 from pqcinblock.questions.question import (
     ARITHMETIC,
     Answer,
@@ -17,7 +17,7 @@ from pqcinblock.questions.question import (
 )
 
 if TYPE_CHECKING:
-    from pqcinblock.records import Scheme
+    from pqcinblock.core.records import Scheme
     from pqcinblock.simulator.chain import CapacityChain
 
 METRICS = (

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pqcinblock.config.options import Group
 from pqcinblock.config.request import Command
 from pqcinblock.config.settings import Settings
-from pqcinblock.declarations import TableDeclaration
-from pqcinblock.text import name_of
-from pqcinblock.transactions import Block
+from pqcinblock.core.counts import Block
+from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.names import name_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pqcinblock.records import Scheme
+    from pqcinblock.chains.scenario import Scenario
+    from pqcinblock.core.records import Scheme
     from pqcinblock.simulator.chain import CapacityChain
-    from pqcinblock.simulator.scenario import Scenario
 
 Rows = list[dict[str, Any]]
 ARITHMETIC = (Group.CHOOSING, Group.MEASURING, Group.MODELLING, Group.WRITING)

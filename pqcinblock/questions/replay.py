@@ -7,10 +7,10 @@ from typing import Any
 
 from pqcinblock.config.options import option
 from pqcinblock.config.settings import Settings
-from pqcinblock.declarations import TableDeclaration
-from pqcinblock.errors import InputError
+from pqcinblock.core.counts import Block
+from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.errors import InputError
 from pqcinblock.questions.question import ARITHMETIC, Answer, Inquiry, Question, identity
-from pqcinblock.transactions import Block
 
 COLUMNS = (
     *("block", "variant", "txs", "signatures", "size_bytes", "weight", "gas"),

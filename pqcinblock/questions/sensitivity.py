@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from pqcinblock.config import overrides
 from pqcinblock.config.options import option
 from pqcinblock.config.settings import Settings
-from pqcinblock.declarations import CAPACITY, TableDeclaration
-from pqcinblock.errors import InputError, did_you_mean
+from pqcinblock.core.declarations import CAPACITY, TableDeclaration
+from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.questions.question import SIMULATED, Answer, Case, Inquiry, Question
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pqcinblock.simulator.scenario import Scenario
+    from pqcinblock.chains.scenario import Scenario
 
 USUAL_METRICS = (CAPACITY, "fee_vs_today", "stale_rate", "late_rate", "verification_load")
 TOGETHER, SAMPLE = "all together", "blocks and rounds"

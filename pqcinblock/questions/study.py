@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pqcinblock.config.options import Group
-from pqcinblock.declarations import TableDeclaration
+from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.questions.question import (
     SIMULATED,
     Answer,
@@ -18,7 +18,7 @@ from pqcinblock.questions.question import (
 )
 
 if TYPE_CHECKING:
-    from pqcinblock.records import Scheme
+    from pqcinblock.core.records import Scheme
     from pqcinblock.simulator.chain import CapacityChain
 
 

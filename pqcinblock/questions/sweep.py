@@ -9,11 +9,11 @@ from pqcinblock.config import overrides
 from pqcinblock.config.grids import parse_grid
 from pqcinblock.config.options import option
 from pqcinblock.config.settings import Settings
-from pqcinblock.errors import InputError
+from pqcinblock.core.errors import InputError
 from pqcinblock.questions.question import SIMULATED, Answer, Case, Inquiry, Question
 
 if TYPE_CHECKING:
-    from pqcinblock.simulator.scenario import Scenario
+    from pqcinblock.chains.scenario import Scenario
 
 
 def points(grid: Mapping[str, Sequence[Any]], keys: Sequence[str]) -> Iterator[dict[str, Any]]:

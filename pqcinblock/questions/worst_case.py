@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pqcinblock.config.options import Group
-from pqcinblock.declarations import TableDeclaration
+from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.questions.question import (
     ARITHMETIC,
     Answer,
@@ -16,7 +16,7 @@ from pqcinblock.questions.question import (
 )
 
 if TYPE_CHECKING:
-    from pqcinblock.records import Scheme
+    from pqcinblock.core.records import Scheme
     from pqcinblock.simulator.chain import CapacityChain
 
 COLUMNS = (

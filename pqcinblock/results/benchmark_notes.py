@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pqcinblock.drift import best_timing, is_sure
-from pqcinblock.manifest import Manifest
-from pqcinblock.records import Measurement
+from pqcinblock.core.manifest import Manifest
+from pqcinblock.core.names import listed
+from pqcinblock.core.records import Measurement
+from pqcinblock.core.steady_times import best_timing, is_sure
 from pqcinblock.results.benchmark_tables import crowding_table
 from pqcinblock.results.energy import measured_power
 from pqcinblock.results.measurements import Benchmark
-from pqcinblock.text import listed
 
 BUSY = "The machine was busy"
 BUSY_CORES = 0.25

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock import stats
+from pqcinblock.core import stats
+from pqcinblock.core.records import Measurement, Target
+from pqcinblock.core.steady_times import best_timing
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.hash_based import standard_parameters
-from pqcinblock.drift import best_timing
-from pqcinblock.records import Measurement, Target
 from pqcinblock.results.measurements import Benchmark
 
 Row = dict[str, Any]

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pqcinblock import stats
-from pqcinblock.drift import best_timing
-from pqcinblock.records import Measurement, SignatureProfile, Target, Timing
+from pqcinblock.core import stats
+from pqcinblock.core.records import Measurement, SignatureProfile, Target, Timing
+from pqcinblock.core.steady_times import best_timing
 from pqcinblock.results.measurements import Benchmark, labelled
 
 MEASURED, ESTIMATED = "measured", "estimated from --watts"

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pqcinblock.spreadsheet import guard
+from pqcinblock.core.spreadsheet import guard
 
 if TYPE_CHECKING:
     import pandas as pd

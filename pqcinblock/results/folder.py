@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import pydantic_core
 from pydantic import ValidationError
 
-from pqcinblock.clutter import entries_of
-from pqcinblock.errors import InputError, first_problem
-from pqcinblock.manifest import FORMAT_VERSION, Manifest, PlannedUnits, Record
+from pqcinblock.core.errors import InputError, first_problem
+from pqcinblock.core.manifest import FORMAT_VERSION, Manifest, PlannedUnits, Record
+from pqcinblock.core.system_files import entries_of
 from pqcinblock.results.files import PARTIAL_SUFFIX, as_csv, write_file
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from pqcinblock import drift
 from pqcinblock.algorithms import is_compiled
-from pqcinblock.manifest import PlannedMeasurement
+from pqcinblock.core import steady_times
+from pqcinblock.core.manifest import PlannedMeasurement
+from pqcinblock.core.records import Failure, Measurement, Target, Turns
 from pqcinblock.plugin import OPERATIONS
-from pqcinblock.records import Failure, Measurement, Target, Turns
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.units import BENCHMARK_UNITS, BenchmarkUnit, Samples, TlsRound
 
@@ -85,7 +85,7 @@ def read_benchmark(folder: ResultsFolder) -> Benchmark:
 def at_one_speed(measurements: Sequence[Measurement]) -> list[Measurement]:
     """Gives them all the baseline's quiet time over the whole run."""
     turns = (each for m in measurements for each in m.turns.get(m.node_operation, ()))
-    quiet_ms = drift.quiet_baseline_ms(turns)
+    quiet_ms = steady_times.quiet_baseline_ms(turns)
     return [replace(m, quiet_baseline_ms=quiet_ms) if m.turns else m for m in measurements]
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from pqcinblock.core.names import listed
 from pqcinblock.results import units
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import Benchmark
-from pqcinblock.text import listed
 
 
 class Gap(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from pqcinblock.core.declarations import CAPACITY, EXTRAPOLATED_SHARE, LOST
+from pqcinblock.core.manifest import Manifest, StoredScenario
+from pqcinblock.core.names import listed
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
-from pqcinblock.declarations import CAPACITY, EXTRAPOLATED_SHARE, LOST
-from pqcinblock.manifest import Manifest, StoredScenario
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.results.reference import reference
-from pqcinblock.text import listed
 
 
 def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:

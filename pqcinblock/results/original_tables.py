@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import ORIGINAL_MODELS
+from pqcinblock.core.declarations import ORIGINAL_MODELS
+from pqcinblock.core.records import Floats, Measurement
 from pqcinblock.plugin import OPERATIONS
-from pqcinblock.records import Floats, Measurement
 from pqcinblock.results.simulator_tables import Simulated
 
 SIZE_COLUMNS = {

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from pqcinblock.core.records import Baselines, Measurement, SignatureProfile, Timing
+from pqcinblock.core.steady_times import best_timing
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import complete
-from pqcinblock.drift import best_timing
-from pqcinblock.records import Baselines, Measurement, SignatureProfile, Timing
 from pqcinblock.results.energy import measured_power
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.measurements import Benchmark, labelled

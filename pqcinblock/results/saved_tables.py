@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqcinblock.clutter import is_clutter
-from pqcinblock.errors import InputError
-from pqcinblock.spreadsheet import unguard
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.spreadsheet import unguard
+from pqcinblock.core.system_files import is_clutter
 
 # These hold names, even where a name looks like a number.
 TEXT_COLUMNS = (

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from pqcinblock.core.records import SignatureProfile
 from pqcinblock.datasets.standing import standing_of
-from pqcinblock.records import SignatureProfile
 
 
 def schemes_table(schemes: Sequence[SignatureProfile]) -> pd.DataFrame:

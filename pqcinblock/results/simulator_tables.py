@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock import stats
-from pqcinblock.declarations import AGAINST_TODAY, RANGE_COLUMNS, ChainDeclaration, Metric
+from pqcinblock.core import stats
+from pqcinblock.core.declarations import AGAINST_TODAY, RANGE_COLUMNS, ChainDeclaration, Metric
+from pqcinblock.core.records import Floats
 from pqcinblock.plugin import TODAY
-from pqcinblock.records import Floats
 from pqcinblock.results.units import Row, SimulationUnit
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock.drift import best_timing
+from pqcinblock.core.records import Measurement, Target
+from pqcinblock.core.steady_times import best_timing
 from pqcinblock.plugin import Variant
-from pqcinblock.records import Measurement, Target
 from pqcinblock.results.benchmark_tables import packets_of
 from pqcinblock.results.measurements import at_one_speed, turns_of
 from pqcinblock.results.units import Handshakes, TlsRound

@@ -6,9 +6,9 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import Field
 
-from pqcinblock.manifest import Record
-from pqcinblock.records import Failure
-from pqcinblock.text import slug
+from pqcinblock.core.manifest import Record
+from pqcinblock.core.names import slug
+from pqcinblock.core.records import Failure
 
 IMPORTED = "imported"
 FINISHED = "finished"

@@ -2,14 +2,14 @@
 
 import math
 
-from pqcinblock.elasticity import fee_rise
-from pqcinblock.records import Scheme
+from pqcinblock.chains.elasticity import fee_rise
+from pqcinblock.chains.scenario import SECONDS_PER_MONTH
+from pqcinblock.core.records import Scheme
 from pqcinblock.simulator.bitcoin import costs
 from pqcinblock.simulator.bitcoin.costs import BitcoinConditions, BitcoinTraffic
 from pqcinblock.simulator.bitcoin.relay import compact_block_bytes, miss_chance
 from pqcinblock.simulator.bitcoin.validation import handling_ms
 from pqcinblock.simulator.chain import Figures
-from pqcinblock.simulator.scenario import SECONDS_PER_MONTH
 from pqcinblock.simulator.shared import proofs
 
 ANNOUNCEMENT_BYTES = 36  # An entry of an `inv` message.

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from pqcinblock.core.counts import BitcoinCounts, Block
+from pqcinblock.core.declarations import ChainDeclaration
+from pqcinblock.core.keys import Values
+from pqcinblock.core.records import Scheme
+from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
-from pqcinblock.declarations import ChainDeclaration
-from pqcinblock.keys import Values
-from pqcinblock.records import Scheme
 from pqcinblock.simulator.bitcoin import arithmetic, costs, details, metrics, worst
 from pqcinblock.simulator.bitcoin.model import BitcoinModel
 from pqcinblock.simulator.bitcoin.relay import RelayNetwork, relay_network
@@ -14,11 +16,9 @@ from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario
 from pqcinblock.simulator.chain import CapacityChain, Figures, Row
 from pqcinblock.simulator.costs import Capacity
 from pqcinblock.simulator.shared import proofs
-from pqcinblock.transactions import BitcoinTx, Block
-from pqcinblock.workload import Workload
 
 
-class Bitcoin(CapacityChain[BitcoinScenario, BitcoinTx]):
+class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
     model, name = "mainnet", "bitcoin"
     scenario_type = BitcoinScenario
 
@@ -27,11 +27,11 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinTx]):
         return metrics.DECLARATION
 
     @classmethod
-    def built_in_workload(cls, scenario: BitcoinScenario) -> Workload[BitcoinTx]:
+    def built_in_workload(cls, scenario: BitcoinScenario) -> Workload[BitcoinCounts]:
         return workloads.bitcoin(scenario.workload.table)
 
     @classmethod
-    def transactions_of(cls, block: Block[BitcoinTx]) -> Sequence[BitcoinTx]:
+    def transactions_of(cls, block: Block[BitcoinCounts]) -> Sequence[BitcoinCounts]:
         return block.txs[0 if block.is_loose else 1 :]  # The coinbase is nobody's payment.
 
     def capacity(self, scheme: Scheme) -> Capacity:
@@ -41,7 +41,7 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinTx]):
     def arithmetic(self, scheme: Scheme) -> Figures:
         return arithmetic.figures_of(self.conditions, scheme)
 
-    def cost_rows(self, scheme: Scheme, tx: BitcoinTx) -> list[Row]:
+    def cost_rows(self, scheme: Scheme, tx: BitcoinCounts) -> list[Row]:
         return details.cost_rows(self.conditions, scheme, tx)
 
     @property
@@ -67,5 +67,5 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinTx]):
             rows[metrics.LIMITS_TABLE.name] = details.limits_row(self.conditions, scheme)
         return rows
 
-    def replay(self, scheme: Scheme, block: Block[BitcoinTx]) -> Row:
+    def replay(self, scheme: Scheme, block: Block[BitcoinCounts]) -> Row:
         return details.replay_row(self.conditions, scheme, block)

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.chains.schemes import blend_of, parts_of
+from pqcinblock.core.counts import BitcoinCounts
+from pqcinblock.core.records import Integers, Scheme, SignatureProfile
+from pqcinblock.core.workload import Kinds
 from pqcinblock.datasets import catalogue
-from pqcinblock.records import Integers, Scheme, SignatureProfile
 from pqcinblock.simulator.bitcoin import weight
 from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario
-from pqcinblock.simulator.conditions import Conditions
 from pqcinblock.simulator.costs import Amount, Capacity, CostTable, Signers, tightest, weighted
-from pqcinblock.simulator.schemes import blend_of, parts_of
 from pqcinblock.simulator.shared import proofs
 from pqcinblock.simulator.shared.mix import Group, Mix
-from pqcinblock.transactions import BitcoinTx
-from pqcinblock.workload import Kinds
 
-BitcoinConditions = Conditions[BitcoinScenario, BitcoinTx]
+BitcoinConditions = Conditions[BitcoinScenario, BitcoinCounts]
 
 
 class BitcoinCosts(NamedTuple):
@@ -91,7 +91,7 @@ def tx_costs(shapes: weight.Shapes, signing: weight.Signing | None) -> BitcoinCo
 
 
 def total_costs(
-    conditions: BitcoinConditions, scheme: Scheme, txs: Sequence[BitcoinTx], adoption: float
+    conditions: BitcoinConditions, scheme: Scheme, txs: Sequence[BitcoinCounts], adoption: float
 ) -> BitcoinCosts:
     """Of these transactions, as the mean over who signs them."""
     parts = parts_of(conditions, scheme)
@@ -104,7 +104,7 @@ def total_costs(
 
 
 @lru_cache(maxsize=8)
-def _shapes(kinds: Kinds[BitcoinTx], sharing: str) -> weight.Shapes:
+def _shapes(kinds: Kinds[BitcoinCounts], sharing: str) -> weight.Shapes:
     return weight.Shapes(kinds.txs, sharing)
 
 

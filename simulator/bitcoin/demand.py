@@ -7,13 +7,13 @@ from itertools import takewhile
 
 import numpy as np
 
-from pqcinblock.records import Floats, Integers
+from pqcinblock.core.counts import WITNESS_SCALE
+from pqcinblock.core.records import Floats, Integers
 from pqcinblock.simulator.bitcoin.costs import BitcoinCosts, BitcoinTraffic
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
 from pqcinblock.simulator.costs import add
 from pqcinblock.simulator.shared.common_draws import CommonDraws
 from pqcinblock.simulator.shared.mining import MinedBlock, fork_point
-from pqcinblock.transactions import WITNESS_SCALE
 
 DEVIATIONS = CommonDraws[Floats](most_items=6_000_000)
 """Of fee rates. There is room for the default scenario's, in 48 MB."""

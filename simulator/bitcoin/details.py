@@ -2,14 +2,14 @@
 
 import math
 
-from pqcinblock.records import Scheme, SignatureProfile
+from pqcinblock.chains.schemes import lead_of
+from pqcinblock.core.counts import WITNESS_SCALE, BitcoinCounts, Block
+from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.simulator.bitcoin import costs, weight
 from pqcinblock.simulator.bitcoin.costs import BitcoinConditions
 from pqcinblock.simulator.chain import Row, names_of_broken
 from pqcinblock.simulator.costs import add
-from pqcinblock.simulator.schemes import lead_of
 from pqcinblock.simulator.shared import proofs
-from pqcinblock.transactions import WITNESS_SCALE, BitcoinTx, Block
 
 
 def limits_row(conditions: BitcoinConditions, profile: SignatureProfile) -> Row:
@@ -35,7 +35,7 @@ def limits_row(conditions: BitcoinConditions, profile: SignatureProfile) -> Row:
     }
 
 
-def replay_row(conditions: BitcoinConditions, scheme: Scheme, block: Block[BitcoinTx]) -> Row:
+def replay_row(conditions: BitcoinConditions, scheme: Scheme, block: Block[BitcoinCounts]) -> Row:
     scenario = conditions.scenario
 
     mined = costs.total_costs(conditions, None, block.txs, 0)
@@ -60,7 +60,7 @@ def replay_row(conditions: BitcoinConditions, scheme: Scheme, block: Block[Bitco
     }
 
 
-def cost_rows(conditions: BitcoinConditions, scheme: Scheme, tx: BitcoinTx) -> list[Row]:
+def cost_rows(conditions: BitcoinConditions, scheme: Scheme, tx: BitcoinCounts) -> list[Row]:
     """A proven transaction pays its share of the proof, as it would in a full block."""
     own, scenario = costs.total_costs(conditions, scheme, [tx], adoption=1), conditions.scenario
     room_weight = scenario.block.weight_limit - costs.block_costs(scenario, False).weight

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqcinblock.records import Floats, Integers
+from pqcinblock.core.records import Floats, Integers
 from pqcinblock.simulator.shared.native import native_function
 from pqcinblock.simulator.shared.packing import pack
 

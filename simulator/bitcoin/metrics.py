@@ -1,7 +1,7 @@
 """What Bitcoin's model reports. The order of the metrics is that of a table's columns."""
 
-from pqcinblock.datasets import catalogue
-from pqcinblock.declarations import (
+from pqcinblock.core.counts import WITNESS_SCALE
+from pqcinblock.core.declarations import (
     ChainDeclaration,
     Control,
     KeyNote,
@@ -9,9 +9,9 @@ from pqcinblock.declarations import (
     MetricChart,
     TableDeclaration,
 )
+from pqcinblock.datasets import catalogue
 from pqcinblock.simulator import metrics as shared
 from pqcinblock.simulator.metrics import rate
-from pqcinblock.transactions import WITNESS_SCALE
 
 VALIDATED = "have validated a new block"
 METRICS = (

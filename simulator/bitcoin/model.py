@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqcinblock.records import Floats, Scheme
+from pqcinblock.chains.scenario import SECONDS_PER_YEAR
+from pqcinblock.core.records import Floats, Scheme
 from pqcinblock.simulator.bitcoin import arithmetic, costs
 from pqcinblock.simulator.bitcoin.costs import BitcoinConditions, BitcoinCosts
 from pqcinblock.simulator.bitcoin.demand import Demand, Template
@@ -14,7 +15,6 @@ from pqcinblock.simulator.bitcoin.relay import Announced, relay_network
 from pqcinblock.simulator.bitcoin.validation import sync_hours, validate
 from pqcinblock.simulator.chain import Figures
 from pqcinblock.simulator.costs import CostTable
-from pqcinblock.simulator.scenario import SECONDS_PER_YEAR
 from pqcinblock.simulator.shared.mining import MinedBlock, Race
 
 FORGET_EVERY = 32

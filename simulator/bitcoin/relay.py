@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from pqcinblock.records import Floats
+from pqcinblock.core.counts import compact_size_bytes
+from pqcinblock.core.records import Floats
 from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario, Relay
 from pqcinblock.simulator.bitcoin.weight import COINBASE_BYTES
 from pqcinblock.simulator.costs import Amount
 from pqcinblock.simulator.shared.common_draws import CommonDraws
 from pqcinblock.simulator.shared.network import Network, build_network, rank_within
 from pqcinblock.simulator.shared.node import slowness
-from pqcinblock.transactions import compact_size_bytes
 
 SHORT_ID_BYTES = 6
 HEADER_AND_NONCE_BYTES = 88

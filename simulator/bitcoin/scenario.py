@@ -4,8 +4,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from pqcinblock.limits import MAX_TX_PER_BLOCK
-from pqcinblock.simulator.scenario import (
+from pqcinblock.chains.scenario import (
     BlockCount,
     Count,
     Fraction,
@@ -19,6 +18,7 @@ from pqcinblock.simulator.scenario import (
     Spread,
     WorkloadSettings,
 )
+from pqcinblock.core.limits import MAX_TX_PER_BLOCK
 
 
 class BlockRules(Section):

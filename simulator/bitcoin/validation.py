@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pqcinblock.records import Floats
+from pqcinblock.chains.scenario import SECONDS_PER_DAY, SECONDS_PER_YEAR
+from pqcinblock.core.records import Floats
 from pqcinblock.simulator.bitcoin.costs import BitcoinCosts
 from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario, Node
 from pqcinblock.simulator.costs import Amount, Signers
-from pqcinblock.simulator.scenario import SECONDS_PER_DAY, SECONDS_PER_YEAR
 from pqcinblock.simulator.shared import proofs
 from pqcinblock.simulator.shared.network import BYTES_PER_MBIT
 

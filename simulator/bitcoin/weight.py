@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pqcinblock.records import Integers
+from pqcinblock.core.counts import WITNESS_SCALE, BitcoinCounts, Spend, compact_size_bytes
+from pqcinblock.core.records import Integers
 from pqcinblock.simulator.costs import Amount
-from pqcinblock.transactions import WITNESS_SCALE, BitcoinTx, Spend, compact_size_bytes
 
 HEADER_BYTES = 80
 COINBASE_BYTES = 270  # As in block 866,342.
@@ -27,7 +27,7 @@ MAX_MESSAGE_BYTES = 4_000_000  # Bitcoin Core's net.h
 
 FREE_BUDGET_BYTES = CHECK_COST_BYTES = 50  # BIP 342
 
-ONE_INPUT_TWO_OUTPUTS = BitcoinTx(inputs=1, outputs=2, spends=(Spend(),))
+ONE_INPUT_TWO_OUTPUTS = BitcoinCounts(inputs=1, outputs=2, spends=(Spend(),))
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,9 @@ def _signed_and_linked(spends: tuple[Spend, ...], sharing: str) -> tuple[list[Sp
 class Shapes:
     """Transactions as arrays, with all of their size that no scheme changes."""
 
-    def __init__(self, txs: Sequence[BitcoinTx], sharing: str) -> None:
-        numbers = _columns([tx[:-1] for tx in txs], len(BitcoinTx._fields) - 1)
-        self.as_mined: Any = BitcoinTx._make([*numbers, ()])
+    def __init__(self, txs: Sequence[BitcoinCounts], sharing: str) -> None:
+        numbers = _columns([tx[:-1] for tx in txs], len(BitcoinCounts._fields) - 1)
+        self.as_mined: Any = BitcoinCounts._make([*numbers, ()])
         places: dict[tuple[Spend, ...], int] = {}
         self._list_of = np.array([places.setdefault(tx.spends, len(places)) for tx in txs], int)
         lists = [(spends, *_signed_and_linked(spends, sharing)) for spends in places]
@@ -182,6 +182,6 @@ def all_resigned(shapes: Shapes, signing: Signing) -> TxSize:
 
 
 @lru_cache(maxsize=4096)
-def resigned(tx: BitcoinTx, signing: Signing) -> TxSize:
+def resigned(tx: BitcoinCounts, signing: Signing) -> TxSize:
     sizes = all_resigned(Shapes([tx], signing.sharing), signing)
     return TxSize._make(int(column[0]) for column in sizes)

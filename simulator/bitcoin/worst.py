@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pqcinblock.chains.schemes import parts_of
+from pqcinblock.core.records import Scheme
 from pqcinblock.datasets import catalogue
-from pqcinblock.records import Scheme
 from pqcinblock.simulator.bitcoin import weight
 from pqcinblock.simulator.bitcoin.costs import BitcoinConditions
 from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork
 from pqcinblock.simulator.bitcoin.validation import handling_ms
 from pqcinblock.simulator.chain import Row
-from pqcinblock.simulator.schemes import parts_of
 from pqcinblock.simulator.shared import proofs
 from pqcinblock.simulator.shared.node import speedup
 from pqcinblock.simulator.shared.worst_time import WorstTime, worst_time

@@ -1,13 +1,13 @@
 """Ethereum's metrics that follow from the rules and the workload."""
 
-from pqcinblock.elasticity import fee_rise
-from pqcinblock.records import Scheme
+from pqcinblock.chains.elasticity import fee_rise
+from pqcinblock.chains.scenario import SECONDS_PER_MONTH
+from pqcinblock.core.records import Scheme
 from pqcinblock.simulator.chain import Figures
 from pqcinblock.simulator.ethereum import costs
 from pqcinblock.simulator.ethereum.costs import EthereumTraffic
 from pqcinblock.simulator.ethereum.gossip import copies_of
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions
-from pqcinblock.simulator.scenario import SECONDS_PER_MONTH
 from pqcinblock.simulator.shared import proofs
 
 

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from pqcinblock.core.counts import Block, EthereumCounts
+from pqcinblock.core.declarations import ChainDeclaration
+from pqcinblock.core.keys import Values
+from pqcinblock.core.records import Scheme
+from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
-from pqcinblock.declarations import ChainDeclaration
-from pqcinblock.keys import Values
-from pqcinblock.records import Scheme
 from pqcinblock.simulator.chain import CapacityChain, Figures, Row
 from pqcinblock.simulator.costs import Capacity
 from pqcinblock.simulator.ethereum import arithmetic, costs, details, metrics, prices, worst
 from pqcinblock.simulator.ethereum.model import EthereumModel
 from pqcinblock.simulator.ethereum.nodes import Nodes
 from pqcinblock.simulator.ethereum.scenario import EthereumScenario
-from pqcinblock.transactions import Block, EthereumTx
-from pqcinblock.workload import Workload
 
 
-class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
+class Ethereum(CapacityChain[EthereumScenario, EthereumCounts]):
     model, name = "mainnet", "ethereum"
     scenario_type = EthereumScenario
 
@@ -26,11 +26,11 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
         return metrics.DECLARATION
 
     @classmethod
-    def built_in_workload(cls, scenario: EthereumScenario) -> Workload[EthereumTx]:
+    def built_in_workload(cls, scenario: EthereumScenario) -> Workload[EthereumCounts]:
         return workloads.ethereum(scenario.workload.table)
 
     @classmethod
-    def transactions_of(cls, block: Block[EthereumTx]) -> Sequence[EthereumTx]:
+    def transactions_of(cls, block: Block[EthereumCounts]) -> Sequence[EthereumCounts]:
         return block.txs
 
     def capacity(self, scheme: Scheme) -> Capacity:
@@ -40,7 +40,7 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
     def arithmetic(self, scheme: Scheme) -> Figures:
         return arithmetic.figures_of(self.conditions, scheme)
 
-    def cost_rows(self, scheme: Scheme, tx: EthereumTx) -> list[Row]:
+    def cost_rows(self, scheme: Scheme, tx: EthereumCounts) -> list[Row]:
         return details.cost_rows(self.conditions, scheme, tx)
 
     @property
@@ -66,5 +66,5 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumTx]):
             rows[metrics.PRICES_TABLE.name] = details.prices_row(self.conditions, scheme)
         return rows | {metrics.VOTES_TABLE.name: details.votes_row(self.conditions, scheme)}
 
-    def replay(self, scheme: Scheme, block: Block[EthereumTx]) -> Row:
+    def replay(self, scheme: Scheme, block: Block[EthereumCounts]) -> Row:
         return details.replay_row(self.conditions, scheme, block)

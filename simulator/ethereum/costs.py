@@ -7,16 +7,16 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from pqcinblock.chains.schemes import blend_of, parts_of
+from pqcinblock.core.counts import EthereumCounts
+from pqcinblock.core.records import Integers, Scheme
+from pqcinblock.core.workload import Kinds
 from pqcinblock.datasets import catalogue
-from pqcinblock.records import Integers, Scheme
 from pqcinblock.simulator.costs import Amount, Capacity, CostTable, Signers, tightest, weighted
 from pqcinblock.simulator.ethereum import gas
 from pqcinblock.simulator.ethereum.pricing import FIRST_TRANSFER, EthereumCosts, Pricing
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions, EthereumScenario
-from pqcinblock.simulator.schemes import blend_of, parts_of
 from pqcinblock.simulator.shared.mix import Group, Mix
-from pqcinblock.transactions import EthereumTx
-from pqcinblock.workload import Kinds
 
 CONSENSUS_COMPRESSION = 1.97  # Measured on 28 beacon blocks.
 
@@ -29,17 +29,19 @@ def signers(conditions: EthereumConditions, scheme: Scheme) -> Signers:
     return Signers(conditions, by_field)
 
 
-def _as_columns(txs: Sequence[EthereumTx]) -> EthereumTx:
-    return EthereumTx._make(np.array(txs, dtype=float).reshape(-1, len(EthereumTx._fields)).T)
+def _as_columns(txs: Sequence[EthereumCounts]) -> EthereumCounts:
+    return EthereumCounts._make(
+        np.array(txs, dtype=float).reshape(-1, len(EthereumCounts._fields)).T
+    )
 
 
 @lru_cache(maxsize=8)
-def _kind_columns(kinds: Kinds[EthereumTx]) -> EthereumTx:
+def _kind_columns(kinds: Kinds[EthereumCounts]) -> EthereumCounts:
     return _as_columns(kinds.txs)
 
 
 @lru_cache(maxsize=64)
-def kind_costs(kinds: Kinds[EthereumTx], pricing: Pricing) -> CostTable[EthereumCosts]:
+def kind_costs(kinds: Kinds[EthereumCounts], pricing: Pricing) -> CostTable[EthereumCosts]:
     return CostTable.of_columns(pricing.costs(_kind_columns(kinds)))
 
 
@@ -53,7 +55,7 @@ def _pricings(
 
 
 def total_costs(
-    conditions: EthereumConditions, scheme: Scheme, txs: Sequence[EthereumTx], adoption: float
+    conditions: EthereumConditions, scheme: Scheme, txs: Sequence[EthereumCounts], adoption: float
 ) -> EthereumCosts:
     """Of these transactions, as the mean over who signs them."""
     pricings, shares = zip(*_pricings(conditions, scheme, adoption), strict=True)

@@ -2,16 +2,16 @@
 
 import math
 
-from pqcinblock.records import Scheme, SignatureProfile
+from pqcinblock.chains.schemes import lead_of
+from pqcinblock.core.counts import Block, EthereumCounts
+from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.simulator.chain import Row, names_of_broken
 from pqcinblock.simulator.costs import add
 from pqcinblock.simulator.ethereum import costs, gas, prices
 from pqcinblock.simulator.ethereum.pricing import FIRST_TRANSFER, TRANSFER, Pricing
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions
-from pqcinblock.simulator.schemes import lead_of
 from pqcinblock.simulator.shared import proofs
 from pqcinblock.simulator.shared.network import BYTES_PER_MBIT
-from pqcinblock.transactions import Block, EthereumTx
 
 BLS_SIGNATURE_BYTES = 96
 POOL_TX_BYTES = 128 << 10  # Geth's txMaxSize.
@@ -62,7 +62,7 @@ def votes_row(conditions: EthereumConditions, scheme: Scheme) -> Row:
     }
 
 
-def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[EthereumTx]) -> Row:
+def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[EthereumCounts]) -> Row:
     scenario = conditions.scenario
 
     today = costs.total_costs(conditions, None, block.txs, 0)
@@ -88,7 +88,7 @@ def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[Ethe
     }
 
 
-def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumTx) -> list[Row]:
+def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumCounts) -> list[Row]:
     """With a stored key, a row for its first use and one for the later ones."""
     rows = []
     for use, is_first in (("first", 1), ("later", 0)):

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from pqcinblock.core.counts import EthereumCounts
 from pqcinblock.simulator.costs import Amount, larger
 from pqcinblock.simulator.ethereum.scenario import GasRules, SignatureRules
-from pqcinblock.transactions import EthereumTx
 
 ZERO_BYTE_GAS, NONZERO_BYTE_GAS = 4, 16  # EIP-2028
 MINED_BASE_GAS = 21_000
@@ -56,27 +56,27 @@ def next_base_fee(base_fee: int, gas_used: int, gas_limit: int) -> int:
     return base_fee + max(1, change) if gas_used > target else base_fee - change
 
 
-def calldata_gas(tx: EthereumTx) -> int:
+def calldata_gas(tx: EthereumCounts) -> int:
     return ZERO_BYTE_GAS * tx.zero_bytes + NONZERO_BYTE_GAS * tx.nonzero_bytes
 
 
-def _mined_floor_gas(tx: EthereumTx) -> int:
+def _mined_floor_gas(tx: EthereumCounts) -> int:
     return MINED_FLOOR_GAS[0] * tx.zero_bytes + MINED_FLOOR_GAS[1] * tx.nonzero_bytes
 
 
-def execution_gas(tx: EthereumTx) -> Amount:
+def execution_gas(tx: EthereumCounts) -> Amount:
     """What a mined transaction used beyond base and calldata. A floor price hides it."""
     above_base = tx.gas_used - MINED_BASE_GAS
     return (above_base != _mined_floor_gas(tx)) * larger(0, above_base - calldata_gas(tx))
 
 
-def fusaka_gas(tx: EthereumTx) -> int:
+def fusaka_gas(tx: EthereumCounts) -> int:
     """The gas used, or the floor for a transaction that was mined before there was one."""
     return max(tx.gas_used, MINED_BASE_GAS + _mined_floor_gas(tx))
 
 
 def tx_gas(
-    tx: EthereumTx, rules: GasRules, pricing: str = "calldata", witness: Witness | None = None
+    tx: EthereumCounts, rules: GasRules, pricing: str = "calldata", witness: Witness | None = None
 ) -> Amount:
     witness = witness or Witness()
     if pricing == "eip-8141":
@@ -99,7 +99,7 @@ def tx_gas(
     return fixed + larger(standard + witness.verify_gas + witness.storage_gas, floor)
 
 
-def charge(tx: EthereumTx, rules: GasRules, pricing: str, witness: Witness) -> Charge:
+def charge(tx: EthereumCounts, rules: GasRules, pricing: str, witness: Witness) -> Charge:
     """Verification counts only for what it adds above the floor that the bytes set."""
     base = tx_gas(tx, rules, pricing, Witness(keeps_ecdsa=witness.keeps_ecdsa))
     with_bytes = tx_gas(tx, rules, pricing, witness._replace(verify_gas=0, triples=0))

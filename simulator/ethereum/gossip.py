@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pqcinblock.records import Floats
+from pqcinblock.core.records import Floats
 from pqcinblock.simulator.ethereum.scenario import Gossip
 from pqcinblock.simulator.shared.network import BYTES_PER_MBIT, Network
 

@@ -1,7 +1,6 @@
 """What Ethereum's model reports. The order of the metrics is that of a table's columns."""
 
-from pqcinblock.datasets import catalogue
-from pqcinblock.declarations import (
+from pqcinblock.core.declarations import (
     Caution,
     ChainDeclaration,
     Control,
@@ -9,6 +8,7 @@ from pqcinblock.declarations import (
     MetricChart,
     TableDeclaration,
 )
+from pqcinblock.datasets import catalogue
 from pqcinblock.simulator import metrics as shared
 from pqcinblock.simulator.metrics import rate
 

@@ -2,12 +2,12 @@
 
 import math
 
-from pqcinblock.records import Scheme
+from pqcinblock.chains.scenario import SECONDS_PER_YEAR
+from pqcinblock.core.records import Scheme
 from pqcinblock.simulator.chain import Figures
 from pqcinblock.simulator.ethereum import arithmetic, costs
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 from pqcinblock.simulator.ethereum.slots import Beacon
-from pqcinblock.simulator.scenario import SECONDS_PER_YEAR
 
 
 class EthereumModel:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqcinblock.records import Floats
+from pqcinblock.core.records import Floats
 from pqcinblock.simulator.ethereum.gossip import Mesh
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 from pqcinblock.simulator.shared.network import build_network

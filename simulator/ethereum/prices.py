@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
+from pqcinblock.chains.schemes import is_named, parts_of
+from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.verification_gas import PublishedPrice, published_prices
-from pqcinblock.records import Scheme, SignatureProfile
 from pqcinblock.simulator.ethereum import gas
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions
-from pqcinblock.simulator.schemes import is_named, parts_of
 from pqcinblock.simulator.shared import proofs
 
 # EIP-8052's figure for Falcon's recovery mode, which is in no standard.

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from pqcinblock.records import Scheme
+from pqcinblock.core.counts import EthereumCounts
+from pqcinblock.core.records import Scheme
 from pqcinblock.simulator.costs import Amount
 from pqcinblock.simulator.ethereum import gas
 from pqcinblock.simulator.ethereum.prices import changes_nothing, verification_price
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions, GasRules, SignatureRules
 from pqcinblock.simulator.shared import proofs
-from pqcinblock.transactions import EthereumTx
 
 SENDER_BYTES = 21  # An address in RLP: without recovery, a stored key needs one.
-TRANSFER = EthereumTx(gas_used=21_000, size_bytes=114, signature_bytes=67, moves_value=1)
+TRANSFER = EthereumCounts(gas_used=21_000, size_bytes=114, signature_bytes=67, moves_value=1)
 FIRST_TRANSFER = TRANSFER._replace(is_new_account=1, is_first_of_sender=1)
 
 
@@ -86,7 +86,7 @@ class Pricing:
             return "calldata"
         return "eip-8141" if self.is_proven else self.signature.bytes
 
-    def costs(self, tx: EthereumTx) -> EthereumCosts:
+    def costs(self, tx: EthereumCounts) -> EthereumCosts:
         """Of many transactions, if the fields are arrays."""
         signatures = 1 + tx.authorisations
         own = 0 if self.is_today else signatures
@@ -124,7 +124,7 @@ class Pricing:
             ecdsa_signatures=signatures if keeps_ecdsa else 0,
         )
 
-    def _keys(self, tx: EthereumTx, count: int) -> KeyCosts:
+    def _keys(self, tx: EthereumCounts, count: int) -> KeyCosts:
         rules, signature, key_bytes = self.rules, self.signature, self.key_bytes
         if signature.key != "stored" or self.is_today:
             return KeyCosts(carried_bytes=count * key_bytes)

@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
-from pqcinblock.simulator.conditions import Conditions
-from pqcinblock.simulator.scenario import (
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.chains.scenario import (
     BlockCount,
     Count,
     Fraction,
@@ -20,7 +20,7 @@ from pqcinblock.simulator.scenario import (
     Spread,
     WorkloadSettings,
 )
-from pqcinblock.transactions import EthereumTx
+from pqcinblock.core.counts import EthereumCounts
 
 
 class BlockRules(Section):
@@ -158,4 +158,4 @@ class EthereumScenario(MainnetScenario):
         return ("block.gas_limit",)
 
 
-EthereumConditions = Conditions[EthereumScenario, EthereumTx]
+EthereumConditions = Conditions[EthereumScenario, EthereumCounts]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import simpy
 
-from pqcinblock.records import Floats
+from pqcinblock.core.records import Floats
 from pqcinblock.simulator.costs import Signers, add
 from pqcinblock.simulator.ethereum.costs import EthereumTraffic
 from pqcinblock.simulator.ethereum.gossip import percentiles

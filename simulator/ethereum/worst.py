@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pqcinblock.chains.schemes import parts_of
+from pqcinblock.core.records import Floats, Scheme, SignatureProfile
 from pqcinblock.datasets import catalogue
-from pqcinblock.records import Floats, Scheme, SignatureProfile
 from pqcinblock.simulator.chain import Row
 from pqcinblock.simulator.ethereum import costs, gas, prices
 from pqcinblock.simulator.ethereum.nodes import Nodes
 from pqcinblock.simulator.ethereum.pricing import TRANSFER, Pricing
 from pqcinblock.simulator.ethereum.scenario import EthereumConditions, Slot
-from pqcinblock.simulator.schemes import parts_of
 from pqcinblock.simulator.shared.node import speedup
 from pqcinblock.simulator.shared.worst_time import WorstTime, worst_time
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from pqcinblock.declarations import ChainDeclaration
-from pqcinblock.keys import Values
-from pqcinblock.records import Scheme
+from pqcinblock.chains.scenario import SECONDS_PER_YEAR
+from pqcinblock.chains.schemes import blend_of, lead_of, parts_of
+from pqcinblock.core.declarations import ChainDeclaration
+from pqcinblock.core.keys import Values
+from pqcinblock.core.records import Scheme
 from pqcinblock.simulator.chain import CapacityChain, Figures, Row, names_of_broken
 from pqcinblock.simulator.costs import Capacity, Signers, add, times, weighted
 from pqcinblock.simulator.limits import metrics
 from pqcinblock.simulator.limits.costs import LimitsTraffic, tx_costs
 from pqcinblock.simulator.limits.scenario import LimitsScenario
-from pqcinblock.simulator.scenario import SECONDS_PER_YEAR
-from pqcinblock.simulator.schemes import blend_of, lead_of, parts_of
 from pqcinblock.simulator.shared.node import speedup
 from pqcinblock.simulator.shared.worst_time import worst_time
 

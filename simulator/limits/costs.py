@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from pqcinblock.core.records import Scheme
 from pqcinblock.datasets import catalogue
-from pqcinblock.records import Scheme
 from pqcinblock.simulator.costs import Amount, Capacity, add, tightest, times, weighted
 from pqcinblock.simulator.limits.scenario import LimitsScenario
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pqcinblock.declarations import FULL_BLOCK, Metric, MetricChart, TableDeclaration
+from pqcinblock.core.declarations import FULL_BLOCK, Metric, MetricChart, TableDeclaration
 from pqcinblock.simulator import metrics as shared
 
 _METRICS = (

@@ -4,9 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from pqcinblock.datasets import catalogue
-from pqcinblock.limits import MAX_NAME_CHARACTERS
-from pqcinblock.simulator.scenario import (
+from pqcinblock.chains.scenario import (
     CapacityScenario,
     Count,
     NonNegative,
@@ -14,6 +12,8 @@ from pqcinblock.simulator.scenario import (
     Processor,
     Section,
 )
+from pqcinblock.core.limits import MAX_NAME_CHARACTERS
+from pqcinblock.datasets import catalogue
 
 
 class BlockRules(Section):

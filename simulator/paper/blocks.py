@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqcinblock.records import Floats
+from pqcinblock.core.records import Floats
 from pqcinblock.simulator.paper.scenario import (
     GasLimit,
     PaperBitcoinScenario,

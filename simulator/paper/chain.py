@@ -9,10 +9,11 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
+from pqcinblock.core.declarations import ChainDeclaration
+from pqcinblock.core.keys import Values
+from pqcinblock.core.records import Floats, Scheme, SignatureProfile
+from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
-from pqcinblock.declarations import ChainDeclaration
-from pqcinblock.keys import Values
-from pqcinblock.records import Floats, Scheme, SignatureProfile
 from pqcinblock.simulator.chain import Chain, Figures, Samples, by_metric
 from pqcinblock.simulator.metrics import ENERGY
 from pqcinblock.simulator.paper import metrics
@@ -24,7 +25,6 @@ from pqcinblock.simulator.paper.scenario import (
 )
 from pqcinblock.simulator.shared.mining import MinedBlock, Race
 from pqcinblock.simulator.shared.node import VerificationTimes
-from pqcinblock.workload import Workload
 
 ScenarioType = TypeVar("ScenarioType", bound=PaperScenario)
 

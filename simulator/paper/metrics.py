@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pqcinblock.declarations import Caution, ChainDeclaration, Metric
+from pqcinblock.core.declarations import Caution, ChainDeclaration, Metric
 from pqcinblock.simulator import metrics as shared
 
 ARTIFACTS = Metric(

@@ -4,8 +4,8 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from pqcinblock.limits import MAX_BLOCKS, MAX_TX_PER_BLOCK
-from pqcinblock.simulator.scenario import Count, NonNegative, Positive, Scenario, Section, Shares
+from pqcinblock.chains.scenario import Count, NonNegative, Positive, Scenario, Section, Shares
+from pqcinblock.core.limits import MAX_BLOCKS, MAX_TX_PER_BLOCK
 
 
 class Mining(Section):

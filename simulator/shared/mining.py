@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import simpy
 
-from pqcinblock.records import Floats
+from pqcinblock.core.records import Floats
 
 
 @dataclass(eq=False, slots=True)

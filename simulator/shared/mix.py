@@ -7,9 +7,9 @@ from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
-from pqcinblock.records import Floats, Integers
+from pqcinblock.core.records import Floats, Integers
+from pqcinblock.core.workload import Workload
 from pqcinblock.simulator.costs import Costs, CostTable
-from pqcinblock.workload import Workload
 
 
 class Group(NamedTuple, Generic[Costs]):

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from pqcinblock.records import Floats, Integers
-from pqcinblock.simulator.scenario import NetworkSettings
+from pqcinblock.chains.scenario import NetworkSettings
+from pqcinblock.core.records import Floats, Integers
 from pqcinblock.simulator.shared.paths import Places, shortest_paths
 
 BYTES_PER_MBIT = 125_000

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pqcinblock.records import Floats, SignatureProfile, Timing
-from pqcinblock.simulator.scenario import NodeSettings, Processor
+from pqcinblock.chains.scenario import NodeSettings, Processor
+from pqcinblock.core.records import Floats, SignatureProfile, Timing
 
 DRAWS = 1 << 16
 

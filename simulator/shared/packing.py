@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pqcinblock.records import Floats
+from pqcinblock.core.records import Floats
 
 FIRST_STRETCH = 64
 

@@ -2,12 +2,12 @@
 
 from typing import Any, TypeVar
 
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.chains.scenario import MainnetScenario
+from pqcinblock.chains.schemes import parts_of
+from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.datasets.hash_based import worst_factor_of
-from pqcinblock.records import Scheme, SignatureProfile
-from pqcinblock.simulator.conditions import Conditions
 from pqcinblock.simulator.costs import Verification
-from pqcinblock.simulator.scenario import MainnetScenario
-from pqcinblock.simulator.schemes import parts_of
 
 Costs = TypeVar("Costs", bound=Any)
 NO_PROVER = "No prover is published for the scheme, so a hash-based scheme's figures are assumed"

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pqcinblock.core.records import SignatureProfile
 from pqcinblock.datasets.hash_based import worst_factor_of
-from pqcinblock.records import SignatureProfile
 
 # Further out, the samples show interrupts rather than the scheme.
 SLOW_PERCENTILE = 95

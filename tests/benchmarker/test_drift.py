@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 
 import pqcinblock
-from pqcinblock import drift
 from pqcinblock.analysis.compare import compare
 from pqcinblock.benchmarker.turns import take_turns
+from pqcinblock.core import steady_times
+from pqcinblock.core.records import Measurement, Target, Turns
 from pqcinblock.plugin import Variant
-from pqcinblock.records import Measurement, Target, Turns
 from pqcinblock.results.benchmark_notes import benchmark_notes
 from pqcinblock.results.benchmark_tables import benchmark_tables
 from pqcinblock.results.measurements import Benchmark, at_one_speed
@@ -40,7 +40,7 @@ def measured(random, name="T", quiet_ms=0.02, slope=0.5, rounds=8, turns=12, by=
 def test_steady_times_are_those_of_the_quiet_machine_however_far_a_scheme_follows_it(slope):
     random = np.random.default_rng(1)
     runs = at_one_speed([measured(random, slope=slope) for _ in range(100)])
-    timings = [drift.best_timing(run, "verify") for run in runs]
+    timings = [steady_times.best_timing(run, "verify") for run in runs]
     assert np.median([abs(timing.mean_ms / 0.02 - 1) for timing in timings]) < 0.01
     assert np.median([timing.half_width for timing in timings]) < 0.04
     assert np.mean([low < 0.02 < high for low, high in (t.interval_ms for t in timings)]) >= 0.9
@@ -64,21 +64,21 @@ def test_the_baselines_own_slope_is_not_fitted():
     )
     slowdowns = np.concatenate([each.baseline_ms for each in known.turns["verify"]]) / BASELINE_MS
     expected_ms = np.mean(known.samples_ms("verify") / slowdowns.repeat(10))
-    assert drift.best_timing(known, "verify").mean_ms == pytest.approx(expected_ms)
-    assert drift.best_timing(fitted, "verify").mean_ms == pytest.approx(0.02, rel=0.03)
+    assert steady_times.best_timing(known, "verify").mean_ms == pytest.approx(expected_ms)
+    assert steady_times.best_timing(fitted, "verify").mean_ms == pytest.approx(0.02, rel=0.03)
 
 
 def test_a_stall_is_left_out_only_where_the_scheme_cannot_have_caused_it():
     (run,) = at_one_speed([measured(np.random.default_rng(5), slope=0)])
     run.rounds_ms["verify"][2][7] += run.samples_ms("verify").sum()
-    assert drift.best_timing(run, "verify").mean_ms == pytest.approx(0.04, rel=0.03)
+    assert steady_times.best_timing(run, "verify").mean_ms == pytest.approx(0.04, rel=0.03)
     even = replace(run, has_even_work=True)
-    assert drift.best_timing(even, "verify").mean_ms == pytest.approx(0.02, rel=0.03)
+    assert steady_times.best_timing(even, "verify").mean_ms == pytest.approx(0.02, rel=0.03)
 
 
 def test_too_few_turns_leave_the_samples_as_they_are():
     (run,) = at_one_speed([measured(np.random.default_rng(3), rounds=3, turns=5)])
-    assert drift.best_timing(run, "verify").mean_ms == run.samples_ms("verify").mean()
+    assert steady_times.best_timing(run, "verify").mean_ms == run.samples_ms("verify").mean()
 
 
 @pytest.mark.parametrize(("call_ns", "lead_in", "turn_ms"), [(20_000, 1, 4), (1_000_000, 0, 25)])
@@ -109,7 +109,7 @@ def test_a_worker_starts_without_numpy():
 @pytest.mark.parametrize("others_cores", [0, 0.6])
 def test_a_comparison_says_when_a_side_had_a_busy_machine(others_cores):
     quiet = pqcinblock.load(ROOT / "tests/fixtures/format-1")
-    notes = benchmark_notes(Benchmark([], others_cores=others_cores), quiet.typed_manifest)
+    notes = benchmark_notes(Benchmark([], others_cores=others_cores), quiet.manifest)
     tables = {**quiet.tables, "notes": pd.DataFrame({"note": list(notes)})}
     said = " ".join(compare([quiet, replace(quiet, name="later", tables=tables)])[1])
     assert ("busy during later," in said) == bool(others_cores)
@@ -127,7 +127,9 @@ def test_a_small_difference_is_not_trusted_where_the_machines_speed_changed(
     first, second = (measured(random, quiet_ms=ms, slope=0) for ms in (0.02, 0.0216))
     turns = (Turns(t.samples, slowdown * t.baseline_ms) for t in first.turns["verify"])
     second = replace(second, turns={"verify": tuple(turns)})
-    elsewhere = {**stored.manifest, "machine": {**stored.manifest["machine"], "cpu": "Another"}}
+    elsewhere = stored.manifest.model_copy(
+        update={"machine": stored.manifest.machine | {"cpu": "Another"}}
+    )
     manifest = stored.manifest if machine == "same" else elsewhere
     table, warnings = compare(
         [

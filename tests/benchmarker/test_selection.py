@@ -5,8 +5,8 @@ import pytest
 from pqcinblock.benchmarker import providers
 from pqcinblock.benchmarker.selection import Selection
 from pqcinblock.benchmarker.supervisor import Supervisor
+from pqcinblock.core.errors import InputError
 from pqcinblock.datasets import catalogue
-from pqcinblock.errors import InputError
 from pqcinblock.plugin import Variant
 
 

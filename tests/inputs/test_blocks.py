@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pqcinblock.config.workloads import Workloads
+from pqcinblock.core.counts import Spend
+from pqcinblock.core.errors import InputError
 from pqcinblock.datasets import FOLDER
-from pqcinblock.errors import InputError
-from pqcinblock.inputs.block_reader import BlockReader
-from pqcinblock.inputs.blocks import read_blocks
+from pqcinblock.inputs.blocks.block_reader import BlockReader
+from pqcinblock.inputs.blocks.files import read_blocks
 from pqcinblock.simulator.bitcoin.weight import Signing, resigned
-from pqcinblock.transactions import Spend
 from support import DER, PAYMENT, bitcoin_block, bitcoin_tx, chain_of, tables_of
 
 TINY = bitcoin_block(42)

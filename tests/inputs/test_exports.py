@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 import pqcinblock
 from pqcinblock.benchmarker.machine import usable_cores
-from pqcinblock.errors import InputError
-from pqcinblock.inputs.block_reader import BlockReader
-from pqcinblock.inputs.blocks import read_blocks
+from pqcinblock.core.errors import InputError
+from pqcinblock.inputs.blocks.block_reader import BlockReader
+from pqcinblock.inputs.blocks.files import read_blocks
 from support import PAYMENT, bitcoin_block, chain_of, refusal, run
 
 MASK = bytes(range(1, 9))

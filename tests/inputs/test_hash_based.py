@@ -5,8 +5,8 @@ import pytest
 
 import pqcinblock
 from pqcinblock.datasets.hash_based import HashParameters, standard_parameters
-from pqcinblock.inputs.durations import Reading
-from pqcinblock.inputs.schemes import locate, read_schemes
+from pqcinblock.inputs.times.durations import Reading
+from pqcinblock.inputs.times.schemes import locate, read_schemes
 
 FIPS_205 = {
     "128s": (32, 7856),

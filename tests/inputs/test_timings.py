@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcinblock.errors import InputError
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.spreadsheet import guard, unguard
 from pqcinblock.inputs import text
-from pqcinblock.inputs.durations import Reading
-from pqcinblock.inputs.timings import parse_timings
-from pqcinblock.spreadsheet import guard, unguard
+from pqcinblock.inputs.times.durations import Reading
+from pqcinblock.inputs.times.timings import parse_timings
 from support import ROOT
 
 CLEAN = "variant,mean_verify,std_verify\nML-DSA-44,0.25,0.5\nCafé,1.125,0.125\n"

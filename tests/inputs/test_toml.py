@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from pqcinblock.config import scenarios
-from pqcinblock.errors import InputError
-from pqcinblock.inputs.durations import Reading
-from pqcinblock.inputs.schemes import locate, read_schemes
+from pqcinblock.core.errors import InputError
+from pqcinblock.inputs.times.durations import Reading
+from pqcinblock.inputs.times.schemes import locate, read_schemes
 from pqcinblock.pipeline.importing import read_input
 
 SCHEME = '[[scheme]]\nname = "Né"\npublic_key_bytes = 32\nsignature_bytes = 500\nverify_ms = 0.25\n'

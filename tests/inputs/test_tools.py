@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pqcinblock
-from pqcinblock.errors import InputError
-from pqcinblock.inputs.durations import Reading
-from pqcinblock.inputs.timings import parse_timings
+from pqcinblock.core.errors import InputError
+from pqcinblock.inputs.times.durations import Reading
+from pqcinblock.inputs.times.timings import parse_timings
 from support import refusal, run
 
 TIMES_US = {"sign": 125, "verify": 50}

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqcinblock.records import Timing
+from pqcinblock.core.records import Timing
 from pqcinblock.simulator.bitcoin import mempool as mempool_module
 from pqcinblock.simulator.bitcoin.costs import traffic_of
 from pqcinblock.simulator.bitcoin.demand import Demand

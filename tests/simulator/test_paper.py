@@ -4,7 +4,7 @@ import pytest
 
 import pqcinblock
 from pqcinblock.analysis.paper import paper_tables
-from pqcinblock.records import Timing
+from pqcinblock.core.records import Timing
 from pqcinblock.simulator.paper.blocks import count_uncles
 from pqcinblock.simulator.paper.scenario import GasLimit
 from pqcinblock.simulator.shared.mining import MinedBlock

@@ -4,13 +4,13 @@ from btclib.tx import OutPoint, Tx, TxIn, TxOut
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pqcinblock.core.counts import BitcoinCounts, Spend, compact_size_bytes
 from pqcinblock.simulator.bitcoin.weight import ONE_INPUT_TWO_OUTPUTS, Signing, push_bytes, resigned
-from pqcinblock.transactions import BitcoinTx, Spend, compact_size_bytes
 from support import chain_of, profile
 
 
 def plain(inputs, outputs, spend=None):
-    return BitcoinTx(inputs=inputs, outputs=outputs, spends=(spend or Spend(),) * inputs)
+    return BitcoinCounts(inputs=inputs, outputs=outputs, spends=(spend or Spend(),) * inputs)
 
 
 @pytest.mark.parametrize(

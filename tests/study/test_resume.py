@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import pqcinblock
-from pqcinblock.manifest import Manifest
+from pqcinblock.core.manifest import Manifest
 from pqcinblock.results.folder import ResultsFolder
 from support import (
     COMMAND,

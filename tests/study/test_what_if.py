@@ -10,7 +10,7 @@ import pytest
 
 import pqcinblock
 from pqcinblock.config.grids import parse_grid
-from pqcinblock.search import nearest
+from pqcinblock.core.search import nearest
 from support import COMMAND, SMALL_FLAGS, assert_legible, chain_of, profile, run, tables_of
 
 SMALL_RUN = (*SMALL_FLAGS, "--runs-simulator", 2)

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import pqcinblock
+from pqcinblock.core.limits import FIGURE_WIDTHS_IN
 from pqcinblock.datasets import catalogue
-from pqcinblock.limits import FIGURE_WIDTHS_IN
 from pqcinblock.visualizer.charts.benchmark import on_front
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart, curve_charts
 from pqcinblock.visualizer.plots.rendering import draw, pages

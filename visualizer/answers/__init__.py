@@ -8,11 +8,11 @@ import importlib
 import importlib.util
 from typing import Any
 
-from pqcinblock.loaded import Results
+from pqcinblock.core.results import Results
 
 
 def attribute_of(results: Results, attribute: str, default: Any) -> Any:
-    name = f"{__name__}.{results.typed_manifest.kind.replace('-', '_')}"
+    name = f"{__name__}.{results.manifest.kind.replace('-', '_')}"
     module = importlib.import_module(name) if importlib.util.find_spec(name) else None
     return getattr(module, attribute, default)
 

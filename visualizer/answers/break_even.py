@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import AT_EDGE, CAPACITY, FULL_BLOCK, NEVER_BROKEN, Metric
-from pqcinblock.loaded import Results
+from pqcinblock.core.declarations import AT_EDGE, CAPACITY, FULL_BLOCK, NEVER_BROKEN, Metric
+from pqcinblock.core.names import slug
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
-from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
 from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, key_cell, ranged_cell
@@ -44,11 +44,11 @@ class Search:
 
     @property
     def rules(self) -> str:
-        return " and ".join(self.simulated.results.typed_manifest.settings.get("within", ()))
+        return " and ".join(self.simulated.results.manifest.settings.get("within", ()))
 
     @property
     def capacity_sought(self) -> str:
-        target = self.simulated.results.typed_manifest.settings.get("target", 1)
+        target = self.simulated.results.manifest.settings.get("target", 1)
         return "today's capacity" if target == 1 else f"{percent(target)} of today's capacity"
 
     def spelled(self, value: float) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from pqcinblock.core.names import slug
+from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
-from pqcinblock.loaded import Results
-from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
 from pqcinblock.visualizer.tables.sheet import Sheet, plain_sheet
 from pqcinblock.visualizer.wording import OPERATIONS

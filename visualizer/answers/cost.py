@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pqcinblock.loaded import Results
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pqcinblock.declarations import CAPACITY
-from pqcinblock.loaded import Results
+from pqcinblock.core.declarations import CAPACITY
+from pqcinblock.core.results import Results
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, curve_charts
 from pqcinblock.visualizer.scenario_result import by_scenario
 from pqcinblock.visualizer.wording import figure, percent

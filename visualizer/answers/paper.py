@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from pqcinblock.core.results import Results
 from pqcinblock.datasets import PAPER_CREDIT
 from pqcinblock.datasets.profiles import catalogue_entries
 from pqcinblock.datasets.standing import flagged
-from pqcinblock.loaded import Results
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
 from pqcinblock.visualizer.wording import OPERATIONS
@@ -110,7 +110,7 @@ def _selected(table: pd.DataFrame, is_chosen: bool) -> pd.DataFrame:
 
 
 def charts(results: Results) -> Iterator[Chart]:
-    is_chosen = bool(results.typed_manifest.settings.get("sign"))
+    is_chosen = bool(results.manifest.settings.get("sign"))
     times, blocks = (_selected(results.table(name), is_chosen) for name in ("table-v", "table-vi"))
     times = times.assign(panel=times["operation"].map(OPERATIONS) + " (ms)")
     yield bar_chart(

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import FULL_BLOCK
-from pqcinblock.loaded import Results
+from pqcinblock.core.declarations import FULL_BLOCK
+from pqcinblock.core.names import slug
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
-from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panels, bar_chart
 from pqcinblock.visualizer.marks import FAILING, FALLBACK
 from pqcinblock.visualizer.scenario_result import by_scenario

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pqcinblock.loaded import Results
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panels, bar_chart
 from pqcinblock.visualizer.scenario_result import by_scenario

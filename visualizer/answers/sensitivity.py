@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from pqcinblock.loaded import Results
-from pqcinblock.text import slug
+from pqcinblock.core.names import slug
+from pqcinblock.core.results import Results
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Sheet, cell_of, record_row, setting_cell

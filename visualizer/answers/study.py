@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from pqcinblock.declarations import CAPACITY, LOST
-from pqcinblock.loaded import Results
+from pqcinblock.core.declarations import CAPACITY, LOST
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.charts.simulation import simulation_charts as charts
 from pqcinblock.visualizer.ranking import Estimate, firsts, rank

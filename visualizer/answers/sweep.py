@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import Metric
-from pqcinblock.loaded import Results
-from pqcinblock.text import slug
+from pqcinblock.core.declarations import Metric
+from pqcinblock.core.names import slug
+from pqcinblock.core.results import Results
 from pqcinblock.visualizer.charts.chart import (
     SIMULATOR_GRAPHS,
     Chart,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pqcinblock.loaded import Results
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart
 from pqcinblock.visualizer.marks import EXTRAPOLATED

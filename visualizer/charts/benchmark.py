@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from pqcinblock.core.results import Results
 from pqcinblock.datasets import catalogue
-from pqcinblock.loaded import Results
 from pqcinblock.visualizer.charts.chart import Chart, as_panels, bar_chart, curve_charts
 from pqcinblock.visualizer.schemes import (
     at_first_message_size,

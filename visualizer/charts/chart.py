@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import CAPACITY, RANGE_COLUMNS, ChainDeclaration
+from pqcinblock.core.declarations import CAPACITY, RANGE_COLUMNS, ChainDeclaration
 from pqcinblock.visualizer.marks import NO_FIT
 
 BAR_COLUMNS = ["label", "family", "panel", "series", "value", "low", "high", "mark"]

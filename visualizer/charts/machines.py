@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from pqcinblock.loaded import Results
-from pqcinblock.text import slug
+from pqcinblock.core.names import slug
+from pqcinblock.core.results import Results
 from pqcinblock.visualizer.charts.benchmark import timed
 from pqcinblock.visualizer.charts.chart import (
     SIMULATOR_GRAPHS,
@@ -21,7 +21,7 @@ from pqcinblock.visualizer.wording import OPERATIONS
 
 def machine_charts(studies: Sequence[Results]) -> Iterator[Chart]:
     yield from _operations(studies)
-    yield from _blocks([study for study in studies if study.typed_manifest.kind == "study"])
+    yield from _blocks([study for study in studies if study.manifest.kind == "study"])
 
 
 def _times(study: Results) -> pd.DataFrame:

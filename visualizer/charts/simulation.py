@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from pqcinblock.declarations import MetricChart
-from pqcinblock.loaded import Results
+from pqcinblock.core.declarations import MetricChart
+from pqcinblock.core.names import slug
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
-from pqcinblock.text import slug
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
 from pqcinblock.visualizer.schemes import by_level, with_schemes

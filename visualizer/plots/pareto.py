@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
+from pqcinblock.core.records import Floats
 from pqcinblock.datasets import catalogue
-from pqcinblock.records import Floats
 from pqcinblock.visualizer.plots import theme as look
 from pqcinblock.visualizer.plots.theme import Theme
 

@@ -11,8 +11,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
+from pqcinblock.core.limits import FIGURE_WIDTHS_IN
 from pqcinblock.datasets import catalogue
-from pqcinblock.limits import FIGURE_WIDTHS_IN
 from pqcinblock.visualizer.wording import short_number
 
 FONT_PT = 7

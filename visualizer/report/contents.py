@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.mismatches import mismatches
+from pqcinblock.core.names import listed, slug
+from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged, standing_of
-from pqcinblock.declarations import TableDeclaration
-from pqcinblock.loaded import Results
-from pqcinblock.mismatches import mismatches
-from pqcinblock.text import listed, slug
 from pqcinblock.visualizer.answers import attribute_of, part_of
 from pqcinblock.visualizer.charts.benchmark import benchmark_charts
 from pqcinblock.visualizer.charts.chart import Chart
@@ -78,7 +78,7 @@ def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
 
 @lru_cache(maxsize=8)
 def sheets_of(results: Results) -> list[Sheet]:
-    manifest = results.typed_manifest
+    manifest = results.manifest
     sheets = [*benchmark.time_sheets(results), *part_of(results, "sheets")]
     of_chains = (table for chain in manifest.chains for table in chain.tables)
     for declared in (*manifest.tables, *benchmark.PLAIN_TABLES, *of_chains, SCHEMES, MISSING):
@@ -103,11 +103,11 @@ def _security_notes(results: Results) -> Iterator[str]:
 def _notes(results: Results) -> Iterator[str]:
     for failure in results.failures.to_dict("records"):
         yield f"{FAILURE_PREFIX}{failure['variant'] or failure['provider']}: {failure['reason']}"
-    if results.typed_manifest.settings.get("quick"):
+    if results.manifest.settings.get("quick"):
         yield "This is a --quick run: it has fewer samples, nodes and replications than a full one."
     yield from results.table("notes").get("note", [])
     yield from _security_notes(results)
-    manifest = results.typed_manifest
+    manifest = results.manifest
     scenarios: dict[tuple[str, str], list[str]] = {}
     for scenario in manifest.scenarios:
         chain = manifest.declaration(scenario.chain, scenario.name)
@@ -119,7 +119,7 @@ def _notes(results: Results) -> Iterator[str]:
 
 def _manifests(results: Results) -> dict[str, Any]:
     """Its own, then those of the results that it was made from."""
-    return {results.name: results.manifest} | results.typed_manifest.sources
+    return {results.name: results.manifest.as_dict()} | results.manifest.sources
 
 
 def _filterable(results: Results) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -142,7 +142,7 @@ def page_of(studies: Sequence[Results]) -> Page:
         for sheet in sheets_of(study)
     ]
     title = "Benchmark results"
-    if chains := sorted({c.title for study in studies for c in study.typed_manifest.chains}):
+    if chains := sorted({c.title for study in studies for c in study.manifest.chains}):
         title = f"What post-quantum signatures would do to {joined(chains, most=6)}"
     return Page(
         title=attribute_of(studies[0], "TITLE", title),
@@ -151,7 +151,7 @@ def page_of(studies: Sequence[Results]) -> Page:
         notes=[*mismatches(studies), *(signed(s, note) for s in studies for note in _notes(s))],
         manifests={name: m for study in studies for name, m in _manifests(study).items()},
         tables_folder=attribute_of(studies[0], "TABLES_FOLDER", Page.tables_folder),
-        studies=[study.typed_manifest for study in studies],
+        studies=[study.manifest for study in studies],
         schemes={variant: own for study in studies for variant, own in _filterable(study)},
     )
 

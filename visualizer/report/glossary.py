@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from pqcinblock.core.declarations import CAPACITY, ChainDeclaration
+from pqcinblock.core.manifest import Manifest, StoredScenario
+from pqcinblock.core.names import slug
 from pqcinblock.datasets import scenario_files
 from pqcinblock.datasets.scenario_notes import notes_of
-from pqcinblock.declarations import CAPACITY, ChainDeclaration
-from pqcinblock.manifest import Manifest, StoredScenario
-from pqcinblock.text import slug
 from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE
 from pqcinblock.visualizer.wording import setting_of
 

@@ -15,9 +15,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
+from pqcinblock.core.manifest import Manifest
+from pqcinblock.core.spreadsheet import guard
 from pqcinblock.datasets import PAPER_CREDIT
-from pqcinblock.manifest import Manifest
-from pqcinblock.spreadsheet import guard
 from pqcinblock.visualizer.report import glossary, what_if
 from pqcinblock.visualizer.tables.sheet import Sheet
 

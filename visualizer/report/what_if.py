@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pqcinblock.declarations import CAPACITY, FULL_BLOCK, LOST
+from pqcinblock.core.declarations import CAPACITY, FULL_BLOCK, LOST
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.scenario_result import ScenarioResult
 from pqcinblock.visualizer.tables.simulation import KEPT

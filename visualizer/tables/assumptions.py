@@ -1,6 +1,6 @@
 """The scenario values that are assumed or calibrated, with their plausible ranges."""
 
-from pqcinblock.loaded import Results
+from pqcinblock.core.results import Results
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, setting_cell
 
 
@@ -17,7 +17,7 @@ def assumptions_sheet(results: Results) -> Sheet:
             },
             scenario.chain,
         )
-        for scenario in results.typed_manifest.scenarios
+        for scenario in results.manifest.scenarios
         for key, entry in {e["key"]: e for e in scenario.values.get("plausible", ())}.items()
     ]
     caption = "`pqcinblock sensitivity` shows how far each moves a result."

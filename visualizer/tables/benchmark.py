@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.results import Results
 from pqcinblock.datasets import catalogue
-from pqcinblock.declarations import TableDeclaration
-from pqcinblock.loaded import Results
 from pqcinblock.visualizer.schemes import measured
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
 from pqcinblock.visualizer.wording import OPERATIONS

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pqcinblock.declarations import RANGE_COLUMNS, ChainDeclaration, Metric
-from pqcinblock.text import slug
+from pqcinblock.core.declarations import RANGE_COLUMNS, ChainDeclaration, Metric
+from pqcinblock.core.names import slug
 from pqcinblock.visualizer.ranking import Estimate
 from pqcinblock.visualizer.wording import figure, setting, setting_of, span
 

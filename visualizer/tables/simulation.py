@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from pqcinblock.declarations import CAPACITY, Metric
-from pqcinblock.loaded import Results
+from pqcinblock.core.declarations import CAPACITY, Metric
+from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
 from pqcinblock.visualizer.schemes import schemes_of

@@ -1,0 +1,1 @@
+"""Ethereum's transactions, their gas, and the designs that would carry another scheme."""

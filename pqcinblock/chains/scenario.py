@@ -1,0 +1,218 @@
+"""The parts of a scenario that several models share. The values live in datasets/scenarios."""
+
+import json
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from pqcinblock.core.errors import BadValueError, first_problem
+from pqcinblock.core.keys import Values, flatten, nest
+from pqcinblock.core.limits import (
+    MAX_BLOCKS,
+    MAX_NODES,
+    MAX_REPLICATIONS,
+    MAX_SIZE_BYTES,
+    MAX_THREADS,
+    MAX_TIME_MS,
+)
+
+Positive = Annotated[float, Field(ge=1e-6, le=1e12)]
+NonNegative = Annotated[float, Field(ge=0, le=1e12)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Spread = Annotated[float, Field(ge=0, le=5)]
+Count = Annotated[int, Field(ge=0, le=10**12)]
+BlockCount = Annotated[int, Field(ge=0, le=MAX_BLOCKS)]
+Shares = Annotated[tuple[Positive, ...], Field(min_length=1, max_length=1000)]
+Prerequisites = dict[str, tuple[tuple[Any, ...], tuple[str, ...]]]
+"""A key -> the values that it must have, and the keys that matter only then."""
+IDENTITY = ("name", "chain", "model", "title", "caveat", "source", "plausible")
+SECONDS_PER_DAY = 86_400
+SECONDS_PER_MONTH = 30 * SECONDS_PER_DAY
+SECONDS_PER_YEAR = 365 * SECONDS_PER_DAY
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Plausible(Section):
+    """The range of a value that is assumed or calibrated."""
+
+    key: str
+    low: int | float
+    high: int | float
+    reason: str
+
+
+class Scenario(Section):
+    name: str
+    chain: str
+    model: str
+    replications: int = Field(ge=1, le=MAX_REPLICATIONS)
+    caveat: str = ""
+    source: str = ""
+    """Where it was proposed, if it is a published proposal."""
+    plausible: tuple[Plausible, ...] = ()
+    prerequisites: ClassVar[Prerequisites] = {}
+
+    @classmethod
+    def from_values(cls, values: Values) -> Self:
+        """Raises BadValueError, which names the key."""
+        try:
+            return cls(**nest({key: _as_choice(key, value) for key, value in values.items()}))
+        except ValidationError as error:
+            raise BadValueError(*first_problem(error)) from error
+
+    @classmethod
+    def key_names(cls) -> list[str]:
+        names = []
+        for name, field in cls.model_fields.items():
+            inner = getattr(field.annotation, "model_fields", None)
+            names += [f"{name}.{key}" for key in inner] if inner else [name]
+        return names
+
+    def changed(self, changes: Values) -> Self:
+        return self.from_values(self.all_values() | changes)
+
+    def ends_of(self, key: str) -> tuple[float, float] | None:
+        """Of the key's plausible range. A later entry replaces an earlier one."""
+        return {each.key: (each.low, each.high) for each in self.plausible}.get(key)
+
+    def all_values(self) -> Values:
+        return flatten(self.model_dump(mode="json"))
+
+    def values(self) -> Values:
+        """Those that a user may change."""
+        return {key: value for key, value in self.all_values().items() if key not in IDENTITY}
+
+    @property
+    def capacity_keys(self) -> tuple[str, ...]:
+        """The keys that a designer would raise to win capacity back."""
+        return ()
+
+    @property
+    def named_schemes(self) -> dict[str, tuple[str, ...]]:
+        """Key -> the schemes that its value names. They must be in the run."""
+        return {}
+
+    def why_idle(self, key: str) -> str:
+        """Empty, unless another value leaves this key with nothing to do."""
+        for needed, (values, patterns) in self.prerequisites.items():
+            if (
+                any(fnmatchcase(key, each) for each in patterns)
+                and self.values()[needed] not in values
+            ):
+                return f"it needs {needed} = {' or '.join(map(json.dumps, values))}"
+        return ""
+
+    @property
+    def block_files(self) -> tuple[str, ...]:
+        """The user's own blocks, in place of the built-in workload."""
+        return ()
+
+
+def _as_choice(key: str, value: Any) -> Any:
+    """Text inside a section is one of its key's named choices, in any letter case."""
+    return value.strip().casefold() if "." in key and isinstance(value, str) else value
+
+
+class Processor(Section):
+    threads: int = Field(ge=1, le=MAX_THREADS)
+    thread_efficiency: Fraction
+    measured_scaling: bool
+    speed: Positive
+
+
+class NodeSettings(Processor):
+    speed_spread: Spread
+
+
+class NetworkSettings(Section):
+    nodes: int = Field(ge=2, le=MAX_NODES)
+    peers: int = Field(ge=1, le=64)
+    latency_factor: NonNegative
+    bandwidth_factor: Positive
+    bandwidth_spread: Spread
+    region_shares: Shares
+    download_mbit_s: tuple[Positive, ...]
+    upload_mbit_s: tuple[Positive, ...]
+    latency_ms: tuple[tuple[NonNegative, ...], ...]
+
+    @model_validator(mode="after")
+    def _one_figure_for_each_region(self) -> Self:
+        rows = (self.download_mbit_s, self.upload_mbit_s, self.latency_ms, *self.latency_ms)
+        if any(len(row) != len(self.region_shares) for row in rows):
+            raise ValueError("needs bandwidths and latencies for each of its region_shares")
+        return self
+
+
+class WorkloadSettings(Section):
+    blocks: tuple[str, ...]
+
+
+def _as_several(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_several)]
+
+
+class SchemeChanges(Section):
+    """In place of each post-quantum scheme's own figure, unless 0."""
+
+    public_key_bytes: int = Field(ge=0, le=MAX_SIZE_BYTES)
+    signature_bytes: int = Field(ge=0, le=MAX_SIZE_BYTES)
+    verify_ms: float = Field(ge=0, le=MAX_TIME_MS)
+
+
+class MixSettings(Section):
+    schemes: Names
+    shares: Fraction | tuple[Fraction, ...]
+
+    @property
+    def by_scheme(self) -> dict[str, float]:
+        return dict(zip(self.schemes, _as_several(self.shares), strict=False))
+
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        shares = _as_several(self.shares)
+        if (self.schemes or any(shares)) and len(shares) != len(set(self.schemes)):
+            raise ValueError("needs one of its shares for each of its schemes")
+        if sum(shares) > 1 + 1e-9:
+            raise ValueError("has shares that add up to more than 1")
+        return self
+
+
+class Aggregation(Section):
+    mode: Literal["none", "block-proof"]
+    proof_bytes: int = Field(ge=0, le=MAX_SIZE_BYTES)
+    verify_ms: NonNegative
+    prove_signatures_per_s: Positive
+
+    @property
+    def is_on(self) -> bool:
+        return self.mode != "none"
+
+
+class CapacityScenario(Scenario):
+    adoption: Fraction
+    hybrid: bool
+    scheme: SchemeChanges
+    mix: MixSettings
+
+    @property
+    def named_schemes(self) -> dict[str, tuple[str, ...]]:
+        return {"mix.schemes": self.mix.schemes}
+
+
+class MainnetScenario(CapacityScenario):
+    blocks: int = Field(ge=1, le=MAX_BLOCKS)
+    aggregation: Aggregation
+    network: NetworkSettings
+    node: NodeSettings
+    workload: WorkloadSettings
+
+    @property
+    def block_files(self) -> tuple[str, ...]:
+        return self.workload.blocks

@@ -1,0 +1,74 @@
+"""A scheme as a scenario has it: with changed figures, or mixed with others."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.chains.scenario import SchemeChanges
+from pqcinblock.core.records import Scheme, SignatureProfile, Timing
+from pqcinblock.datasets.profiles import canonical_name
+
+OWN_FIGURES = {
+    "scheme.public_key_bytes": lambda profile: profile.whole_sizes[0],
+    "scheme.signature_bytes": lambda profile: profile.whole_sizes[1],
+    "scheme.verify_ms": lambda profile: profile.verify.mean_ms,
+}
+
+
+class Part(NamedTuple):
+    profile: SignatureProfile
+    share: float
+    """Of the transactions that have left today's signatures."""
+
+
+def is_named(name: str, profile: SignatureProfile) -> bool:
+    return canonical_name(name).casefold() in (profile.name.casefold(), profile.variant.casefold())
+
+
+def _changed(profile: SignatureProfile, changes: SchemeChanges) -> SignatureProfile:
+    if not (changes.public_key_bytes or changes.signature_bytes or changes.verify_ms):
+        return profile
+    return replace(
+        profile,
+        variant="",  # It is no longer the set that a proposal prices.
+        public_key_bytes=changes.public_key_bytes or profile.public_key_bytes,
+        signature_bytes=changes.signature_bytes or profile.signature_bytes,
+        verify=Timing(changes.verify_ms) if changes.verify_ms else profile.verify,
+    )
+
+
+def parts_of(conditions: Conditions[Any, Any], scheme: Scheme) -> list[Part]:
+    """The scheme itself comes first. Today's has no parts."""
+    if scheme is None or scheme.status == "classical":
+        return [Part(scheme, 1.0)] if scheme else []
+    scenario = conditions.scenario
+    others = [Part(conditions.others[n], share) for n, share in scenario.mix.by_scheme.items()]
+    rest = max(0.0, 1 - sum(part.share for part in others))
+    return [Part(_changed(scheme, scenario.scheme), rest), *(part for part in others if part.share)]
+
+
+def lead_of(conditions: Conditions[Any, Any], scheme: SignatureProfile) -> SignatureProfile:
+    return parts_of(conditions, scheme)[0].profile
+
+
+def blend_of(conditions: Conditions[Any, Any], scheme: Scheme) -> Scheme:
+    """One profile with the times of the whole mix."""
+    if len(parts := parts_of(conditions, scheme)) < 2:
+        return parts[0].profile if parts else None
+    shares = np.array([part.share for part in parts])
+    means, deviations, signing = np.array(
+        [(p.verify.mean_ms, p.verify.std_ms, p.sign_ms) for p, _ in parts]
+    ).T
+    mean_ms = float(shares @ means)
+    std_ms = float(np.sqrt(shares @ (deviations**2 + (means - mean_ms) ** 2)))
+    sign = Timing(float(shares @ signing))
+    powers = [p.verify_watts or np.nan for p, _ in parts]
+    watts = float(shares * means @ powers / (mean_ms or np.nan))
+    return replace(
+        parts[0].profile,
+        verify=Timing(mean_ms, std_ms),
+        sign=sign,
+        verify_watts=watts if watts > 0 else None,
+    )

@@ -1,0 +1,1 @@
+"""What every layer shares: records, declarations, the manifest, statistics, errors and limits."""

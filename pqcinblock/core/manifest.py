@@ -1,0 +1,122 @@
+"""manifest.json: what a results folder was asked to hold. docs/results.md describes it."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from pqcinblock.core.declarations import ChainDeclaration, TableDeclaration
+from pqcinblock.core.keys import Values, flatten
+from pqcinblock.core.records import Failure, Target
+
+FORMAT_VERSION = 2
+Task = Literal["round", "scaling", "memory", "energy", "tls", "crowding"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class StoredProvider(Record):
+    location: str
+    environment: dict[str, str]
+
+
+class StoredScenario(Record):
+    """The chain's own keys are its further fields."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    chain: str
+    model: str
+    replications: int
+    caveat: str = ""
+
+    @cached_property
+    def values(self) -> Values:
+        return flatten(self.model_dump())
+
+
+class Override(Record):
+    """One value that `--set` changed."""
+
+    key: str
+    """As the user wrote it."""
+    chain: str
+    scenario: str
+    was: Any
+
+
+class PlannedMeasurement(Record):
+    name: str
+    target: int | None
+    """Its place in the manifest's `targets`; None for a task that is of no one variant."""
+    task: Task
+    round: int
+
+
+class PlannedSimulation(Record):
+    name: str
+    chain: str
+    scenario: str
+    variants: tuple[str, ...]
+
+
+class PlannedUnits(Record):
+    """The only units that are ever read. All but the benchmark's are listed once it has ended."""
+
+    benchmark: tuple[PlannedMeasurement, ...] = ()
+    simulator: tuple[PlannedSimulation, ...] = ()
+    tables: dict[str, str] = {}
+    """A table's name -> its unit's."""
+
+
+class Manifest(Record):
+    format_version: int = FORMAT_VERSION
+    kind: str
+    """The command that made the folder; `study` if it had none."""
+    pqcinblock: str
+    created: str = ""
+    command: str = ""
+    seed: int | None = None
+    settings: dict[str, Any] = {}
+    machine: dict[str, Any] = {}
+    imported_machines: dict[str, dict[str, Any]] = {}
+    """For each input, the machine that took its times; empty if it does not say."""
+    providers: dict[str, StoredProvider] = {}
+    hash_step_ns: tuple[float, ...] = ()
+    """For SHA-256, SHA-512 and SHAKE256, if a hash-based scheme is measured."""
+    input_sha256: dict[str, str] = {}
+    scenarios: tuple[StoredScenario, ...] = ()
+    overrides: tuple[Override, ...] = ()
+    chains: tuple[ChainDeclaration, ...] = ()
+    tables: tuple[TableDeclaration, ...] = ()
+    """The question's own."""
+    targets: tuple[Target, ...] = ()
+    notices: tuple[str, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    sources: dict[str, dict[str, Any]] = {}
+    """For a command that works from saved results, their manifests by name."""
+    units: PlannedUnits = PlannedUnits()
+
+    def subject_of(self, unit: PlannedMeasurement) -> str:
+        return unit.task if unit.target is None else self.targets[unit.target].variant.name
+
+    def scenario(self, chain: str, name: str) -> StoredScenario:
+        return next(s for s in self.scenarios if (s.chain, s.name) == (chain, name))
+
+    def declaration(self, chain: str, scenario_name: str) -> ChainDeclaration:
+        model = self.scenario(chain, scenario_name).model
+        return next(d for d in self.chains if (d.chain, d.model) == (chain, model))
+
+    @property
+    def capacity_scenarios(self) -> list[StoredScenario]:
+        return [s for s in self.scenarios if self.declaration(s.chain, s.name).has_capacity]
+
+    def __getitem__(self, key: str) -> Any:
+        """Users' programs go by the keys of manifest.json, which outlast these classes."""
+        return self.as_dict()[key]
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")

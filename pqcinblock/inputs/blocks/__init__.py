@@ -1,0 +1,1 @@
+"""Reads blocks and transactions of either chain."""

@@ -1,0 +1,71 @@
+"""Turns times, rates and cycles into milliseconds, and doubts those that are not credible."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.names import listed
+from pqcinblock.core.records import SignatureProfile
+from pqcinblock.inputs.times.headings import CYCLES_PER_UNIT, MS_PER_UNIT, RATE
+
+# Published verifications take from about 10 us on a server to a second on a microcontroller.
+USUAL_MS = (1e-3, 1e3)
+CREDIBLE_MS = (5e-4, 1e4)
+# No published computer takes this long for its fastest scheme, but every simulated block does.
+SUSPECT_MS = 1.0
+NEEDS_CLOCK = "is in cycles; give the processor's clock rate with --clock-ghz"
+Notice = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a reader of times needs besides its file."""
+
+    notice: Notice
+    clock_ghz: float | None = None
+    mappings: Sequence[str] = ()
+    """As --map gives them."""
+
+    def can_convert(self, unit: str) -> bool:
+        return unit not in CYCLES_PER_UNIT or self.clock_ghz is not None
+
+    def as_ms(self, values: Any, unit: str) -> Any:
+        """With no unit, they are milliseconds already."""
+        if unit == RATE:
+            with np.errstate(divide="ignore"):
+                return np.divide(1e3, values)
+        if unit in CYCLES_PER_UNIT:
+            return values * CYCLES_PER_UNIT[unit] / ((self.clock_ghz or np.nan) * 1e6)
+        scale = MS_PER_UNIT.get(unit, 1.0)
+        # Dividing keeps 61.5 us the same float as 0.0615 ms more often than multiplying does.
+        return values * scale if scale >= 1 else values / round(1 / scale)
+
+
+def _outside(profiles: Sequence[SignatureProfile], bounds: tuple[float, float]) -> list[str]:
+    times = ((profile.name, profile.verify.mean_ms) for profile in profiles)
+    return [
+        f"{name} ({ms:,.6g} ms)" for name, ms in times if ms and not bounds[0] <= ms < bounds[1]
+    ]
+
+
+def question_times(
+    profiles: Sequence[SignatureProfile], path: Path, notice: Notice, bare_heading: str = ""
+) -> None:
+    """`bare_heading` is the verification's heading, if it gives no unit."""
+    if bare_heading and (wild := _outside(profiles, CREDIBLE_MS)):
+        examples = ", ".join(f"{bare_heading}_{unit}" for unit in ("ms", "us", "s", "cycles", RATE))
+        raise InputError(
+            f"{path}: {bare_heading} has no unit, and the verification of {wild[0]} is not "
+            f"credible; put the unit in the heading: {examples}"
+        )
+    if odd := _outside(profiles, USUAL_MS):
+        notice(f"{path}: check the unit; verification is unusual for {listed(odd)}.")
+    elif bare_heading and min(profile.verify.mean_ms for profile in profiles) > SUSPECT_MS:
+        notice(
+            f"{path}: every time is over {SUSPECT_MS:g} ms. With no unit in the heading, they must "
+            "be in ms and per signature, not per block."
+        )

@@ -1,0 +1,201 @@
+"""Schemes that have no implementation yet, given by their sizes and times or parameters."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from pqcinblock.algorithms.hash_rates import hash_rates
+from pqcinblock.core.errors import InputError, did_you_mean, first_problem
+from pqcinblock.core.limits import MAX_SIZE_BYTES, MAX_TIME_MS
+from pqcinblock.core.records import SignatureProfile, Timing
+from pqcinblock.datasets import FOLDER, catalogue
+from pqcinblock.datasets.hash_based import HashParameters
+from pqcinblock.datasets.profiles import canonical_name, complete
+from pqcinblock.inputs.table import column_key
+from pqcinblock.inputs.text import TomlFile, is_toml, read_bytes
+from pqcinblock.inputs.times.durations import NEEDS_CLOCK, Reading, question_times
+from pqcinblock.inputs.times.headings import meaning
+from pqcinblock.inputs.times.timings import parse_timings
+from pqcinblock.plugin import STATUSES, check_name
+
+EXAMPLES = FOLDER / "schemes"
+Milliseconds = Annotated[float, Field(ge=0, le=MAX_TIME_MS)]
+Bytes = Annotated[float, Field(ge=0, le=MAX_SIZE_BYTES)]
+
+
+MOST_TREE_HEIGHT = 40
+Model = TypeVar("Model", bound=BaseModel)
+HASH_KEYS = {field.name for field in fields(HashParameters)}
+Small = Annotated[int, Field(ge=0, le=1000)]
+
+
+class SchemeEntry(BaseModel):
+    """A hash-based scheme may give its parameters in place of its sizes and times."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    name: str
+    public_key_bytes: Bytes | None = None
+    signature_bytes: Bytes | None = None
+    verify_ms: Milliseconds | None = None
+    verify_std_ms: Milliseconds = 0
+    sign_ms: Milliseconds | None = None
+    n: int | None = Field(default=None, ge=8, le=64)
+    h: Small | None = None
+    d: int = Field(default=1, ge=1, le=1000)
+    a: int = Field(default=0, ge=0, le=40)
+    k: Small = 0
+    w: int = Field(default=16, ge=2, le=1 << 16)
+    hash: Literal["sha2", "shake"] = "sha2"
+    checksum: bool = True
+    extra_key_bytes: Small = 0
+    extra_signature_bytes: Small = 0
+    family: str = ""
+    level: Literal[1, 2, 3, 4, 5] | None = None
+    status: str = "unrated"
+    note: str = ""
+
+    @field_validator("status")
+    @classmethod
+    def _known(cls, status: str) -> str:
+        if status not in STATUSES:
+            raise ValueError(f"should be one of {', '.join(STATUSES)}")
+        return status
+
+    @field_validator("name")
+    @classmethod
+    def _printable(cls, name: str) -> str:
+        check_name(name)
+        return name
+
+
+def locate(name: str) -> Path:
+    """A scheme file, or the shipped example of that name."""
+    examples = {path.stem: path for path in sorted(EXAMPLES.glob("*.toml"))}
+    if Path(name).exists() and not Path(name).is_dir():
+        return Path(name).resolve()
+    if name.casefold() in examples:
+        return examples[name.casefold()]
+    hint = did_you_mean(name, examples)
+    raise InputError(f"--scheme {name}: no such file{hint}; the examples are {', '.join(examples)}")
+
+
+def read_schemes(path: Path, reading: Reading) -> list[SignatureProfile]:
+    if not is_toml(path):
+        return parse_timings(read_bytes(path), path, reading, origin="unmeasured")
+    file = TomlFile(path)
+    entries, scaled_by = file.values, None
+    if "scheme" in entries and set(entries) <= {"scheme", "measured_with"}:
+        if "measured_with" in entries:
+            reading, scaled_by = _other_machine(file, reading)
+        entries = entries["scheme"]
+    profiles, line = [], 0
+    for entry in entries if isinstance(entries, list) else [entries]:
+        line = file.line_of(r"^\s*\[+\s*scheme\s*\]", line)
+        profile = _profile(_validated(file, entry, line, reading))
+        profiles.append(replace(profile, scaled_by=scaled_by))
+    question_times(profiles, path, reading.notice)
+    return profiles
+
+
+class MeasuredWith(BaseModel):
+    """A variant of ours that the file's machine timed too."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    variant: str
+    clock_ghz: float | None = Field(default=None, gt=0)
+    verify_ms: float = Field(gt=0, le=MAX_TIME_MS)
+
+
+def _other_machine(file: TomlFile, reading: Reading) -> tuple[Reading, tuple[str, float]]:
+    line, given = file.line_of(r"^\s*\[\s*measured_with"), file.values["measured_with"]
+    if (
+        isinstance(given, dict)
+        and type(given.get("clock_ghz")) in (int, float)
+        and given["clock_ghz"] > 0
+    ):
+        reading = replace(reading, clock_ghz=given["clock_ghz"])
+    anchor = _as_model(MeasuredWith, file, given, line, reading)
+    if (entry := catalogue.find(anchor.variant)) is None:
+        place = file.place_of("variant", line)
+        raise InputError(f"{place}: {anchor.variant} is not a variant of --list-sign")
+    return reading, (entry.variant.name, anchor.verify_ms)
+
+
+def _validated(file: TomlFile, entry: Any, line: int, reading: Reading) -> SchemeEntry:
+    scheme = _as_model(SchemeEntry, file, entry, line, reading)
+    is_hash_based = bool(scheme.model_fields_set & HASH_KEYS)
+    needed = ("n", "h") if is_hash_based else ("public_key_bytes", "signature_bytes", "verify_ms")
+    if key := next((key for key in needed if getattr(scheme, key) is None), None):
+        raise InputError(f"{file.place_of(key, line)}: {key} is missing")
+    if is_hash_based and (scheme.h or 0) > MOST_TREE_HEIGHT * scheme.d and scheme.k:
+        raise InputError(
+            f"{file.place_of('h', line)}: no signer can build a tree that high; raise d"
+        )
+    return scheme
+
+
+def _as_model(model: type[Model], file: TomlFile, entry: Any, line: int, reading: Reading) -> Model:
+    if not isinstance(entry, dict):
+        raise InputError(f"{file.place_of('scheme')}: each scheme is a [[scheme]] table")
+    values = {}
+    for key, value in entry.items():
+        name = "name" if key == "variant" and model is SchemeEntry else key
+        timed = meaning(column_key(key))
+        if (
+            timed
+            and timed.subject in ("sign", "verify")
+            and timed.unit
+            and type(value) in (int, float)
+        ):
+            if not reading.can_convert(timed.unit):
+                raise InputError(f"{file.place_of(key, line)}: {key} {NEEDS_CLOCK}")
+            name = f"{timed.subject}_std_ms" if timed.moment == "std" else f"{timed.subject}_ms"
+            value = float(reading.as_ms(value, timed.unit))
+        if name not in model.model_fields or name in values:
+            hint = did_you_mean(key, model.model_fields)
+            raise InputError(f"{file.place_of(key, line)}: unknown or repeated key {key!r}{hint}")
+        values[name] = value
+    try:
+        return model(**values)
+    except ValidationError as error:
+        key, cause = first_problem(error)
+        raise InputError(f"{file.place_of(key, line)}: {key} {cause}") from error
+
+
+def _from_parameters(entry: SchemeEntry, parameters: HashParameters) -> SchemeEntry:
+    """Fills in the sizes and times that the entry does not give."""
+    rates, hashes = hash_rates(), parameters.verifying()
+    derived: dict[str, Any] = {
+        "public_key_bytes": parameters.public_key_bytes,
+        "signature_bytes": parameters.signature_bytes,
+        "verify_ms": hashes.time_ms(rates.step_ns),
+        "sign_ms": parameters.signing().time_ms(rates.step_ns) if parameters.k else None,
+    }
+    derived = {key: value for key, value in derived.items() if getattr(entry, key) is None}
+    if "verify_ms" in derived:
+        basis = f"derived time: {sum(hashes):,.0f} compressions, at the rate of {rates.method}"
+        derived["note"] = "; ".join(filter(None, [entry.note, basis]))
+    return entry.model_copy(update=derived)
+
+
+def _profile(entry: SchemeEntry) -> SignatureProfile:
+    parameters = HashParameters(**entry.model_dump(include=HASH_KEYS)) if entry.n else None
+    entry = _from_parameters(entry, parameters) if parameters else entry
+    profile = SignatureProfile(
+        name=canonical_name(entry.name),
+        verify=Timing(entry.verify_ms or 0, entry.verify_std_ms),
+        sign=None if entry.sign_ms is None else Timing(entry.sign_ms),
+        worst_factor=parameters.worst_factor if parameters else None,
+        public_key_bytes=entry.public_key_bytes,
+        signature_bytes=entry.signature_bytes,
+        family=entry.family,
+        level=entry.level,
+        status=entry.status,
+        origin="unmeasured",
+        note=entry.note,
+    )
+    return complete(profile)
