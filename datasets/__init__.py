@@ -3,6 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from pqcinblock.datasets.scenario_file import read_built_in
+
 FOLDER = Path(__file__).parent
 WORKLOADS = FOLDER / "workloads"
 SCENARIOS = FOLDER / "scenarios"
@@ -23,10 +25,13 @@ def built_in_chains() -> list[str]:
     return sorted({chain for _, chain in scenario_files()})
 
 
-@cache
+def scenario_descriptions() -> dict[Path, str]:
+    """Each built-in scenario's file, and a sentence that says what it is."""
+    return {path: read_built_in(path).description for path in scenario_files().values()}
+
+
 def proposal_names() -> tuple[str, ...]:
     """The scenarios that give a `source`: the designs that people have proposed."""
-    texts = (
-        (name, path.read_text(encoding="utf-8")) for (name, _), path in scenario_files().items()
-    )
-    return tuple(dict.fromkeys(name for name, text in texts if "\nsource = " in text))
+    files = scenario_files().items()
+    names = [name for (name, _), path in files if "source" in read_built_in(path).values]
+    return tuple(dict.fromkeys(names))

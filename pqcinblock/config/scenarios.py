@@ -1,16 +1,15 @@
 """Loads scenarios, built in or the user's."""
 
-import tomllib
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from pqcinblock.chains.scenario import IDENTITY, Scenario
 from pqcinblock.config.overrides import BLOCKS_KEY, TABLE_KEY, absolute_paths, names_a_table_file
 from pqcinblock.config.settings import DEFAULT_CHAINS, Settings, names_a_file
 from pqcinblock.core.errors import BadValueError, InputError, did_you_mean
-from pqcinblock.core.keys import Values, flatten
+from pqcinblock.core.keys import Values
 from pqcinblock.datasets import SCENARIOS, built_in_chains, proposal_names, scenario_files
+from pqcinblock.datasets.scenario_file import ScenarioFile, extended, read_built_in
 from pqcinblock.inputs.text import TomlFile
 from pqcinblock.simulator import registry
 
@@ -29,19 +28,6 @@ def built_in_names() -> list[str]:
     return sorted({name for name, _ in scenario_files()})
 
 
-@cache
-def _read(stem: str) -> Values:
-    values = flatten(tomllib.loads((SCENARIOS / f"{stem}.toml").read_text(encoding="utf-8")))
-    return _over(_read(values.pop("extends")) if "extends" in values else {}, values)
-
-
-def _over(base: Values, own: Values) -> Values:
-    """Plausible ranges are added to the base's; all other values replace its."""
-    if not isinstance(own.get("plausible"), list):
-        return base | own
-    return base | own | {"plausible": [*base.get("plausible", []), *own["plausible"]]}
-
-
 def proposal_changes(chain: str) -> dict[str, Values]:
     """For each published proposal, how it differs from the chain's `mainnet`."""
     usual = _built_in(USUAL_BASE, chain, quick=False) or {}
@@ -55,7 +41,7 @@ def proposal_changes(chain: str) -> dict[str, Values]:
 def _built_in(name: str, chain: str, quick: bool) -> Values | None:
     if (name, chain) not in scenario_files():
         return None
-    values = dict(_read(f"{name}-{chain}"))
+    values = dict(read_built_in(scenario_files()[name, chain]).values)
     for key in [key for key in values if key.startswith(QUICK_PREFIX)]:
         smaller = values.pop(key)
         if quick:
@@ -69,7 +55,7 @@ class _UserFile:
     def __init__(self, path: Path, quick: bool) -> None:
         self._file, self._quick = TomlFile(path), quick
         self._name = path.name.removesuffix(".gz").rsplit(".", 1)[0]
-        values = flatten(self._file.values)
+        values = ScenarioFile.from_toml(self._file.values).values
         self._own = {k: v for k, v in values.items() if not k.startswith(QUICK_PREFIX)}
         extends, self._model, chain = map(self._pop_word, ("extends", "model", "chain"))
         if not extends or extends.startswith("parts/"):  # The second is a copy of a built-in file.
@@ -99,7 +85,8 @@ class _UserFile:
         built_in = _built_in(self._extends, self.chain, self._quick) or {}
         if registry.is_open(self._model) and built_in.get("model") != self._model:
             chain = self.chain or self._name.casefold()
-            return [_read(f"parts/{self._model}") | {"chain": chain, "model": self._model}]
+            defaults = read_built_in(SCENARIOS / "parts" / f"{self._model}.toml").values
+            return [defaults | {"chain": chain, "model": self._model}]
         if self.chain and self.chain not in (known := built_in_chains()):
             cause = f"chain must be one of {', '.join(known)}, not {self.chain!r}"
             raise self._error("chain", f"{cause}; a chain of your own needs its model too")
@@ -117,7 +104,7 @@ class _UserFile:
             raise self._error(keys[0], f"unknown key {keys[0]!r} for {place}{hint}")
         try:
             return [
-                build(_over(base | {"name": self._name}, own))
+                build(extended(base | {"name": self._name}, own))
                 for base, keys in zip(bases, unknown, strict=True)
                 if not keys
             ]

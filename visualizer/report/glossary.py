@@ -7,7 +7,7 @@ from pqcinblock.core.declarations import CAPACITY, ChainDeclaration
 from pqcinblock.core.manifest import Manifest, StoredScenario
 from pqcinblock.core.names import slug
 from pqcinblock.datasets import scenario_files
-from pqcinblock.datasets.scenario_notes import notes_of
+from pqcinblock.datasets.scenario_file import ScenarioFile, read_built_in
 from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE
 from pqcinblock.visualizer.wording import setting_of
 
@@ -54,19 +54,23 @@ def terms_of(manifests: Sequence[Manifest]) -> dict[tuple[str, str], Term]:
     return terms
 
 
-def sourced_values(manifest: Manifest, scenario: StoredScenario) -> list[dict[str, Any]]:
+def _built_in_base(scenario: StoredScenario) -> ScenarioFile:
     """A user's scenario is taken to extend the built-in one of its model."""
-    files, chain = scenario_files(), manifest.declaration(scenario.chain, scenario.name)
-    paths = (
-        files.get((name, scenario.chain)) for name in (scenario.name, scenario.model, "mainnet")
-    )
-    path = next(filter(None, paths), None)
-    notes, rows = notes_of(path.stem) if path else {}, []
+    for name in (scenario.name, scenario.model, "mainnet"):
+        if path := scenario_files().get((name, scenario.chain)):
+            return read_built_in(path)
+    return ScenarioFile(description="", values={}, sources={})
+
+
+def sourced_values(manifest: Manifest, scenario: StoredScenario) -> list[dict[str, Any]]:
+    chain, base = manifest.declaration(scenario.chain, scenario.name), _built_in_base(scenario)
+    rows = []
     for key, value in scenario.values.items():
-        if key not in NOT_VALUES and value not in (None, [], ""):
-            usual, comment = notes.get(key, (None, ""))
-            source = comment if usual in (value, None) else "Set for this run."
-            if note := chain.key_note(key):
-                source += f" {note.text}"
-            rows.append({"key": key, "value": setting_of(chain, key, value), "source": source})
+        if key in NOT_VALUES or value in (None, [], ""):
+            continue
+        is_changed = base.values.get(key, value) != value
+        source = "Set for this run." if is_changed else base.sources.get(key, "")
+        if note := chain.key_note(key):
+            source += f" {note.text}"
+        rows.append({"key": key, "value": setting_of(chain, key, value), "source": source})
     return rows
