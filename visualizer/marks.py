@@ -1,4 +1,4 @@
-"""The signs that go wherever a figure goes, and the footnotes that explain them."""
+"""The signs that go wherever a number goes, and the footnotes that explain them."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -18,9 +18,8 @@ def _where(rows: pd.DataFrame, chosen: pd.DataFrame, place: Sequence[str]) -> "p
         columns = (table[name].map(_spelled) for name in place)
         return list(zip(*columns, strict=True))
 
-    wanted = set(places(chosen)) if not chosen.empty else set()
-    found = [each in wanted for each in places(rows)] if wanted else False
-    return pd.Series(found, index=rows.index, dtype=bool)
+    wanted = set() if chosen.empty else set(places(chosen))
+    return pd.Series([each in wanted for each in places(rows)], index=rows.index, dtype=bool)
 
 
 def _spelled(value: object) -> str:
@@ -39,16 +38,17 @@ def has_fallback(rows: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def with_marks(rows: pd.DataFrame) -> pd.DataFrame:
-    """For a question's own table. `row_mark` is for all of a row's figures."""
+    """For a question's own table. `row_mark` is for all of a row's numbers."""
     is_lost = rows[LOST] > 0 if LOST in rows else pd.Series(False, index=rows.index)
-    row_mark = _sign(has_fallback(rows), FALLBACK) + _sign(is_lost, NO_FIT)
-    return rows.assign(mark="", row_mark=row_mark)
+    is_fallback = has_fallback(rows)
+    row_mark = _sign(is_fallback, FALLBACK) + _sign(is_lost, NO_FIT)
+    return rows.assign(is_fallback=is_fallback, is_lost=is_lost, mark="", row_mark=row_mark)
 
 
 def means_with_marks(
     rows: pd.DataFrame, capacities: pd.DataFrame, declaration: ChainDeclaration, keys: Sequence[str]
 ) -> pd.DataFrame:
-    """For a table of means, whose points are named by `keys`. `mark` is for one figure."""
+    """For a table of means, whose points are named by `keys`. `mark` is for one number."""
     place, metrics, means = ["variant", *keys], rows["metric"], rows["mean"]
     declared = {name: declaration.metric(name) for name in metrics.unique()}
     limits = metrics.map({name: metric.fails_above for name, metric in declared.items()})
@@ -62,7 +62,7 @@ def means_with_marks(
     spans = metrics.map({name: bool(metric.spans_key) for name, metric in declared.items()})
     is_spanned = spans & (rows["range_low"] < rows["range_high"])
     mark = _sign(is_extrapolated, EXTRAPOLATED) + _sign(is_spanned, SPANNED)
-    return rows.assign(mark=mark, row_mark=row_mark)
+    return rows.assign(is_fallback=is_fallback, is_lost=is_lost, mark=mark, row_mark=row_mark)
 
 
 def _causes(results: Results, shown: Collection[tuple[str, str]]) -> Iterator[str]:
@@ -88,7 +88,7 @@ def footnotes(results: Results, signs: str, shown: Collection[tuple[str, str]] =
     return notes
 
 
-def key_notes(results: Results, shown_text: str) -> list[str]:
-    """What must be said of the scenario keys that this text shows."""
-    notes = (note for chain in results.manifest.chains for note in chain.key_notes)
-    return list(dict.fromkeys(note.text for note in notes if note.key in shown_text))
+def key_notes(results: Results, keys: Collection[str]) -> list[str]:
+    """What must be said wherever these scenario keys are shown."""
+    notes = [chain.key_note(key) for chain in results.manifest.chains for key in keys]
+    return list(dict.fromkeys(note.text for note in notes if note))

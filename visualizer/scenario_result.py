@@ -110,9 +110,13 @@ class ScenarioResult(ScenarioRows):
     def has_capacity(self) -> bool:
         return self.declaration.has_capacity
 
+    def fallback_mark(self, variant: str) -> str:
+        is_own = self.rows["variant"] == variant
+        return marks.FALLBACK if self.rows["is_fallback"][is_own].any() else ""
+
     def named(self, variant: str) -> str:
         """For a sentence, which has words for what the other signs mean."""
-        return self.labels[variant] + marks.FALLBACK * (marks.FALLBACK in self.row_marks[variant])
+        return self.labels[variant] + self.fallback_mark(variant)
 
     def estimate(self, variant: str, metric: str) -> Estimate:
         return self._cells.get((variant, metric), (Estimate(), ""))[0]

@@ -7,7 +7,6 @@ import pandas as pd
 
 from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
-from pqcinblock.plugin import TODAY
 
 UNRATED = "unrated"
 SCHEME_COLUMNS = ["variant", "family", "level", "status", "origin"]
@@ -66,6 +65,6 @@ def by_level(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """Each level, its words for a title, and its rows. Rows without a level are in every one."""
     for level in sorted(set(table["level_group"]) - {""}):
         rows = pd.concat([table[table["level_group"] == group] for group in ("", level)])
-        is_guest = (rows["level"] == 2) & (level == "1") & (rows["label"] != TODAY)
-        rows = rows.assign(label=rows["label"].mask(is_guest, rows["label"] + " (level 2)"))
+        labels, is_guest = rows["label"], (rows["level"] == 2) & (level == "1")
+        rows = rows.assign(scheme_label=labels, label=labels.mask(is_guest, labels + " (level 2)"))
         yield level, "no claimed level" if level == UNRATED else f"level {level}", rows

@@ -15,7 +15,7 @@ from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
 from pqcinblock.plugin import TODAY
 from pqcinblock.results.files import as_csv
-from pqcinblock.visualizer.charts.chart import Chart, bar_chart, metric_panels, scheme_label
+from pqcinblock.visualizer.charts.chart import Chart, bar_chart, metric_panels
 from pqcinblock.visualizer.marks import footnotes
 from pqcinblock.visualizer.report.contents import charts_of
 from pqcinblock.visualizer.scenario_result import scenario_results
@@ -51,13 +51,13 @@ def _of_metrics(study: Results, options: FigureOptions) -> Chart:
     return replace(chart, footnotes=footnotes(study, "".join(set(chart.data["mark"]))))
 
 
-def _in_order(data: pd.DataFrame, study: Results, variants: list[str]) -> pd.DataFrame:
+def _in_order(chart: Chart, study: Results, variants: list[str]) -> pd.DataFrame:
     labels = schemes_of(study)["label"]
     ordered = variants if TODAY in variants else [TODAY, *variants]
     places = {labels.get(v, flagged(v)): place for place, v in enumerate(ordered)}
-    return data.sort_values(
+    return chart.data.sort_values(
         "label",
-        key=lambda own: own.map(lambda label: places.get(scheme_label(label))),
+        key=lambda own: own.map(lambda label: places.get(chart.scheme_label(label))),
         kind="stable",
     )
 
@@ -71,11 +71,12 @@ def _new_names(options: FigureOptions) -> Iterator[tuple[str, str]]:
         yield old, json.loads(new) if is_quoted else new  # From Python, it comes as JSON.
 
 
-def _renamed(data: pd.DataFrame, options: FigureOptions) -> pd.DataFrame:
+def _renamed(chart: Chart, options: FigureOptions) -> pd.DataFrame:
+    data = chart.data
     columns = [name for name in TEXT_COLUMNS if name in data]
     texts = {text for column in columns for text in data[column]}
     for old, new in _new_names(options):
-        if not (found := {text for text in texts if old in (text, scheme_label(text))}):
+        if not (found := {text for text in texts if old in (text, chart.scheme_label(text))}):
             raise InputError(f"--label {old}: the chart has no such text{did_you_mean(old, texts)}")
         if new in texts - found:
             raise InputError(f"--label {old}: the chart already has {new!r}")
@@ -104,15 +105,12 @@ def chosen_chart(results: Results, name: str | None, options: FigureOptions) -> 
         chart = charts[name]
     if options.scale and chart.plot not in ("bars", "curves"):
         raise InputError(f"--scale is for bars and curves, and {name} is neither")
-    data = (
-        _in_order(chart.data, studies[0], variants)
-        if variants and "label" in chart.data
-        else chart.data
-    )
+    if variants and "label" in chart.data:
+        chart = replace(chart, data=_in_order(chart, studies[0], variants))
     return replace(
         chart,
         title=chart.title if options.title is None else options.title,
-        data=_renamed(data, options),
+        data=_renamed(chart, options),
         options={**chart.options, **({"scale": options.scale} if options.scale else {})},
     )
 

@@ -25,7 +25,7 @@ from pqcinblock.pipeline.opening import open_folder
 from pqcinblock.pipeline.publishing import REPORT
 from pqcinblock.pipeline.targets import open_selection
 from pqcinblock.results.files import as_csv
-from pqcinblock.visualizer.report.contents import FAILURE_PREFIX, incompleteness, page_of
+from pqcinblock.visualizer.report.contents import incompleteness, page_of
 from pqcinblock.visualizer.report.page import Page
 from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.tables.sheet import plain_sheet
@@ -39,7 +39,7 @@ LISTED_COLUMNS = [
 def _conclude(page: Page, folder: Path | None, reporter: TerminalReporter) -> None:
     print_sheets(page.sheets)
     print_paragraphs(page.findings)
-    for note in (note for note in page.notes if not note.startswith(FAILURE_PREFIX)):
+    for note in page.notes:
         reporter.notice(f"Note: {note}")
     if folder:
         print_paragraphs([f"The files are in {folder}; open {folder / REPORT}"])

@@ -3,6 +3,7 @@
 import math
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 import pqcinblock
 from pqcinblock.visualizer.report.contents import charts_of, findings_of, page_of, sheets_of
+from pqcinblock.visualizer.report.page import as_html
 from support import ROOT, SMALL, assert_legible, run
 
 TIMES = pd.DataFrame(
@@ -230,3 +232,38 @@ def test_imported_times_keep_their_machine_in_the_report_and_in_a_merge():
     studies = [pqcinblock.load(name) for name in ("laptop", "old")]
     assert set(charts_of(studies)[0].data["series"]) == {"laptop", "old"}
     assert "ML-DSA-44 has different sizes under one name" in page_of(studies).notes[0]
+
+
+def test_a_name_that_looks_like_a_charts_addition_stays_whole():
+    names = ["L1 mine", "mine (level 2)"]
+    times = pd.DataFrame({"variant": names, "verify_ms": 1, "pk_bytes": 32, "sig_bytes": 900})
+    for chart in charts_of([study("tron", times=times)]):
+        assert set(names) <= set(chart.labels)
+
+
+def test_a_chains_name_hides_no_table():
+    Path("mine.toml").write_text(
+        'chain = "schemes"\nmodel = "limits"\n'
+        "block.interval_s = 1\nblock.max_bytes = 100000\ntransaction.base_bytes = 100"
+    )
+    results = pqcinblock.run(input_file=TIMES, model="mine.toml")
+    assert "Schemes" in [sheet.title for sheet in sheets_of(results)]
+
+
+def test_failures_are_apart_from_the_notes_and_in_the_report():
+    results = study("tron")
+    failures = pd.DataFrame([{"variant": "Mine", "provider": "mine", "reason": "it crashed"}])
+    page = page_of([replace(results, tables={**results.tables, "failures": failures})])
+    assert page.failures == ["Mine: it crashed"]
+    assert not any("it crashed" in note for note in page.notes)
+    assert "<li>Failed: Mine: it crashed</li>" in as_html(page, [])
+
+
+def test_a_keys_note_shows_wherever_the_key_does(times):
+    vary = ("--vary", "bitcoin.block.witness_discount=1,8")
+    _, results = swept(times, "sweep", "-m", 1, "-s", "falcon", *vary)
+    note = "A block.witness_discount of 1 is today's SegWit rule, which is 4 in all."
+    assert findings_of(results)[0].endswith(note)
+    assert all(note in chart.footnotes for chart in charts_of([results]) if chart.chain)
+    noted = [sheet.name for sheet in sheets_of(results) if note in sheet.footnotes]
+    assert noted == ["sweep", "bitcoin-limits"]

@@ -6,9 +6,18 @@ for which it makes no sheet is shown as it is. `TITLE` and `TABLES_FOLDER` repla
 
 import importlib
 import importlib.util
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from pqcinblock.core.results import Results
+
+
+class Finding(NamedTuple):
+    """One paragraph. The report adds its footnotes, and drops it if it has no sentence."""
+
+    sentences: Sequence[str]
+    keys: Sequence[str] = ()
+    """The scenario keys that it names."""
 
 
 def attribute_of(results: Results, attribute: str, default: Any) -> Any:

@@ -12,6 +12,7 @@ from pqcinblock.core.declarations import AT_EDGE, CAPACITY, FULL_BLOCK, NEVER_BR
 from pqcinblock.core.names import slug
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
 from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, key_cell, ranged_cell
@@ -69,9 +70,9 @@ def _searches(results: Results) -> Iterator[Search]:
             yield Search(str(key), found, replace(means, rows=means.rows[is_shown], keys=()))
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     for search in _searches(results):
-        yield " ".join(_sentences(search))
+        yield Finding(list(_sentences(search)), [search.key])
 
 
 def _sentences(search: Search) -> Iterator[str]:
@@ -140,7 +141,7 @@ def sheets(results: Results) -> Iterator[Sheet]:
             }
             rows.append(Row(cells | metric_cells(at, variant, metrics), at.chain, variant=variant))
         name = f"break-even-{at.stem}-{slug(search.key)}" if index else "break-even"
-        yield Sheet(name, _title(search), rows)
+        yield Sheet(name, _title(search), rows, table="break-even", keys=[search.key])
 
 
 def _title(search: Search) -> str:
@@ -157,4 +158,4 @@ def charts(results: Results) -> Iterator[Chart]:
         values = pd.concat([today, found]).assign(panel=search.key)
         data = pd.concat([values, metric_panels(at.rows, at.declaration, CHARTED)])
         name = f"{SIMULATOR_GRAPHS}/break-even-{at.stem}-{slug(search.key)}"
-        yield bar_chart(name, _title(search), data, at.chain)
+        yield replace(bar_chart(name, _title(search), data, at.chain), keys=[search.key])

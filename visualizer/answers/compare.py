@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pqcinblock.core.names import slug
 from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
 from pqcinblock.visualizer.tables.sheet import Sheet, plain_sheet
 from pqcinblock.visualizer.wording import OPERATIONS
@@ -19,13 +20,13 @@ BAR_COLUMNS = {
 }
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     table = results.table("compare")
     different = int(table["verdict"].isin(["slower", "faster"]).sum())
     tests = "; ".join(table["test"].unique())
-    yield f"{different} of {len(table)} comparisons show a difference ({tests})."
+    yield Finding([f"{different} of {len(table)} comparisons show a difference ({tests})."])
     if undecided := int((table["verdict"] != "no difference").sum()) - different:
-        yield f"Another {undecided} cannot be decided with these rounds."
+        yield Finding([f"Another {undecided} cannot be decided with these rounds."])
 
 
 def sheets(results: Results) -> Iterator[Sheet]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Sheet, cell_of, ranged_cell, record_row
@@ -31,9 +32,9 @@ def _rate(part: ScenarioRows) -> str:
     return f" at {setting(first['fee_rate'])} {unit}" if unit else ""
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     for part in by_scenario(results, "cost"):
-        yield " ".join(_sentences(part))
+        yield Finding(list(_sentences(part)))
 
 
 def _sentences(part: ScenarioRows) -> Iterator[str]:
@@ -71,7 +72,8 @@ def sheets(results: Results) -> Iterator[Sheet]:
             )
             for record in part.records
         ]
-        yield Sheet(f"cost-{part.stem}", f"{part.title}: one transaction{_rate(part)}", rows)
+        title = f"{part.title}: one transaction{_rate(part)}"
+        yield Sheet(f"cost-{part.stem}", title, rows, table="cost")
 
 
 def charts(results: Results) -> Iterator[Chart]:

@@ -5,15 +5,17 @@ from typing import Any
 
 from pqcinblock.core.declarations import CAPACITY
 from pqcinblock.core.results import Results
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, curve_charts
 from pqcinblock.visualizer.scenario_result import by_scenario
 from pqcinblock.visualizer.wording import figure, percent
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     rows = results.table("migration").to_dict("records")
     for scenario in dict.fromkeys(row.get("scenario") for row in rows):
-        yield " ".join(_sentences([row for row in rows if row.get("scenario") == scenario]))
+        own = [row for row in rows if row.get("scenario") == scenario]
+        yield Finding(list(_sentences(own)))
 
 
 def _sentences(rows: list[dict[Any, Any]]) -> Iterator[str]:

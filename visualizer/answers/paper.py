@@ -10,6 +10,7 @@ from pqcinblock.core.results import Results
 from pqcinblock.datasets import PAPER_CREDIT
 from pqcinblock.datasets.profiles import catalogue_entries
 from pqcinblock.datasets.standing import flagged
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
 from pqcinblock.visualizer.wording import OPERATIONS
@@ -19,18 +20,20 @@ TABLES_FOLDER = ""
 FIGURE_FAMILIES = ("ecdsa", "mldsa", "mayo")
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     table = results.table("table-vi")
     worst = table["difference"].abs().groupby(table["chain"]).max()
     if worst.notna().all():
-        yield (
+        agreement = (
             f"Simulated afresh, every mean of Table VI is within {worst['bitcoin']:.2%} of "
             f"the published one for Bitcoin, and within {worst['ethereum']:.2%} for Ethereum."
         )
-    yield (
+        yield Finding([agreement])
+    credit = (
         f"The published benchmark figures and Table VI are from {PAPER_CREDIT}. Ethereum's "
         "agreement is a calibration: the paper's gas data is not available, and a sample stands in."
     )
+    yield Finding([credit])
 
 
 def _spread(mean: float, deviation: float) -> Cell:
@@ -42,6 +45,10 @@ def _spread(mean: float, deviation: float) -> Cell:
 def _label(record: dict[Any, Any]) -> str:
     """The paper's MAYO has earlier parameters, to which the later attack on MAYO-2 is not tied."""
     return flagged(record["variant"], record.get("public_key_bytes"))
+
+
+def _label_with_level(record: dict[Any, Any]) -> str:
+    return f"L{record['level']:.0f} {_label(record)}" if record["level"] > 0 else _label(record)
 
 
 def _row(record: dict[Any, Any], figures: dict[str, Cell]) -> Row:
@@ -97,11 +104,10 @@ def _selected(table: pd.DataFrame, is_chosen: bool) -> pd.DataFrame:
     is_own = table["variant"].map(lambda variant: not catalogue_entries(variant))
     is_shown = table["family"].isin(FIGURE_FAMILIES) | is_own | is_chosen
     rows = table[is_shown].sort_values("level", kind="stable")
+    records = rows.to_dict("records")
     return rows.assign(
-        label=[
-            (f"L{record['level']:.0f} " if record["level"] > 0 else "") + _label(record)
-            for record in rows.to_dict("records")
-        ],
+        scheme_label=[_label(record) for record in records],
+        label=[_label_with_level(record) for record in records],
         series=rows["machine"],
         value=rows["mean_ms"],
         low=(rows["mean_ms"] - rows["std_ms"]).clip(lower=0),

@@ -10,8 +10,9 @@ from pqcinblock.core.declarations import FULL_BLOCK
 from pqcinblock.core.names import slug
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panels, bar_chart
-from pqcinblock.visualizer.marks import FAILING, FALLBACK
+from pqcinblock.visualizer.marks import FAILING
 from pqcinblock.visualizer.scenario_result import by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell
 from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE
@@ -54,15 +55,16 @@ def _comparisons(results: Results) -> Iterator[Comparison]:
         rows = rows.assign(
             **{name: rows[column].astype(float) * k for column, (name, k) in COLUMNS.items()},
             rules=rows["scenario"].mask(is_today, TODAY),
+            is_behind=is_behind,
             row_mark=rows["row_mark"] + np.where(is_behind, FAILING, ""),
         )
         for label, own in rows[~is_today].groupby("label", sort=False):
             yield Comparison(title, str(label), pd.concat([rows[is_today], own]))
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     for comparison in list(_comparisons(results))[:MOST_FINDINGS]:
-        yield " ".join(_sentences(comparison))
+        yield Finding(list(_sentences(comparison)))
 
 
 def _sentences(comparison: Comparison) -> Iterator[str]:
@@ -74,9 +76,9 @@ def _sentences(comparison: Comparison) -> Iterator[str]:
         subject = f"On {comparison.chain_title}, {comparison.scheme_label}"
         yield f"{subject} keeps {shares} of today's capacity."
     for rules, row in ends.items():
-        if FALLBACK in row["row_mark"]:
+        if row["is_fallback"]:
             yield f"Of {rules}: {row['fallback']}."
-    if behind := list(rows["rules"][rows["row_mark"].str.contains(FAILING)]):
+    if behind := list(rows["rules"][rows["is_behind"]]):
         yield f"Under {joined(behind)}, one prover falls behind the chain."
 
 
@@ -92,7 +94,8 @@ def sheets(results: Results) -> Iterator[Sheet]:
             cells |= {heading: cell_of(record[heading]) for heading in HEADINGS}
             cells["Source"] = cell_of(record["source"])
             rows.append(Row(cells, record["chain"], variant=record["variant"]))
-        yield Sheet(comparison.name, comparison.title, rows, essential=len(HEADINGS) + 2)
+        name, essential = comparison.name, len(HEADINGS) + 2
+        yield Sheet(name, comparison.title, rows, essential=essential, table="proposals")
 
 
 def charts(results: Results) -> Iterator[Chart]:

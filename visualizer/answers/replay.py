@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panels, bar_chart
 from pqcinblock.visualizer.scenario_result import by_scenario
 from pqcinblock.visualizer.wording import figure
@@ -15,14 +16,15 @@ PANELS = {
 }
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     for part in by_scenario(results, "replay"):
         shares = part.rows.groupby(part.rows["label"] + part.rows["row_mark"])[
             "share_of_block_limit"
         ].mean()
         if not (ratios := (shares.drop(TODAY) / shares[TODAY]).dropna().sort_values()).empty:
             ends = dict.fromkeys(f"{figure(ratios[v])}× with {v}" for v in ratios.index[[0, -1]])
-            yield f"Re-signed, these {part.place} blocks need this much room: {' to '.join(ends)}."
+            room = " to ".join(ends)
+            yield Finding([f"Re-signed, these {part.place} blocks need this much room: {room}."])
 
 
 def charts(results: Results) -> Iterator[Chart]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pqcinblock.core.names import slug
 from pqcinblock.core.results import Results
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Sheet, cell_of, record_row, setting_cell
@@ -24,12 +25,18 @@ def _movers(part: ScenarioRows, record: dict[Any, Any]) -> pd.DataFrame:
     return pd.DataFrame(rows[is_own & (rows["at_low"] != rows["at_high"])])
 
 
-def findings(results: Results) -> Iterator[str]:
+def _top_key(part: ScenarioRows, record: dict[Any, Any]) -> str:
+    """Empty if no assumed value moves the metric."""
+    return next(iter(_movers(part, record)["key"]), "")
+
+
+def findings(results: Results) -> Iterator[Finding]:
     for part in by_scenario(results, "sensitivity-together"):
         records = part.post_quantum_records(part.records)
         if first := [record for record in records if record["variant"] == records[0]["variant"]]:
-            sentences = (_sentence(part, record) for record in first)
-            yield " ".join([f"{first[0]['label']} on {part.place}.", *sentences])
+            sentences = [_sentence(part, record) for record in first]
+            keys = [_top_key(part, record) for record in first]
+            yield Finding([f"{first[0]['label']} on {part.place}.", *sentences], keys)
 
 
 def _sentence(part: ScenarioRows, record: dict[Any, Any]) -> str:
@@ -53,35 +60,39 @@ def _metric(part: ScenarioRows, record: dict[Any, Any]) -> dict[str, Cell]:
     return {"Metric": Cell(part.declaration.metric(record["metric"]).heading)}
 
 
+def _together_sheet(part: ScenarioRows) -> Sheet:
+    rows, keys = [], []
+    for record in part.records:
+        key = _top_key(part, record)
+        cells = _metric(part, record) | _cells(part, record, TOGETHER)
+        rows.append(record_row(record, cells | {"Moved most by": Cell(key)}))
+        keys.append(key)
+    name = f"sensitivity-together-{part.stem}"
+    title = f"{part.title}: all assumed values vary together"
+    caption = f"Over {part.records[0]['points']} points of a Latin hypercube."
+    return Sheet(name, title, rows, caption, table="sensitivity-together", keys=keys)
+
+
+def _one_at_a_time_sheet(part: ScenarioRows) -> Sheet:
+    rows, keys = [], []
+    for record in part.records:
+        if record["at_low"] == record["at_high"]:
+            continue
+        cells = _metric(part, record) | {
+            "Rank": cell_of(record["rank"]),
+            "Key": Cell(record["key"]),
+            "From": setting_cell(record["low_value"]),
+            "To": setting_cell(record["high_value"]),
+        }
+        rows.append(record_row(record, cells | _cells(part, record, ONE_AT_A_TIME)))
+        keys.append(record["key"])
+    name, title = f"sensitivity-{part.stem}", f"{part.title}: one value at a time"
+    return Sheet(name, title, rows, is_main=False, table="sensitivity", keys=keys)
+
+
 def sheets(results: Results) -> Iterator[Sheet]:
-    for part in by_scenario(results, "sensitivity-together"):
-        rows = [
-            record_row(
-                record,
-                _metric(part, record)
-                | _cells(part, record, TOGETHER)
-                | {"Moved most by": cell_of(next(iter(_movers(part, record)["key"]), None))},
-            )
-            for record in part.records
-        ]
-        title = f"{part.title}: all assumed values vary together"
-        caption = f"Over {part.records[0]['points']} points of a Latin hypercube."
-        yield Sheet(f"sensitivity-together-{part.stem}", title, rows, caption)
-    for part in by_scenario(results, "sensitivity"):
-        rows = [
-            record_row(
-                record,
-                _metric(part, record)
-                | {"Rank": cell_of(record["rank"]), "Key": Cell(record["key"])}
-                | {"From": setting_cell(record["low_value"])}
-                | {"To": setting_cell(record["high_value"])}
-                | _cells(part, record, ONE_AT_A_TIME),
-            )
-            for record in part.records
-            if record["at_low"] != record["at_high"]
-        ]
-        title = f"{part.title}: one value at a time"
-        yield Sheet(f"sensitivity-{part.stem}", title, rows, is_main=False)
+    yield from map(_together_sheet, by_scenario(results, "sensitivity-together"))
+    yield from map(_one_at_a_time_sheet, by_scenario(results, "sensitivity"))
 
 
 def charts(results: Results) -> Iterator[Chart]:
@@ -94,7 +105,8 @@ def charts(results: Results) -> Iterator[Chart]:
                 figures = rows[[*ONE_AT_A_TIME, "at_usual"]].head(MOST_BARS) * metric.scale
                 panel = figures.assign(label=rows["key"], panel=metric.heading)
                 panels.setdefault((record["variant"], record["label"]), []).append(panel)
-        for (variant, label), data in panels.items():
+        for (variant, label), own in panels.items():
             name = f"{SIMULATOR_GRAPHS}/sensitivity-{part.stem}-{slug(variant)}"
             title = f"{part.title}: what moves the figures of {label}"
-            yield Chart(name, title, pd.concat(data, ignore_index=True), "tornado", {}, part.chain)
+            data = pd.concat(own, ignore_index=True)
+            yield Chart(name, title, data, "tornado", chain=part.chain, keys=list(data["label"]))

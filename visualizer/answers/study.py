@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pqcinblock.core.declarations import CAPACITY, LOST
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.simulation import simulation_charts as charts
 from pqcinblock.visualizer.ranking import Estimate, firsts, rank
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
@@ -27,14 +28,15 @@ __all__ = ["charts", "findings", "sheets"]
 FEE = "fee_vs_today"
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     scenarios = scenario_results(results)
     realistic = [scenario for scenario in scenarios if scenario.has_capacity]
     paper = [scenario for scenario in scenarios if not scenario.has_capacity]
-    yield from (" ".join(_breakdowns(scenario)) for scenario in realistic)
-    yield from (" ".join(_capacity(scenario)) for scenario in realistic)
+    for scenario in realistic:
+        yield Finding(list(_breakdowns(scenario)))
+    yield from map(_capacity, realistic)
     pairs = [(p, r) for p in paper for r in realistic if p.chain == r.chain and TODAY in r.variants]
-    yield " ".join(_disagreements(pairs))
+    yield Finding(list(_disagreements(pairs)))
     if not realistic:
         yield from map(_in_the_paper_model, paper)
     if not scenarios:
@@ -58,10 +60,24 @@ def _signatures(scenario: ScenarioResult, variant: str) -> str:
     return "today's signatures" if variant == TODAY else scenario.named(variant)
 
 
-def _capacity(scenario: ScenarioResult) -> Iterator[str]:
+def _capacity(scenario: ScenarioResult) -> Finding:
     ranks = scenario.ranks(scenario.contenders)
     if not ranks or not scenario.value(TODAY, CAPACITY) > 0:
-        return
+        return Finding([])
+    statuses, best = schemes_of(scenario.results)["status"], firsts(ranks)[0]
+    standard = next((variant for variant in ranks if statuses[variant] == "standardised"), best)
+    rules = list(_other_rules(scenario, standard))
+    sentences = [
+        *_ranking(scenario, ranks, standard),
+        *_limits(scenario, list(ranks)),
+        *_costs(scenario, best),
+        *rules,
+    ]
+    return Finding(sentences, scenario.declaration.rule_keys if rules else ())
+
+
+def _ranking(scenario: ScenarioResult, ranks: dict[str, int], standard: str) -> Iterator[str]:
+    """The leaders, the best standardised scheme, and the last."""
     leaders, last = firsts(ranks), list(ranks)[-1]
     best, names = leaders[0], joined([scenario.named(variant) for variant in leaders])
     rate, rate_today = (figure(scenario.value(variant, CAPACITY)) for variant in (best, TODAY))
@@ -71,17 +87,12 @@ def _capacity(scenario: ScenarioResult) -> Iterator[str]:
         f"On {scenario.place}, {names} {keeps}{most} {rate} tx/s, "
         f"or {_kept(scenario, best)} of today's {rate_today}{_range(scenario, best)}."
     )
-    statuses = schemes_of(scenario.results)["status"]
-    standard = next((variant for variant in ranks if statuses[variant] == "standardised"), best)
     if standard not in leaders:
         name = scenario.named(standard)
         kept = _kept(scenario, standard) + _range(scenario, standard)
         yield f"The best standardised scheme, {name}, keeps {kept}."
     if ranks[last] > ranks[standard]:
         yield f"At the other end, {scenario.named(last)} keeps {_kept(scenario, last)}."
-    yield from _limits(scenario, list(ranks))
-    yield from _costs(scenario, best)
-    yield from _other_rules(scenario, standard)
 
 
 def _range(scenario: ScenarioResult, variant: str) -> str:
@@ -138,27 +149,28 @@ def _kept(scenario: ScenarioResult, variant: str) -> str:
     return percent(scenario.kept(variant))
 
 
+def _reversal(paper: ScenarioResult, mainnet: ScenarioResult) -> tuple[str, str] | None:
+    """The highest pair of schemes that the two models put in opposite order."""
+    variants = [variant for variant in mainnet.post_quantum if variant in paper.variants]
+    by_time, by_capacity = paper.ranks(variants), mainnet.ranks(variants)
+    for first in by_time:
+        for second in by_capacity:
+            if first not in by_capacity or second not in by_time:
+                continue
+            if by_time[first] < by_time[second] and by_capacity[first] > by_capacity[second]:
+                return first, second
+    return None
+
+
 def _disagreements(pairs: list[tuple[ScenarioResult, ScenarioResult]]) -> Iterator[str]:
-    """For each chain, the highest pair that the two models put in opposite order."""
     reversed_on: dict[tuple[str, str], list[str]] = {}
     for paper, mainnet in pairs:
-        variants = [variant for variant in mainnet.post_quantum if variant in paper.variants]
-        by_time, by_capacity = paper.ranks(variants), mainnet.ranks(variants)
-        reversals = (
-            (first, second)
-            for first in by_time
-            if first in by_capacity
-            for second in by_capacity
-            if second in by_time
-            if by_time[first] < by_time[second] and by_capacity[first] > by_capacity[second]
-        )
-        if pair := next(reversals, None):
-            shares = " and ".join(_kept(mainnet, variant) for variant in pair)
-            labels = paper.labels[pair[0]], paper.labels[pair[1]]
-            signs = {m for v in pair for m in mainnet.named(v).removeprefix(mainnet.labels[v])}
-            reversed_on.setdefault(labels, []).append(
-                f"{shares}{''.join(signs)} on {mainnet.place}"
-            )
+        if pair := _reversal(paper, mainnet):
+            first, second = pair
+            shares = f"{_kept(mainnet, first)} and {_kept(mainnet, second)}"
+            mark = mainnet.fallback_mark(first) or mainnet.fallback_mark(second)
+            labels = paper.labels[first], paper.labels[second]
+            reversed_on.setdefault(labels, []).append(f"{shares}{mark} on {mainnet.place}")
     if reversed_on:
         yield "The paper's model ranks schemes differently, since it sees only verification time."
     elif pairs and any(len(mainnet.ranks(mainnet.post_quantum)) > 1 for _, mainnet in pairs):
@@ -167,18 +179,20 @@ def _disagreements(pairs: list[tuple[ScenarioResult, ScenarioResult]]) -> Iterat
         yield f"It puts {first} ahead of {second}, yet they keep {', and '.join(kept)}."
 
 
-def _in_the_paper_model(scenario: ScenarioResult) -> str:
+def _in_the_paper_model(scenario: ScenarioResult) -> Finding:
     if not (leaders := firsts(scenario.ranks(scenario.variants))):
-        return ""
+        return Finding([])
     least_ms = figure(scenario.value(leaders[0], "verify_ms"))
-    return (
+    names = joined([scenario.named(variant) for variant in leaders])
+    sentences = [
         f"In the paper's model of {scenario.declaration.title}, blocks verify fastest with "
-        f"{joined([scenario.named(variant) for variant in leaders])}: {least_ms} ms. That model "
-        "lets no signature limit a block; the mainnet scenario shows what size costs."
-    )
+        f"{names}: {least_ms} ms.",
+        "That model lets no signature limit a block; the mainnet scenario shows what size costs.",
+    ]
+    return Finding(sentences)
 
 
-def _fastest(results: Results) -> Iterator[str]:
+def _fastest(results: Results) -> Iterator[Finding]:
     for name, operation in (("benchmark/summary", "verify"), ("benchmark/kem", "decapsulate")):
         if (table := measured(results, name)).empty:
             continue
@@ -190,4 +204,4 @@ def _fastest(results: Results) -> Iterator[str]:
         }
         if leaders := firsts(rank(estimates)):
             least_ms = figure(estimates[leaders[0]].mean)
-            yield f"Fastest to {operation}: {joined(leaders)}, at {least_ms} ms."
+            yield Finding([f"Fastest to {operation}: {joined(leaders)}, at {least_ms} ms."])

@@ -1,6 +1,7 @@
 """What `sweep` found."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from pqcinblock.core.declarations import Metric
 from pqcinblock.core.names import slug
 from pqcinblock.core.results import Results
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import (
     SIMULATOR_GRAPHS,
     Chart,
@@ -53,9 +55,9 @@ def _spelled(part: ScenarioResult, point: Mapping[str, Any]) -> str:
     return ", ".join(f"{k} = {setting_of(part.declaration, k, v)}" for k, v in point.items())
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     for part in scenario_results(results, "sweep"):
-        yield " ".join(_sentences(part))
+        yield Finding(list(_sentences(part)), part.keys)
 
 
 def _sentences(part: ScenarioResult) -> Iterator[str]:
@@ -102,8 +104,11 @@ def sheets(results: Results) -> Iterator[Sheet]:
                     Row(cells | metric_cells(at, variant, shown), part.chain, variant=variant)
                 )
         name = f"sweep-{part.stem}" if index else "sweep"
-        caption = "The other columns are the metrics that the grid moves most." * (len(shown) > 1)
-        yield Sheet(name, f"Sweep: {part.title}", rows, caption)
+        caption = ""
+        if len(shown) > 1:
+            caption = "The other columns are the metrics that the grid moves most."
+        title, is_paper = f"Sweep: {part.title}", not part.has_capacity
+        yield Sheet(name, title, rows, caption, keys=part.keys, is_of_paper_model=is_paper)
 
 
 def _words(values: "pd.Series[float]") -> "pd.Series[str]":
@@ -119,26 +124,38 @@ def _point(rows: pd.DataFrame, keys: Sequence[str]) -> list[str]:
 
 def charts(results: Results) -> Iterator[Chart]:
     for part in scenario_results(results, "sweep"):
-        rows, keys, stem = part.rows, part.keys, f"{SIMULATOR_GRAPHS}/sweep-{part.stem}"
         names = [metric.name for metric in _shown(part)]
-        data = metric_panels(rows, part.declaration, names).reset_index(drop=True)
-        numeric = [key for key in keys if rows[key].dtype.kind in "iuf"]
-        across = (numeric or keys)[0]
-        others = [key for key in keys if key != across]
-        lines = data.assign(label=data["label"] + ", " + _point(data, others)) if others else data
-        if numeric and lines["label"].nunique() <= MOST_CURVES:
-            title = f"{part.title}, against {across}"
-            yield from curve_charts(stem, title, lines.assign(x=data[across]), across, part.chain)
-        metric = next(iter(_moved(part)), part.ranked_by)
-        if (cells := data[data["metric"] == metric.name]).empty:
-            continue
-        cells = cells.assign(
-            column=_words(cells[across]), row=_point(cells, others) if others else cells["label"]
-        )
-        maps = [("", "", cells)]
-        if others:
-            groups = cells.groupby(["variant", "label"], sort=False)
-            maps = [(f"-{slug(str(v))}", f", {label}", group) for (v, label), group in groups]
-        for suffix, words, group in (each for each in maps if each[2]["value"].nunique() > 1):
-            name, title = f"{stem}-map{suffix}", part.title + words
-            yield heat_map(name, title, group, part.chain, x_label=across, unit=metric.heading)
+        data = metric_panels(part.rows, part.declaration, names).reset_index(drop=True)
+        numeric = [key for key in part.keys if part.rows[key].dtype.kind in "iuf"]
+        across = (numeric or part.keys)[0]
+        curves = _curves(part, data, across) if numeric else ()
+        for chart in (*curves, *_heat_maps(part, data, across)):
+            yield replace(chart, keys=part.keys)
+
+
+def _curves(part: ScenarioResult, data: pd.DataFrame, across: str) -> Iterator[Chart]:
+    """A line for each scheme at each point of the other keys."""
+    lines = data.assign(x=data[across], scheme_label=data["label"])
+    if others := [key for key in part.keys if key != across]:
+        lines["label"] = data["label"] + ", " + _point(data, others)
+    if lines["label"].nunique() <= MOST_CURVES:
+        name, title = f"{SIMULATOR_GRAPHS}/sweep-{part.stem}", f"{part.title}, against {across}"
+        yield from curve_charts(name, title, lines, across, part.chain)
+
+
+def _heat_maps(part: ScenarioResult, data: pd.DataFrame, across: str) -> Iterator[Chart]:
+    """With one key, a map of all the schemes; with more, one for each scheme."""
+    metric = next(iter(_moved(part)), part.ranked_by)
+    if (cells := data[data["metric"] == metric.name]).empty:
+        return
+    stem, maps = f"{SIMULATOR_GRAPHS}/sweep-{part.stem}-map", []
+    cells = cells.assign(column=_words(cells[across]))
+    if others := [key for key in part.keys if key != across]:
+        cells = cells.assign(row=_point(cells, others))
+        for (variant, label), own in cells.groupby(["variant", "label"], sort=False):
+            maps.append((f"{stem}-{slug(str(variant))}", f"{part.title}, {label}", own))
+    else:
+        maps.append((stem, part.title, cells.assign(row=cells["label"])))
+    for name, title, own in maps:
+        if own["value"].nunique() > 1:
+            yield heat_map(name, title, own, part.chain, x_label=across, unit=metric.heading)

@@ -7,6 +7,7 @@ import numpy as np
 
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
+from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart
 from pqcinblock.visualizer.marks import EXTRAPOLATED
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
@@ -30,9 +31,9 @@ def _today(records: list[dict[Any, Any]]) -> dict[Any, Any]:
     return next(record for record in records if record["variant"] == TODAY)
 
 
-def findings(results: Results) -> Iterator[str]:
+def findings(results: Results) -> Iterator[Finding]:
     for part in by_scenario(results, "worst-case"):
-        yield " ".join(_sentences(part))
+        yield Finding(list(_sentences(part)))
 
 
 def _sentences(part: ScenarioRows) -> Iterator[str]:
@@ -90,9 +91,8 @@ def sheets(results: Results) -> Iterator[Sheet]:
                     f"Charges are in {unit} a check. At parity, the block is as slow as today's."
                 )
             title = f"{part.title}: the valid block with {words}"
-            yield Sheet(
-                f"worst-case-{part.stem}-{filling}", title, list(map(_row, records)), caption
-            )
+            name, rows = f"worst-case-{part.stem}-{filling}", list(map(_row, records))
+            yield Sheet(name, title, rows, caption, table="worst-case")
 
 
 def charts(results: Results) -> Iterator[Chart]:

@@ -7,7 +7,13 @@ import pandas as pd
 
 from pqcinblock.core.results import Results
 from pqcinblock.datasets import catalogue
-from pqcinblock.visualizer.charts.chart import Chart, as_panels, bar_chart, curve_charts
+from pqcinblock.visualizer.charts.chart import (
+    Chart,
+    as_panels,
+    bar_chart,
+    curve_charts,
+    scheme_labels_in,
+)
 from pqcinblock.visualizer.schemes import (
     at_first_message_size,
     by_level,
@@ -111,7 +117,9 @@ def _distributions(results: Results, rows: pd.DataFrame, level: str, words: str)
         records.append({"label": row["label"], "family": row["family"]} | percentiles)
     title = f"Verification times, {words} (median, quartiles, 1st and 99th percentile)"
     name = f"{FOLDER}/distribution-level-{level}"
-    return Chart(name, title, pd.DataFrame(records), "distributions")
+    return Chart(
+        name, title, pd.DataFrame(records), "distributions", scheme_labels=scheme_labels_in(rows)
+    )
 
 
 def on_front(sizes: "pd.Series[float]", times: "pd.Series[float]") -> list[bool]:

@@ -1,6 +1,5 @@
 """A chart's numbers and its kind. `plots` paints it."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock.core.declarations import CAPACITY, RANGE_COLUMNS, ChainDeclaration
-from pqcinblock.visualizer.marks import NO_FIT
 
 BAR_COLUMNS = ["label", "family", "panel", "series", "value", "low", "high", "mark"]
 CURVE_COLUMNS = ["label", "family", "panel", "x", "value", "low", "high", "mark"]
@@ -29,15 +27,23 @@ class Chart:
     options: Mapping[str, Any] = field(default_factory=dict)
     chain: str = ""
     footnotes: Sequence[str] = ()
+    keys: Sequence[str] = ()
+    """The scenario keys that it shows."""
+    scheme_labels: Mapping[str, str] = field(default_factory=dict)
+    """A label that adds something, such as a level -> the scheme's own label."""
+
+    def scheme_label(self, label: str) -> str:
+        return self.scheme_labels.get(label, label)
 
     @property
     def labels(self) -> list[str]:
-        """Without what a chart adds to a scheme's label."""
-        return list(dict.fromkeys(map(scheme_label, self.data.get("label", []))))
+        """Without what the chart adds to them."""
+        return list(dict.fromkeys(map(self.scheme_label, self.data.get("label", []))))
 
 
-def scheme_label(label: str) -> str:
-    return re.sub(r"^L\d | \(level 2\)$|, \S+ = .*", "", label)
+def scheme_labels_in(rows: pd.DataFrame) -> dict[str, str]:
+    """Whatever adds to a scheme's `label` keeps the plain one in the column `scheme_label`."""
+    return dict(zip(rows["label"], rows.get("scheme_label", rows["label"]), strict=True))
 
 
 def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
@@ -50,19 +56,21 @@ def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
 
 
 def bar_chart(name: str, title: str, data: pd.DataFrame, chain: str = "", **options: Any) -> Chart:
-    return Chart(name, title, _filled(data, BAR_COLUMNS), "bars", options, chain)
+    bars = _filled(data, BAR_COLUMNS)
+    return Chart(name, title, bars, "bars", options, chain, scheme_labels=scheme_labels_in(data))
 
 
 def curve_charts(
     name: str, title: str, data: pd.DataFrame, x_label: str, chain: str = ""
 ) -> Iterator[Chart]:
     """As many charts as it takes to keep the lines apart."""
-    data = _filled(data, CURVE_COLUMNS).astype({"x": float})
-    labels = list(data["label"].unique())
+    points = _filled(data, CURVE_COLUMNS).astype({"x": float})
+    options, schemes = {"x_label": x_label}, scheme_labels_in(data)
+    labels = list(points["label"].unique())
     for part, start in enumerate(range(0, len(labels), MOST_LINES), 1):
-        rows = data[data["label"].isin(labels[start : start + MOST_LINES])]
+        rows = points[points["label"].isin(labels[start : start + MOST_LINES])]
         suffix = f"-{part}" if len(labels) > MOST_LINES else ""
-        yield Chart(name + suffix, title, rows, "curves", {"x_label": x_label}, chain)
+        yield Chart(name + suffix, title, rows, "curves", options, chain, scheme_labels=schemes)
 
 
 def heat_map(name: str, title: str, data: pd.DataFrame, chain: str, **options: Any) -> Chart:
@@ -89,9 +97,9 @@ def metric_panels(
     for name in filter(declaration.has, names):
         metric = declaration.metric(name)
         part = summary[summary["metric"] == name].rename(columns=MEAN_COLUMNS)
-        scale: Any = metric.scale
+        scaled = {column: part[column] * metric.scale for column in MEAN_COLUMNS.values()}
         if name == CAPACITY:  # What is left when a scheme's own transactions are lost is not its.
-            scale = scale * ~part["row_mark"].str.contains(NO_FIT)
-        scaled = {column: part[column] * scale for column in MEAN_COLUMNS.values()}
+            for column, values in scaled.items():
+                scaled[column] = values.mask(part["is_lost"] & values.notna(), 0.0)
         parts.append(part.assign(panel=metric.heading, series="", **scaled))
     return pd.concat(parts)

@@ -1,9 +1,8 @@
 """Gathers the findings, tables, notes and charts of one result, or of several side by side."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from pqcinblock.core.declarations import TableDeclaration
@@ -25,7 +24,6 @@ from pqcinblock.visualizer.wording import joined
 
 SCHEMES = TableDeclaration("schemes", "Schemes")
 MISSING = TableDeclaration("missing", "Planned, but missing")
-FAILURE_PREFIX = "Failed: "
 
 
 def incompleteness(results: Results) -> Iterator[str]:
@@ -37,31 +35,20 @@ def incompleteness(results: Results) -> Iterator[str]:
         yield f"{warning} Ranks and findings cover only the rest."
 
 
-@lru_cache(maxsize=8)
 def findings_of(results: Results) -> list[str]:
     """One paragraph for each thing to say."""
-    paragraphs = [
-        " ".join(
-            [
-                paragraph,
-                *footnotes(results, FALLBACK * (FALLBACK in paragraph)),
-                *key_notes(results, paragraph),
-            ]
-        )
-        for paragraph in part_of(results, "findings")
-        if paragraph
-    ]
-    return [*incompleteness(results), *paragraphs]
+    paragraphs = list(incompleteness(results))
+    for finding in part_of(results, "findings"):
+        if text := " ".join(finding.sentences):
+            # A long list of names is cut short, so only the text tells whether the sign shows.
+            causes = footnotes(results, FALLBACK) if FALLBACK in text else []
+            paragraphs.append(" ".join([text, *causes, *key_notes(results, finding.keys)]))
+    return paragraphs
 
 
-@lru_cache(maxsize=8)
-def _schemes_by_variant(results: Results) -> dict[Any, dict[Any, Any]]:
-    return schemes_of(results).to_dict("index")
-
-
-def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
+def _with_schemes(sheet: Sheet, schemes: Mapping[Any, Mapping[Any, Any]]) -> Sheet:
     """Gives rows that name a variant its label, level and family."""
-    schemes, rows = _schemes_by_variant(results), []
+    rows = []
     for row in sheet.rows:
         if scheme := schemes.get(row.variant):
             row = replace(row, level=scheme["level_group"], family=scheme["family"])
@@ -69,26 +56,30 @@ def _with_schemes(sheet: Sheet, results: Results) -> Sheet:
             label = scheme["label"] if scheme else flagged(row.variant)
             row = replace(row, cells={**row.cells, "variant": Cell(label)})
         rows.append(row)
-    signs = "".join({cell.mark for row in rows for cell in row.cells.values()})
-    texts = {text for row in rows for name, cell in row.cells.items() for text in (name, cell.text)}
-    shown = {(row.chain, row.variant) for row in rows if row.chain}
-    notes = [*footnotes(results, signs, shown), *key_notes(results, " ".join(texts))]
-    return replace(sheet, rows=rows, footnotes=notes)
+    return replace(sheet, rows=rows)
 
 
-@lru_cache(maxsize=8)
+def _with_footnotes(sheet: Sheet, results: Results) -> Sheet:
+    signs = "".join(cell.mark for row in sheet.rows for cell in row.cells.values())
+    shown = {(row.chain, row.variant) for row in sheet.rows if row.chain}
+    notes = [*footnotes(results, signs, shown), *key_notes(results, sheet.keys)]
+    return replace(sheet, footnotes=notes)
+
+
 def sheets_of(results: Results) -> list[Sheet]:
     manifest = results.manifest
     sheets = [*benchmark.time_sheets(results), *part_of(results, "sheets")]
+    shown = {sheet.table for sheet in sheets}
     of_chains = (table for chain in manifest.chains for table in chain.tables)
     for declared in (*manifest.tables, *benchmark.PLAIN_TABLES, *of_chains, SCHEMES, MISSING):
-        name = declared.name.rpartition("/")[2]
-        is_shown = any(f"{sheet.name}-".startswith(f"{name}-") for sheet in sheets)
-        if declared.name in results.tables and not is_shown:
+        if declared.name in results.tables and declared.name not in shown:
+            name = declared.name.rpartition("/")[2]
             table = results.table(declared.name).drop(columns=["assumed"], errors="ignore")
             sheets.append(plain_sheet(name, declared.title, table, declared.is_main))
+            shown.add(declared.name)
     sheets.append(assumptions_sheet(results))
-    return [_with_schemes(sheet, results) for sheet in sheets if sheet.rows]
+    schemes = schemes_of(results).to_dict("index")
+    return [_with_footnotes(_with_schemes(s, schemes), results) for s in sheets if s.rows]
 
 
 def _security_notes(results: Results) -> Iterator[str]:
@@ -100,9 +91,12 @@ def _security_notes(results: Results) -> Iterator[str]:
     yield from (f"{listed(variants)}: {note}" for note, variants in names.items())
 
 
-def _notes(results: Results) -> Iterator[str]:
+def _failures(results: Results) -> Iterator[str]:
     for failure in results.failures.to_dict("records"):
-        yield f"{FAILURE_PREFIX}{failure['variant'] or failure['provider']}: {failure['reason']}"
+        yield f"{failure['variant'] or failure['provider']}: {failure['reason']}"
+
+
+def _notes(results: Results) -> Iterator[str]:
     if results.manifest.settings.get("quick"):
         yield "This is a --quick run: it has fewer samples, nodes and replications than a full one."
     yield from results.table("notes").get("note", [])
@@ -124,7 +118,7 @@ def _manifests(results: Results) -> dict[str, Any]:
 
 def _filterable(results: Results) -> Iterator[tuple[str, dict[str, Any]]]:
     """The level is the one that stands after known attacks."""
-    for variant, scheme in _schemes_by_variant(results).items():
+    for variant, scheme in schemes_of(results).to_dict("index").items():
         level = scheme.get("assessed_level", scheme["level"])
         known = {name: scheme[name] for name in ("label", "family", "status")}
         yield str(variant), known | {"level": int(level) if level > 0 else 0}
@@ -149,6 +143,7 @@ def page_of(studies: Sequence[Results]) -> Page:
         findings=[signed(study, finding) for study in studies for finding in findings_of(study)],
         sheets=sheets,
         notes=[*mismatches(studies), *(signed(s, note) for s in studies for note in _notes(s))],
+        failures=[signed(study, failure) for study in studies for failure in _failures(study)],
         manifests={name: m for study in studies for name, m in _manifests(study).items()},
         tables_folder=attribute_of(studies[0], "TABLES_FOLDER", Page.tables_folder),
         studies=[study.manifest for study in studies],
@@ -162,9 +157,8 @@ def charts_of(studies: Sequence[Results]) -> list[Chart]:
     for study in studies:
         for chart in (*part_of(study, "charts"), *benchmark_charts(study)):
             signs = "".join(set(chart.data.get("mark", [])))
-            labels = (set(chart.data.get(column, [])) for column in ("label", "row"))
-            notes = key_notes(study, str([chart.title, chart.options, *labels]))
-            chart = replace(chart, footnotes=[*footnotes(study, signs), *notes])
+            notes = [*footnotes(study, signs), *key_notes(study, chart.keys)]
+            chart = replace(chart, footnotes=notes)
             name, title = f"{slug(study.name)}/{chart.name}", f"{study.name}: {chart.title}"
             charts.append(replace(chart, name=name, title=title) if len(studies) > 1 else chart)
     names = distinct([chart.name for chart in charts])

@@ -69,6 +69,8 @@ class Page:
     findings: Sequence[str]
     sheets: Sequence[Sheet]
     notes: Sequence[str] = ()
+    failures: Sequence[str] = ()
+    """What failed, and why."""
     manifests: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Of the studies behind the page, by name."""
     tables_folder: str = "tables/"
@@ -106,7 +108,7 @@ def _within_budget(pictures: Sequence[Picture]) -> Iterator[tuple[Picture, Marku
 
 def _importance(sheet: Sheet) -> tuple[bool, ...]:
     is_of_a_chain = any(row.chain for row in sheet.rows)
-    return not sheet.is_main, not is_of_a_chain, sheet.name.endswith("-paper")
+    return not sheet.is_main, not is_of_a_chain, sheet.is_of_paper_model
 
 
 def as_html(

@@ -50,7 +50,7 @@ def _tls_sheet(results: Results) -> Sheet:
         f"Both ends' work in {handshakes[0]['library']}; packets of {handshakes[0]['mtu_bytes']:,} "
         "B. The times at a round trip are derived, in ms, with TCP's handshake and slow start."
     )
-    return Sheet("tls", "TLS 1.3 handshakes", rows, caption)
+    return Sheet("tls", "TLS 1.3 handshakes", rows, caption, table="benchmark/tls")
 
 
 def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Iterator[Sheet]:
@@ -89,4 +89,4 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
         caption += " Steady is the last operation's time at the machine's undisturbed speed."
     if has_ratios:
         caption += f" The baseline is {catalogue.ECDSA}'s verification."
-    yield Sheet(name, title, rows, caption)
+    yield Sheet(name, title, rows, caption, table=tables[0])

@@ -49,6 +49,12 @@ class Sheet:
     essential: int | None = None
     """How many of its columns fit a terminal or a page, if not all."""
     footnotes: Sequence[str] = ()
+    table: str = ""
+    """The declared table that it shows, which then gets no plain sheet."""
+    keys: Sequence[str] = ()
+    """The scenario keys that it shows."""
+    is_of_paper_model: bool = False
+    """The report puts it after the chains as they are."""
 
     @property
     def small_print(self) -> str:
@@ -99,7 +105,9 @@ def plain_sheet(name: str, title: str, table: pd.DataFrame, is_main: bool = True
         )
         for record in table.to_dict("records")
     ]
-    return Sheet(slug(name), title, rows, is_main=is_main)
+    # A sweep's keys are columns, and those of a break-even search are in the column `key`.
+    keys = [*table.columns, *table.get("key", [])]
+    return Sheet(slug(name), title, rows, is_main=is_main, keys=keys)
 
 
 def record_row(record: Mapping[str, Any], cells: Mapping[str, Cell]) -> Row:

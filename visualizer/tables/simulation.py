@@ -23,6 +23,7 @@ def scenario_sheets(results: Results) -> Iterator[Sheet]:
         "The leading scheme under the other drafts",
         _other_rules(results),
         is_main=False,
+        table=OTHER_RULES,
     )
 
 
@@ -95,4 +96,11 @@ def _sheet(scenario: ScenarioResult) -> Sheet:
     caption = f"Ranked by {metric.label.lower()}."
     if not metric.is_arithmetic:
         caption += " Schemes whose 95 % intervals all overlap share a rank."
-    return Sheet(scenario.stem, scenario.title, rows, caption, essential=ESSENTIAL_COLUMNS)
+    return Sheet(
+        scenario.stem,
+        scenario.title,
+        rows,
+        caption,
+        essential=ESSENTIAL_COLUMNS,
+        is_of_paper_model=not scenario.has_capacity,
+    )
