@@ -1,9 +1,13 @@
-"""Other people's vectors, through our providers."""
+"""Our providers against other people's vectors, and against one another."""
 
 import csv
+import hashlib
+import itertools
 import json
+import struct
 
 import pytest
+from ecc.ecc import ssa
 
 from pqcinblock.algorithms import liboqs, openssl, rustcrypto, secp256k1
 from pqcinblock.algorithms.liboqs_loader import import_wrapper
@@ -84,3 +88,79 @@ def test_bip_340(data):
         for row in rows
     ]
     assert verdicts == [row["verification result"] == "TRUE" for row in rows]
+
+
+@pytest.mark.parametrize("name", ML_DSA)
+def test_each_ml_dsa_accepts_the_others_signatures_and_no_altered_one(name):
+    watches = [Stopwatch(provider.load(name)) for provider in (liboqs, openssl, rustcrypto)]
+    for signer, verifier in itertools.permutations(watches, 2):
+        key, secret = signer.call("keypair")
+        signature = signer.call("sign", secret, b"message")
+        assert verifier.call("verify", key, b"message", signature)
+        assert not verifier.call("verify", key, b"massage", signature)
+
+
+@pytest.mark.parametrize("name", ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"])
+def test_each_ml_kem_finds_the_others_shared_secret(name):
+    watches = [Stopwatch(provider.load(name)) for provider in (liboqs, rustcrypto)]
+    for owner, sender in itertools.permutations(watches):
+        key, secret = owner.call("keypair")
+        ciphertext, shared_secret = sender.call("encapsulate", key)
+        assert owner.call("decapsulate", secret, ciphertext) == shared_secret
+
+
+def test_libsecp256k1_and_ecc_accept_each_others_schnorr_signatures():
+    watch, message = Stopwatch(secp256k1.load("secp256k1-Schnorr")), b"\7" * 32
+    key, secret = watch.call("keypair")
+    assert ssa.verify_(message, key, watch.call("sign", secret, message))
+    their_secret, their_key = ssa.gen_keys(12345)
+    signature = ssa.sign_(message, their_secret, bytes(32)).serialize()
+    assert watch.call("verify", their_key.to_bytes(32), message, signature)
+    assert not watch.call("verify", their_key.to_bytes(32), b"\6" * 32, signature)
+
+
+def slh_dsa_shake_128f_accepts(key, message, signature):
+    """FIPS 205's verification, with its letters. No other library here has the scheme."""
+    n, d, layer_height, a, k = 16, 22, 3, 6, 33
+    wots_hash, wots_key, tree_node, fors_node, fors_roots = range(5)
+    parts = (signature[start : start + n] for start in range(0, len(signature), n))
+    digest = hashlib.shake_256(next(parts) + key + message).digest(34)
+    layer, tree, leaf = 0, int.from_bytes(digest[25:33]) % 2**63, digest[33] % 2**layer_height
+
+    def hashed(content, kind, pair, height=0, index=0):
+        address = struct.pack(">I4xQ4I", layer, tree, kind, pair, height, index)
+        return hashlib.shake_256(key[:n] + address + content).digest(n)
+
+    def root_above(node, kind, pair, index, levels):
+        for height in range(1, levels + 1):
+            children = next(parts) + node if index % 2 else node + next(parts)
+            index //= 2
+            node = hashed(children, kind, pair, height, index)
+        return node
+
+    roots = b""
+    for i in range(k):
+        index = (i << a) + (int.from_bytes(digest[:25]) >> (200 - a * (i + 1))) % 2**a
+        node = hashed(next(parts), fors_node, leaf, 0, index)
+        roots += root_above(node, fors_node, leaf, index, a)
+    node = hashed(roots, fors_roots, leaf)
+    for _ in range(d):
+        checksum = sum(15 - int(digit, 16) for digit in node.hex())
+        ends = b""
+        for chain, digit in enumerate(f"{node.hex()}{checksum:03x}"):
+            end = next(parts)
+            for step in range(int(digit, 16), 15):
+                end = hashed(end, wots_hash, leaf, chain, step)
+            ends += end
+        node = root_above(hashed(ends, wots_key, leaf), tree_node, 0, leaf, layer_height)
+        layer, tree, leaf = layer + 1, tree >> layer_height, tree % 2**layer_height
+    return node == key[n:]
+
+
+def test_slh_dsa_signs_as_fips_205_says():
+    watch = Stopwatch(rustcrypto.load("SLH-DSA-SHAKE-128f"))
+    key, secret = watch.call("keypair")
+    signature = watch.call("sign", secret, b"message")
+    for message, is_valid in ((b"message", True), (b"massage", False)):
+        assert slh_dsa_shake_128f_accepts(key, b"\0\0" + message, signature) == is_valid
+        assert watch.call("verify", key, message, signature) == is_valid
