@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from pqcinblock.core.counts import BitcoinCounts, EthereumCounts, Spend
@@ -27,17 +27,14 @@ def _format_spends(spends: tuple[Spend, ...]) -> str:
     return " ".join(f"{n}x{'/'.join(map(str, spend))}" for spend, n in Counter(spends).items())
 
 
-@cache
-def _equal_spends(run: str) -> tuple[Spend, ...]:
-    count, fields = run.split("x")
-    return (Spend(*map(int, fields.split("/"))),) * int(count)
-
-
-@cache
 def parse_spends(text: str) -> tuple[Spend, ...]:
     if not re.fullmatch(r"(\d{1,5}x\d+(/\d+)*(\s+|$))*", text):
         raise ValueError(text)
-    return tuple(chain.from_iterable(map(_equal_spends, text.split())))
+    spends = []
+    for run in text.split():
+        count, fields = run.split("x")
+        spends += [Spend(*map(int, fields.split("/")))] * int(count)
+    return tuple(spends)
 
 
 def _bitcoin_tx(cells: list[str]) -> BitcoinCounts:

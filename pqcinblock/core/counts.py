@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 WITNESS_SCALE = 4  # BIP 141
 Tx = TypeVar("Tx")
@@ -64,6 +64,11 @@ class Block(Generic[Tx]):
     """True for transactions that were given without their block."""
     source: str = field(default="", compare=False)
     """The file's name."""
+    real_txs: Sequence[Any] = field(default=(), repr=False)
+    """The chain's `Transaction` behind each of `txs`; none if the file gives only counts.
+
+    Where an export lacks a field, such as a signature, it holds a stand-in of the usual length.
+    """
 
 
 def compact_size_bytes(value: int) -> int:

@@ -1,1 +1,1 @@
-"""Reads the files that users bring. Every command reads through `text` and `table`."""
+"""Reads the files that users bring: times in `times`, and blocks in `blocks`."""

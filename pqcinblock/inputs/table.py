@@ -4,20 +4,21 @@ import csv
 import io
 import re
 import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
+import openpyxl
 
 from pqcinblock.core.errors import InputError, shorten
 from pqcinblock.core.limits import MAX_FILE_BYTES
 from pqcinblock.core.records import Floats
 from pqcinblock.core.spreadsheet import unguard
-from pqcinblock.inputs.text import decode, read_bytes, too_large
+from pqcinblock.inputs.text import too_large
 
 DELIMITERS = ",;\t|"
 ZIP_MAGIC = b"PK\x03\x04"
@@ -34,10 +35,6 @@ Row = tuple[int, list[str]]
 IsHeader = Callable[[list[str]], bool]
 
 
-class NoHeaderError(InputError):
-    pass
-
-
 def column_key(heading: str) -> str:
     """` Mean Verify (µs)` and `mean_verify_us` are one heading. A slash is `per`."""
     plain = heading.casefold().replace("μ", "u").replace("/", " per ").replace("%", " percent ")
@@ -48,10 +45,10 @@ def column_key(heading: str) -> str:
 class Table:
     path: Path
     columns: list[str]
-    delimiter: str
-    header_line: int
-    titles: int
-    rows: list[tuple[str, ...]] = field(default_factory=list)
+    delimiter: str = ""
+    header_line: int = 1
+    has_title: bool = False
+    rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
 
     def error(self, row: int, cause: str) -> InputError:
@@ -76,37 +73,17 @@ class Table:
     def texts(self, column: str) -> list[str]:
         if column not in self.columns:
             return [""] * len(self.rows)
-        cells = self._cells(column)
-        cleaned = {cell: unguard(cell.strip()) for cell in set(cells)}
-        return [cleaned[cell] for cell in cells]
+        return [unguard(cell.strip()) for cell in self._cells(column)]
 
     def numbers(self, column: str, maximum: float) -> Floats:
         """Values from 0 to `maximum`; NaN stands for an empty cell and nothing else."""
         cells = self._cells(column)
-        values = self._plain_numbers(cells)
-        if values is None:
-            values = np.array([self._number(row, column, cell) for row, cell in enumerate(cells)])
+        values = np.array([self._number(row, column, cell) for row, cell in enumerate(cells)])
         if (is_outside := (values < 0) | (values > maximum)).any():
             row = int(is_outside.argmax())
             cause = "negative" if values[row] < 0 else f"above the limit of {maximum:g}"
             raise self.error(row, f"{column} is {cause}: {cells[row].strip()}")
         return values
-
-    def _plain_numbers(self, cells: list[str]) -> Floats | None:
-        """The quick way, for a column in which no cell needs a closer look."""
-        joined = "\n".join(cells)
-        if re.search(r"[^\d.,eE+\-\n ]", joined):
-            return None
-        if "," in joined:
-            if "." in joined or self._decimal_mark != ",":
-                return None
-            cells = [cell.replace(",", ".") for cell in cells]
-        elif "." in joined and self._decimal_mark != ".":
-            return None
-        try:
-            return np.array([float(cell or "nan") for cell in cells])
-        except ValueError:
-            return None
 
     @cached_property
     def _decimal_mark(self) -> str | None:
@@ -137,73 +114,70 @@ class Table:
         return float(text.replace(",", "."))
 
 
-def read_table(path: Path, is_header: IsHeader, expected: str) -> Table:
-    return parse_table(read_bytes(path), path, is_header, expected)
+def delimited_table(text: str, path: Path, is_header: IsHeader) -> Table | None:
+    for delimiter in DELIMITERS:
+        if table := _find_table(_csv_rows(text, delimiter, path), path, is_header, delimiter):
+            return table
+    return None
 
 
-def parse_table(data: bytes, path: Path, is_header: IsHeader, expected: str) -> Table:
-    """The rows under the first row that `is_header` accepts. `expected` describes that row."""
-    sources: Iterable[tuple[str, Iterator[Row]]]
-    if data.startswith(ZIP_MAGIC):
-        sources = [(",", iter(sheet)) for sheet in _sheets(data, path)]
-    else:
-        text = decode(data, path)
-        sources = ((delimiter, _csv_rows(text, delimiter, path)) for delimiter in DELIMITERS)
-    tables = []
-    for delimiter, rows in sources:
-        titles = 0
-        for line, cells in islice(rows, HEADER_SEARCH_ROWS):
-            if is_header(columns := [column_key(cell) for cell in cells]):
-                tables.append(Table(path, columns, delimiter, line, titles))
-                _fill(tables[-1], rows, is_header)
-                break
-            titles += any(columns) and columns[0] != "sep"
-        if tables and not data.startswith(ZIP_MAGIC):
-            break
+def workbook_table(data: bytes, path: Path, is_header: IsHeader) -> Table | None:
+    found = (_find_table(iter(sheet), path, is_header, ",") for sheet in _sheets(data, path))
+    tables = [table for table in found if table]
     if len(tables) > 1:
         raise InputError(f"{path}: {len(tables)} sheets hold such a table; keep one in the file")
-    if not tables:
-        raise NoHeaderError(f"{path}, line 1: no header row with {expected}")
-    return tables[0]
+    return tables[0] if tables else None
 
 
 def table_of_rows(rows: list[Row], path: Path, is_header: IsHeader) -> Table:
-    """The first row is the header. No delimiter hints at the decimal mark."""
+    """The first row is the header."""
     line, headings = rows[0]
-    table = Table(path, list(map(column_key, headings)), "", line, 0)
+    table = Table(path, list(map(column_key, headings)), header_line=line)
     _fill(table, iter(rows[1:]), is_header)
     return table
 
 
+def _find_table(
+    rows: Iterator[Row], path: Path, is_header: IsHeader, delimiter: str
+) -> Table | None:
+    """The rows under the first that `is_header` accepts."""
+    has_title = False
+    for line, cells in islice(rows, HEADER_SEARCH_ROWS):
+        columns = list(map(column_key, cells))
+        if is_header(columns):
+            table = Table(path, columns, delimiter, line, has_title)
+            _fill(table, rows, is_header)
+            return table
+        if any(columns) and columns[0] != "sep":  # Excel's `sep=;` is no title.
+            has_title = True
+    return None
+
+
 def _fill(table: Table, rows: Iterator[Row], is_header: IsHeader) -> None:
-    width, order = len(table.columns), None
-    key_column = next(index for index, name in enumerate(table.columns) if name)
-    headings: dict[str, bool] = {}
+    """Where files were joined, the header comes again, perhaps in another order."""
+    width = len(table.columns)
+    order = list(range(width))
+    first_named = next(index for index, name in enumerate(table.columns) if name)
     for line, cells in rows:
         if not "".join(cells).strip():
             continue
-        probe = cells[min(key_column, len(cells) - 1)]
-        if probe not in headings:
-            headings[probe] = column_key(probe) in table.columns
-        if headings[probe] and is_header(columns := [column_key(cell) for cell in cells]):
-            order = _repeated_header(table, line, columns)
-            continue
-        if len(cells) != width:
-            if "".join(cells[width:]).strip():
-                cause = f"{len(cells)} cells under {width} headings; is a delimiter not quoted?"
-                raise InputError(f"{table.path}, line {line}: {cause}")
-            cells = [*cells, *[""] * width][:width]
-        # Tuples of text are no work for the garbage collector; lists are.
-        table.rows.append(tuple([cells[index] for index in order] if order else cells))
-        table.lines.append(line)
+        padded = cells + [""] * (width - len(cells))
+        starts_like_header = column_key(padded[first_named]) in table.columns
+        if starts_like_header and is_header(columns := list(map(column_key, cells))):
+            order = _order_of_repeated_header(table, line, columns)
+        elif "".join(cells[width:]).strip():
+            cause = f"{len(cells)} cells under {width} headings; is a delimiter not quoted?"
+            raise InputError(f"{table.path}, line {line}: {cause}")
+        else:
+            table.rows.append([padded[index] for index in order])
+            table.lines.append(line)
     if not table.rows:
         raise table.header_error("no rows follow the header")
 
 
-def _repeated_header(table: Table, line: int, columns: list[str]) -> list[int] | None:
-    """How to reorder the rows of a file that was joined on."""
+def _order_of_repeated_header(table: Table, line: int, columns: list[str]) -> list[int]:
     if columns == table.columns:
-        return None
+        return list(range(len(columns)))
     if sorted(columns) != sorted(table.columns):
         cause = "a second header has other columns than the first; give the files separately"
         raise InputError(f"{table.path}, line {line}: {cause}")
@@ -212,8 +186,7 @@ def _repeated_header(table: Table, line: int, columns: list[str]) -> list[int] |
 
 def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
     csv.field_size_limit(MAX_FILE_BYTES)  # Calldata outgrows the default.
-    lines = (match[0] for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
             yield reader.line_num, cells
@@ -222,13 +195,8 @@ def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
 
 
 def _sheets(data: bytes, path: Path) -> list[list[Row]]:
-    import openpyxl
-
     try:
-        unpacked_bytes = sum(
-            item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).infolist()
-        )
-        if unpacked_bytes > MAX_FILE_BYTES:
+        if sum(item.file_size for item in ZipFile(io.BytesIO(data)).infolist()) > MAX_FILE_BYTES:
             raise too_large(path, MAX_FILE_BYTES)
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)

@@ -1,35 +1,27 @@
-"""From a path to bytes, text, JSON or TOML, however the file was saved."""
+"""From a path to bytes, text or TOML, however the file was saved."""
 
-import codecs
-import contextlib
 import gzip
-import json
 import re
 import tomllib
 import zlib
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, TypeVar
 
-from pqcinblock.core.errors import InputError
+import charset_normalizer
+from pydantic import BaseModel, ValidationError
+
+from pqcinblock.core.errors import InputError, did_you_mean, first_problem
 from pqcinblock.core.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_TOML_BYTES
 
 GZIP_MAGIC = b"\x1f\x8b"
-CHUNK_BYTES = 1 << 20
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
-ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++')
-# `key = 0,5`, but not `key = 1,000`, which may mean a thousand.
-TOML_DECIMAL_COMMA = re.compile(
-    r"^([^=\n]+=[ \t]*-?)(?![1-9]\d{0,2},\d{3}\b)(\d+),(\d+(?:[eE][-+]?\d+)?[ \t]*(?:#.*)?)$", re.M
-)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# The library's own limit suits prose. Short tables full of symbols look messier to it.
+MOST_MESS = 2.0
+# A terminal's colours, the byte order marks of joined files, and DOS's end of file.
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|\ufeff|\x1a")
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def too_large(path: Path, limit_bytes: int) -> InputError:
@@ -39,78 +31,31 @@ def too_large(path: Path, limit_bytes: int) -> InputError:
 def read_bytes(path: Path, limit_bytes: int = MAX_FILE_BYTES) -> bytes:
     """The file's content, unpacked if it is gzip."""
     try:
-        if path.stat().st_size > limit_bytes:
-            raise too_large(path, limit_bytes)
         with path.open("rb") as file:
-            stream: IO[bytes] | gzip.GzipFile = file
-            if file.peek(2)[:2] == GZIP_MAGIC:
-                stream = gzip.GzipFile(fileobj=file)
-            content = bytearray()
-            while chunk := stream.read(CHUNK_BYTES):
-                content += chunk
-                if len(content) > limit_bytes:
-                    raise too_large(path, limit_bytes)
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+            content = stream.read(limit_bytes + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: the gzip data is damaged ({error})") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check the path") from error
+    if len(content) > limit_bytes:
+        raise too_large(path, limit_bytes)
     if not content:
         raise InputError(f"{path}: the file is empty")
-    return bytes(content)
+    return content
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    head = data[:512]
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) > 0.8 * len(high_bytes):
-            return [encoding]
-    return ["utf-8", "cp1252"]
+def as_text(data: bytes) -> str:
+    """The text with plain line ends. It is empty if the bytes are not text."""
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=MOST_MESS)
+    # The library ranks by how much like prose they look, which can put valid UTF-8 second.
+    best = min(matches, key=lambda match: match.encoding != "utf_8", default="")
+    text = INVISIBLE.sub("", str(best))
+    return "" if CONTROL_CHARACTER.search(text, 0, 4096) else re.sub(r"\r\r\n|\r\n?", "\n", text)
 
 
-def as_text(data: bytes) -> str | None:
-    """The text with plain line ends, or None if the bytes are not text."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if CONTROL_CHARACTER.search(text, 0, 4096):
-            return None
-        # Joining files leaves byte order marks in the middle, too.
-        text = text.replace("\ufeff", "").rstrip("\x1a")
-        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return None
-
-
-def decode(data: bytes, path: Path) -> str:
-    text = as_text(data)
-    if text is None:
-        raise InputError(f"{path}: not a text file in UTF-8, UTF-16 or Windows-1252")
-    return text
-
-
-def _too_deep(path: Path) -> InputError:
-    return InputError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels")
-
-
-def json_values(text: str, path: Path) -> Iterator[Any]:
-    """Each top-level value: one for JSON, many for JSON Lines or joined files."""
-    depths = accumulate(1 if bracket in "[{" else -1 for bracket in ALL_BUT_BRACKETS.sub("", text))
-    if any(depth > MAX_NESTING for depth in depths):
-        raise _too_deep(path)
-    decoder, next_value, position = json.JSONDecoder(), re.compile(r"\S"), 0
-    while start := next_value.search(text, position):
-        try:
-            value, position = decoder.raw_decode(text, start.start())
-        except json.JSONDecodeError as error:
-            place = f"{path}, line {error.lineno}, offset {error.pos}"
-            raise InputError(f"{place}: not valid JSON, or cut short ({error.msg})") from error
-        except ValueError as error:
-            raise InputError(f"{path}, offset {position}: a number is too long") from error
-        yield value
+def not_text(path: Path) -> InputError:
+    return InputError(f"{path}: not a text file in UTF-8, UTF-16 or Windows-1252")
 
 
 def is_toml(path: Path) -> bool:
@@ -118,21 +63,28 @@ def is_toml(path: Path) -> bool:
 
 
 class TomlFile:
+    """Its keys are in lower case, and it can tell the line that each is on."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        text = decode(read_bytes(path, MAX_TOML_BYTES), path).replace("\xa0", " ")
+        text = as_text(read_bytes(path, MAX_TOML_BYTES)).replace("\xa0", " ")
+        if not text:
+            raise not_text(path)
         self._lines = text.casefold().split("\n")
         try:
-            parsed = tomllib.loads(TOML_DECIMAL_COMMA.sub(r"\1\2.\3", text))
+            parsed = tomllib.loads(text)
         except RecursionError as error:
-            raise _too_deep(path) from error
+            raise self._too_deep() from error
         except ValueError as error:
             raise InputError(f"{path}: not valid TOML: {error}") from error
         self.values: dict[str, Any] = self._fold_keys(parsed, 0)
 
+    def _too_deep(self) -> InputError:
+        return InputError(f"{self.path}: nested deeper than the limit of {MAX_NESTING} levels")
+
     def _fold_keys(self, value: Any, depth: int) -> Any:
         if depth > MAX_NESTING:
-            raise _too_deep(self.path)
+            raise self._too_deep()
         if isinstance(value, list):
             return [self._fold_keys(item, depth + 1) for item in value]
         if not isinstance(value, Mapping):
@@ -155,17 +107,22 @@ class TomlFile:
         line = self.line_of(rf"^[^#=]*(?<!\w){re.escape(key)}[\s\"']*=", after_line) or after_line
         return f"{self.path}, line {line}" if line else str(self.path)
 
+    def tables(self, name: str, value: Any) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each `[[name]]` table in the value, which may be a single one, with its first line."""
+        line = 0
+        for table in value if isinstance(value, list) else [value]:
+            if not isinstance(table, dict):
+                raise InputError(f"{self.place_of(name)}: each {name} is a [[{name}]] table")
+            line = self.line_of(rf"^\s*\[+\s*{name}\s*\]", line)
+            yield line, table
 
-@contextlib.contextmanager
-def located(place: str) -> Iterator[None]:
-    """Turns the mistakes in a JSON record into errors that name its place."""
-    try:
-        yield
-    except InputError:
-        raise
-    except KeyError as error:
-        raise InputError(f"{place}: the field {error} is missing") from error
-    except (TypeError, AttributeError, IndexError, OverflowError) as error:
-        raise InputError(f"{place}: a field has the wrong type ({error})") from error
-    except ValueError as error:
-        raise InputError(f"{place}: {error}") from error
+    def validated(self, model: type[Model], table: dict[str, Any], line: int) -> Model:
+        for key in table:
+            if key not in model.model_fields:
+                hint = did_you_mean(key, model.model_fields)
+                raise InputError(f"{self.place_of(key, line)}: unknown key {key!r}{hint}")
+        try:
+            return model(**table)
+        except ValidationError as error:
+            key, cause = first_problem(error)
+            raise InputError(f"{self.place_of(key, line)}: {f'{key} {cause}'.strip()}") from error

@@ -13,7 +13,6 @@ from pqcinblock.config.workloads import Workloads
 from pqcinblock.core.counts import Spend
 from pqcinblock.core.errors import InputError
 from pqcinblock.datasets import FOLDER
-from pqcinblock.inputs.blocks.block_reader import BlockReader
 from pqcinblock.inputs.blocks.files import read_blocks
 from pqcinblock.simulator.bitcoin.weight import Signing, resigned
 from support import DER, PAYMENT, bitcoin_block, bitcoin_tx, chain_of, tables_of
@@ -36,9 +35,8 @@ ETHEREUM = {
 
 
 def parse(content):
-    reader = BlockReader()
-    reader.add(content.encode() if isinstance(content, str) else content, Path("file"))
-    return reader.blocks()
+    Path("file").write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_blocks([Path("file")]).blocks
 
 
 def weight_of(block):
@@ -102,6 +100,27 @@ def test_the_datasets_are_what_their_script_derives(data, tmp_path):
         runpy.run_path(FOLDER / "derive" / "derive.py", run_name="__main__")
     for pattern in ("workloads/*.csv", "published/*.csv"):
         assert tables_of(tmp_path, pattern) == tables_of(FOLDER, pattern)
+
+
+def test_the_script_derives_workloads_without_coinbases_and_counts_equal_transactions():
+    script = runpy.run_path(FOLDER / "derive" / "derive.py")
+    heights = {height for each in script["BITCOIN_HEIGHTS"].values() for height in each}
+    files = {f"block_{height}.bin": bitcoin_block(42, [PAYMENT] * 3) for height in heights}
+    receipt = json.dumps({"transactionHash": "0xab", "gasUsed": 23_456}).encode()
+    txs = [ETHEREUM["transactions"][0] | {"hash": "0xab"}]
+    files |= {
+        "ethereum/blocks/7.json": json.dumps(ETHEREUM | {"transactions": txs}).encode(),
+        "ethereum/receipts/7.json": receipt,
+        "more-blocks/ethereum/8.json": json.dumps(ETHEREUM | {"number": 8}).encode(),
+        "ethereum/samples/gas_used_pow_2017-2021.csv": b"gas_used\n21000\n21000\n",
+    }
+    for name, content in files.items():
+        Path("data", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("data", name).write_bytes(content)
+    script["derive_workloads"](Path("data"), Path())
+    bitcoin, ethereum = pd.read_csv("bitcoin-2016.csv"), pd.read_csv("ethereum-2024-2026.csv")
+    assert bitcoin[["count", "weight"]].values.tolist() == [[3, 4 * len(PAYMENT)]]
+    assert ethereum[["block", "gas_used"]].values.tolist() == [[8, 21_000], [7, 23_456]]
 
 
 @pytest.mark.parametrize(

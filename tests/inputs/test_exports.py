@@ -1,20 +1,14 @@
 """Blocks as nodes and exporters write them, and the workloads that are saved from them."""
 
-import contextlib
 import itertools
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from btclib.script import Witness
-from btclib.tx import OutPoint, Tx, TxIn, TxOut
-from hypothesis import given
-from hypothesis import strategies as st
 
 import pqcinblock
 from pqcinblock.benchmarker.machine import usable_cores
 from pqcinblock.core.errors import InputError
-from pqcinblock.inputs.blocks.block_reader import BlockReader
 from pqcinblock.inputs.blocks.files import read_blocks
 from support import PAYMENT, bitcoin_block, chain_of, refusal, run
 
@@ -31,9 +25,8 @@ CASES = {
 
 
 def parse(data):
-    reader = BlockReader()
-    reader.add(data, Path("file"))
-    return reader.blocks()
+    Path("file").write_bytes(data)
+    return read_blocks([Path("file")]).blocks
 
 
 @pytest.fixture
@@ -62,37 +55,6 @@ def test_parquet_is_read_as_its_csv_is(data):
     path = data.parent / "cases" / "cryo-transactions.csv"
     pd.read_csv(path, dtype=str).to_parquet("txs.parquet")
     assert read_blocks([Path("txs.parquet")]).blocks == read_blocks([path]).blocks
-
-
-@given(
-    st.lists(
-        st.tuples(st.binary(max_size=300), st.lists(st.binary(max_size=300), max_size=3)),
-        min_size=1,
-        max_size=4,
-    )
-)
-def test_our_parser_weighs_any_transaction_as_btclib_does(inputs):
-    spent = OutPoint(b"\1" * 32, 0)
-    tx_ins = [
-        TxIn(spent, script, 0, Witness(stack), check_validity=False) for script, stack in inputs
-    ]
-    tx = Tx(2, 0, tx_ins, [TxOut(0, bytes(34))], check_validity=False)
-    total, stripped = (tx.serialize(witness, check_validity=False) for witness in (True, False))
-    (block,) = parse(bitcoin_block(20, [total]))
-    assert block.txs[1][:3] == (3 * len(stripped) + len(total), len(total), len(inputs))
-
-
-@given(st.data())
-def test_a_damaged_export_is_read_or_refused(data, draws):
-    name = draws.draw(st.sampled_from([name for name in CASES if " " not in name]))
-    content = (data.parent / "cases" / name).read_bytes()
-    start, inserted = (
-        draws.draw(st.integers(0, len(content))),
-        draws.draw(st.text('0f"-,x', max_size=2)),
-    )
-    with contextlib.suppress(InputError):
-        blocks = parse(content[:start] + inserted.encode() + content[start + 2 :])
-        assert all(tx.size_bytes > 0 for block in blocks for tx in block.txs)
 
 
 def test_a_saved_workload_is_its_blocks(node):

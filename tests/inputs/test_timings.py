@@ -77,6 +77,11 @@ def test_raw_samples_are_kept_and_empty_signing_cells_are_allowed():
 def test_the_originals_2026_sizes_win_over_the_catalogues(data):
     mayo = read((data / "pqcinblock" / "with-sizes-2026.csv").read_bytes())[-1]
     assert (mayo.whole_sizes, mayo.size_source) == ((5488, 180), "input file")
+
+
+def test_a_files_sizes_win_over_the_catalogues():
+    (given,) = read("variant,mean_verify,mean_sigSize,mean_publicKeySize\nMAYO-2,1,150,5000")
+    assert (given.whole_sizes, given.size_source) == ((5000, 150), "input file")
     assert read("variant,mean_verify\nmayo-2,1")[0].whole_sizes == (4912, 186)
 
 

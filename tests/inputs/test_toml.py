@@ -15,7 +15,6 @@ FORMS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
-    "decimal commas": lambda text: text.replace("0.", "0,").encode(),
     "capitals": lambda text: text.replace("name", "Name").replace("block", " BLOCK ").encode(),
 }
 
@@ -56,6 +55,7 @@ def test_the_example_labels_its_assumed_times():
         (SCHEME.replace("0.25", "-1"), "line 5: verify_ms should be greater"),
         (SCHEME + SCHEME.replace("verify_ms", "verfy_ms"), "line 10: .*did you mean 'verify_ms'"),
         (SCHEME.replace("verify_ms = 0.25", ""), "line 1: verify_ms is missing"),
+        (SCHEME.replace("0.25", "0,25"), "not valid TOML: .*line 5"),
         ("x = " + "[" * 5000, "nested deeper"),
     ],
 )

@@ -5,14 +5,16 @@ import heapq
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pqcinblock.core.counts import Block
 from pqcinblock.core.errors import InputError
-from pqcinblock.inputs.blocks import core_folder
 from pqcinblock.inputs.blocks.block_reader import BlockReader
-from pqcinblock.inputs.blocks.files import add_file, files_in, try_file
+from pqcinblock.inputs.blocks.file_formats import bitcoin_core
+from pqcinblock.inputs.blocks.files import files_in, try_file
+from pqcinblock.inputs.input_file import InputFile
 
 SELF_CONTAINED = (".bin", ".raw", ".hex", ".rlp")
 
@@ -25,7 +27,7 @@ class Files(NamedTuple):
     """Those that the user named, as against a folder's entries."""
 
 
-Piece = core_folder.Frame | Files
+Piece = bitcoin_core.Frame | Files
 
 
 def parse_heights(text: str) -> range:
@@ -37,9 +39,10 @@ def parse_heights(text: str) -> range:
 def pieces_of(places: Sequence[Path], heights: range | None) -> Iterator[Piece]:
     """Only Bitcoin Core's blocks show their height before they are read."""
     groups: dict[object, list[Path]] = defaultdict(list)
-    for path in (p for place in places for p in (files_in(place) if place.is_dir() else [place])):
-        if core_folder.is_block_file(path):
-            frames = core_folder.frames_of(path)
+    entries = (files_in(place) if place.is_dir() else [place] for place in places)
+    for path in chain.from_iterable(entries):
+        if bitcoin_core.is_block_file(path):
+            frames = bitcoin_core.frames_of(path)
             yield from (f for f in frames if not heights or (f.height or 0) in heights)
         elif path.name.casefold().removesuffix(".gz").endswith(SELF_CONTAINED):
             groups[path].append(path)
@@ -61,12 +64,12 @@ def sampled(pieces: Iterable[Piece], count: int, seed: int) -> list[Piece]:
 
 def read_piece(piece: Piece) -> tuple[list[Block[Any]], list[str]]:
     """Its blocks, and what to say of them."""
-    if isinstance(piece, core_folder.Frame):
-        return core_folder.read_frame(piece), []
+    if isinstance(piece, bitcoin_core.Frame):
+        return [bitcoin_core.read_frame(piece)], []
     reader, skipped = BlockReader(), []
     for path in piece.paths:
         if path in piece.named:
-            add_file(reader, path)
+            reader.add_file(InputFile(path))
         elif notice := try_file(reader, path):
             skipped.append(notice)
-    return reader.blocks(), [*skipped, *reader.notices()]
+    return reader.blocks(), [*skipped, *reader.ethereum.notices()]

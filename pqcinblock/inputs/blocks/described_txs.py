@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from pqcinblock.chains.bitcoin.spends import counts_of
+from pqcinblock.chains.bitcoin.transactions import Input, Output, Transaction
 from pqcinblock.core.counts import BitcoinCounts, Block, EthereumCounts
-from pqcinblock.core.errors import InputError, did_you_mean, first_problem
-from pqcinblock.inputs.blocks import bitcoin_wire as wire
-from pqcinblock.inputs.blocks.bitcoin_json import ECDSA_WITNESS, SCHNORR_WITNESS
+from pqcinblock.core.errors import InputError
+from pqcinblock.inputs.blocks.bitcoin_blocks import ECDSA_SIGNATURE, SCHNORR_SIGNATURE, UNKNOWN_TXID
 from pqcinblock.inputs.blocks.ethereum_blocks import least_gas
 from pqcinblock.inputs.text import TomlFile
 
 Count = Annotated[int, Field(ge=0, le=10**7)]
 SEGWIT_OUTPUT = b"\x51\x20" + bytes(32)
-USUAL_ECDSA_SIGNATURE = b"\x30\x45\x02\x21" + bytes(33) + ECDSA_WITNESS[0][36:]  # 72 B
+USUAL_ECDSA_SIGNATURE = b"\x30\x45\x02\x21" + bytes(33) + ECDSA_SIGNATURE[36:]  # 72 B
 # Measured: a plain transfer, and what each EIP-7702 authorisation adds.
 TRANSFER_BYTES, SIGNATURE_BYTES, AUTHORISATION_BYTES = 114, 67, 92
 
@@ -44,21 +45,25 @@ class BitcoinDescription(Described):
             raise ValueError("same_key_inputs counts the repeats, so it must be below inputs")
         return self
 
-    def block(self, label: str) -> Block[BitcoinCounts]:
-        """Built from stand-ins of the right shapes, so that it is reduced as a real one is."""
-        key = ECDSA_WITNESS[1]
+    def transaction(self) -> Transaction:
+        """Built from stand-ins of the right shapes, so that it is counted as a real one is."""
+        key = b"\2" + bytes(32)
         script = bytes([0x50 + self.signatures]) + (b"\x21" + key) * self.keys
         script += bytes([0x50 + self.keys, 0xAE])
         witness = {
-            "p2tr": SCHNORR_WITNESS,
+            "p2tr": (SCHNORR_SIGNATURE,),
             "p2wpkh": (USUAL_ECDSA_SIGNATURE, key),
             "p2wsh": (b"", *[USUAL_ECDSA_SIGNATURE] * self.signatures, script),
         }[self.type or "p2tr"]
-        inputs = [b""] * self.inputs, [witness] * self.inputs
-        tx = wire.reduce_tx(wire.RawTx(False, *inputs, [SEGWIT_OUTPUT] * self.outputs))
+        inputs = tuple(Input(UNKNOWN_TXID, index, b"", 0, witness) for index in range(self.inputs))
+        return Transaction(2, inputs, (Output(0, SEGWIT_OUTPUT),) * self.outputs, 0)
+
+    def block(self, label: str) -> Block[BitcoinCounts]:
+        tx = counts_of(self.transaction())
         first_repeat = self.inputs - self.same_key_inputs
         spends = (s._replace(repeats_key=int(i >= first_repeat)) for i, s in enumerate(tx.spends))
-        return wire.loose(label, [tx._replace(spends=tuple(spends))])
+        tx = tx._replace(spends=tuple(spends))
+        return Block("bitcoin", label, tx.size_bytes, [tx], is_loose=True)
 
 
 class EthereumDescription(Described):
@@ -98,20 +103,9 @@ KINDS: dict[str, type[BitcoinDescription | EthereumDescription]] = {
 
 def read_described(path: Path) -> Iterator[Block[Any]]:
     file = TomlFile(path)
-    entries, line = file.values.get("transaction", file.values), 0
-    for entry in entries if isinstance(entries, list) else [entries]:
-        line = file.line_of(r"^\s*\[+\s*transaction\s*\]", line)
-        if not isinstance(entry, dict):
-            raise InputError(f"{file.place_of('transaction')}: each is a [[transaction]] table")
+    for line, entry in file.tables("transaction", file.values.get("transaction", file.values)):
         usual = "ethereum" if "gas_used" in entry else "bitcoin"
         if (kind := KINDS.get(str(entry.pop("chain", usual)).strip().casefold())) is None:
             raise InputError(f"{file.place_of('chain', line)}: chain must be {' or '.join(KINDS)}")
-        if key := next((key for key in entry if key not in kind.model_fields), None):
-            hint = did_you_mean(key, kind.model_fields)
-            raise InputError(f"{file.place_of(key, line)}: unknown key {key!r}{hint}")
-        try:
-            described = kind(**entry)
-        except ValidationError as error:
-            key, cause = first_problem(error)
-            raise InputError(f"{file.place_of(key, line)}: {f'{key} {cause}'.strip()}") from error
+        described = file.validated(kind, entry, line)
         yield described.block(described.name or path.name)

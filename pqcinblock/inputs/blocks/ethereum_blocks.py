@@ -1,217 +1,190 @@
-"""Ethereum blocks from a node's JSON or from a table, with receipts where there are any."""
+"""Joins Ethereum's transactions with their blocks and receipts, and estimates what is missing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+import rlp
+
+from pqcinblock.chains.ethereum.transactions import Transaction, counts_of
 from pqcinblock.core.counts import Block, EthereumCounts
-from pqcinblock.inputs.blocks import ethereum_rlp as rlp
-from pqcinblock.inputs.blocks.ethereum_dialects import as_node_tx, from_table
-from pqcinblock.inputs.blocks.ethereum_rlp import Fields, quantity
-from pqcinblock.inputs.text import located
+from pqcinblock.inputs.blocks.records import Fields, located, quantity
 
 BASE_GAS, GAS_PER_TOKEN, TOKENS_PER_NONZERO_BYTE = 21_000, 4, 4
 FLOOR_GAS_PER_TOKEN, FIRST_BLOCK_WITH_FLOOR = 10, 22_431_084  # EIP-7623, from Pectra on.
-SET_CODE_TYPE, AUTHORISATION_GAS = 4, 12_500  # EIP-7702, after its refund.
-USUAL_AUTHORISATION = {"chainId": 1, "nonce": 0, "address": "00" * 20}
+AUTHORISATION_GAS = 12_500  # EIP-7702, after its refund.
 MAX_GAS = 1 << 40
 # Of the gas that calls were allowed above their intrinsic cost, the share that they used, in
 # the four blocks with receipts that datasets/SOURCES.md lists.
 USED_SHARE_OF_ALLOWANCE = 0.37
 
 
-def _gas(fields: Fields, name: str) -> int:
-    gas = quantity(fields, name)
-    if gas > MAX_GAS:
+def total_in(fields: Fields, name: str) -> int | None:
+    """An amount of gas or of bytes, if the record gives it."""
+    if fields.get(name) in (None, ""):
+        return None
+    if quantity(fields, name) > MAX_GAS:
         raise ValueError(f"{name} is above the limit of {MAX_GAS}")
-    return gas
+    return quantity(fields, name)
 
 
 def least_gas(zero_bytes: int, nonzero_bytes: int, authorisations: int, has_floor: bool) -> int:
     tokens = zero_bytes + TOKENS_PER_NONZERO_BYTE * nonzero_bytes
     intrinsic = GAS_PER_TOKEN * tokens + AUTHORISATION_GAS * authorisations
-    return BASE_GAS + max(intrinsic, FLOOR_GAS_PER_TOKEN * tokens * has_floor)
+    floor = FLOOR_GAS_PER_TOKEN * tokens if has_floor else 0
+    return BASE_GAS + max(intrinsic, floor)
 
 
-def _has_floor(header: Fields) -> bool:
-    """Pectra added `requestsHash`. Without it, the number is taken to be mainnet's."""
-    return "requestsHash" in header or quantity(header, "number") >= FIRST_BLOCK_WITH_FLOOR
+class Entry(NamedTuple):
+    """A transaction, and what its file says or lacks besides."""
+
+    tx: Transaction
+    hash: str = ""
+    sender: bytes = b""
+    gas_used: int | None = None
+    lacks_signature: bool = False
+    lacks_authorisations: bool = False
 
 
 @dataclass
-class _Pending:
+class PartialBlock:
+    """What is known of a block before its receipts are."""
+
+    number: int
     place: str
-    header: Fields
-    txs: list[tuple[str, Fields]]
     source: str
+    entries: list[Entry] = field(default_factory=list)
+    gas_used: int | None = None
+    size_bytes: int | None = None
+    has_pectra_header: bool = False
     is_loose: bool = False
 
+    @property
+    def has_floor(self) -> bool:
+        """Without such a header, the number is taken to be mainnet's."""
+        return self.has_pectra_header or self.number >= FIRST_BLOCK_WITH_FLOOR
 
-@dataclass
-class Collector:
-    """Gathers blocks, loose transactions and receipts from several files, then joins them."""
 
-    _blocks: list[_Pending] = field(default_factory=list)
-    _etl_blocks: dict[int, _Pending] = field(default_factory=dict)
-    _etl_txs: dict[str, Fields] = field(default_factory=dict)
-    _table_headers: dict[int, Fields] = field(default_factory=dict)
-    _loose: dict[str, _Pending] = field(default_factory=dict)
-    _gas_by_hash: dict[str, int] = field(default_factory=dict)
+class Totals(NamedTuple):
+    """A row of an export's table of blocks."""
 
-    def add_block(self, block: Fields, place: str, source: str) -> None:
-        with located(place):
-            if not all(isinstance(tx, dict) for tx in block["transactions"]):
-                raise ValueError("only hashes are listed; use eth_getBlockByNumber(number, true)")
-            txs = [(f"{place}, transaction {i}", tx) for i, tx in enumerate(block["transactions"])]
-            self._blocks.append(_Pending(place, block, txs, source))
-            for receipt in block.get("receipts") or []:
-                self.add_receipt(receipt, place)
+    gas_used: int | None
+    size_bytes: int | None
+    tx_count: int | None
 
-    def add_loose(self, tx: Fields, place: str, source: str) -> None:
-        if source not in self._loose:
-            header = {"number": tx.get("blockNumber") or FIRST_BLOCK_WITH_FLOOR}
-            self._loose[source] = _Pending(place, header, [], source, is_loose=True)
-            self._blocks.append(self._loose[source])
-        self._loose[source].txs.append((place, tx))
 
-    def add_table_block(self, row: Fields, place: str) -> None:
-        with located(place):
-            number = quantity(row, "number" if "number" in row else "block_number")
-            names = {"gas_used": "gasUsed", "size": "size", "transaction_count": "count"}
-            given = {ours: row[n] for n, ours in names.items() if row.get(n) not in (None, "")}
-            self._table_headers[number] = given | {"number": number}
+class EthereumCollector:
+    def __init__(self) -> None:
+        self.totals: dict[int, Totals] = {}
+        """By the block's number."""
+        self._gas_by_hash: dict[str, int] = {}
+        self._blocks: list[PartialBlock] = []
+        self._gathered: dict[int | str, PartialBlock] = {}
+        """Those made of single transactions: an export's by number, and loose ones by file."""
+        self._exported_hashes: set[str] = set()
 
-    def add_receipt(self, receipt: Fields, place: str) -> None:
-        is_etl = "transaction_hash" in receipt
-        hash_name, gas_name = (
-            ("transaction_hash", "gas_used") if is_etl else ("transactionHash", "gasUsed")
-        )
-        with located(place):
-            self._gas_by_hash[receipt[hash_name].casefold()] = _gas(receipt, gas_name)
+    def add_block(self, block: PartialBlock) -> None:
+        self._blocks.append(block)
 
-    def add_table_transaction(self, row: Fields, place: str, source: str) -> None:
-        tx = from_table(row)
-        with located(place):
-            number = quantity(row, "block_number")
-            if "hash" in tx:
-                earlier = self._etl_txs.setdefault(tx["hash"].casefold(), tx)
-                if earlier is not tx:
-                    raise ValueError(f"the transaction {tx['hash']} is listed twice")
-        if number not in self._etl_blocks:
-            self._etl_blocks[number] = _Pending(place, {"number": number}, [], source)
-            self._blocks.append(self._etl_blocks[number])
-        self._etl_blocks[number].txs.append((place, tx))
+    def add_transaction(self, entry: Entry, block: PartialBlock) -> None:
+        """`block` is the empty one to begin with, should this be its first transaction."""
+        key = block.source if block.is_loose else block.number
+        if key not in self._gathered:
+            self._gathered[key] = block
+            self.add_block(block)
+        if entry.hash and not block.is_loose:
+            if entry.hash in self._exported_hashes:
+                raise ValueError(f"the transaction {entry.hash} is listed twice")
+            self._exported_hashes.add(entry.hash)
+        self._gathered[key].entries.append(entry)
 
-    def blocks(self) -> list[Block[EthereumCounts]]:
-        for number, pending in self._etl_blocks.items():
-            header = self._table_headers.get(number, {})
-            with located(pending.place):  # The block's totals are no use for a part of it.
-                if header and quantity({"count": len(pending.txs), **header}, "count") == len(
-                    pending.txs
-                ):
-                    pending.header = header
-        return [self._join(pending) for pending in self._blocks]
+    def add_receipt(self, tx_hash: str, receipt: Fields, gas_name: str) -> None:
+        if (gas_used := total_in(receipt, gas_name)) is None:
+            raise KeyError(gas_name)
+        self._gas_by_hash[tx_hash.casefold()] = gas_used
 
-    def unmatched_blocks(self) -> int:
-        """Rows of a blocks table whose transactions are absent, or only there in part."""
-        joined = {n for n, block in self._etl_blocks.items() if len(block.header) > 1}
-        return sum(
-            str(h.get("count")) != "0" for n, h in self._table_headers.items() if n not in joined
-        )
+    def blocks(self) -> Iterator[Block[EthereumCounts]]:
+        for number, totals in self.totals.items():
+            if self._has_all_transactions(number):
+                block = self._gathered[number]
+                block.gas_used, block.size_bytes = totals.gas_used, totals.size_bytes
+        for block in self._blocks:
+            with located(block.place):
+                joined = self._joined(block)
+            yield joined
 
-    def unmatched_receipts(self) -> int:
-        given = {str(tx.get("hash")).casefold() for block in self._blocks for _, tx in block.txs}
-        return len(self._gas_by_hash.keys() - given)
+    def notices(self) -> Iterator[str]:
+        given = {entry.hash for block in self._blocks for entry in block.entries}
+        if strays := self._gas_by_hash.keys() - given:
+            yield f"{len(strays):,} receipts belong to no transaction that was given."
+        filled = [number for number, totals in self.totals.items() if totals.tx_count != 0]
+        if unused := [number for number in filled if not self._has_all_transactions(number)]:
+            yield f"{len(unused):,} rows of a blocks table lack transactions, and are not used."
 
-    def _join(self, pending: _Pending) -> Block[EthereumCounts]:
-        senders: set[bytes] = set()
-        header, lacks_authorisations = pending.header, False
-        with located(pending.place):
-            has_floor = _has_floor(header)
-        txs, allowances, body_bytes = [], [], 0
-        for place, fields in pending.txs:
-            with located(place):
-                fields = as_node_tx(fields)
-                tx_type = quantity(fields, "type") if fields.get("type") is not None else 0
-                if tx_type == SET_CODE_TYPE and not fields.get("authorizationList"):
-                    fields = {**fields, "authorizationList": [USUAL_AUTHORISATION]}
-                    lacks_authorisations = True
-                tx, allowance = self._reduce(fields, tx_type, senders, has_floor)
-            txs.append(tx)
-            allowances.append(allowance)
-            body_bytes += rlp.wrapped(tx.size_bytes) if tx_type else tx.size_bytes
-        with located(pending.place):
-            txs, assumed = _share_unknown_gas(txs, allowances, header)
-            if lacks_authorisations:
-                assumed.append("a type 4 transaction has one authorisation, the least that it can")
-            if any("from" not in fields for _, fields in pending.txs) and not pending.is_loose:
-                assumed.append("no senders are given, so each transaction has its own")
-            if pending.is_loose:
-                size_bytes = sum(tx.size_bytes for tx in txs)
-            elif "stateRoot" in header and not header.get("uncles"):
-                size_bytes = rlp.block_bytes(header, body_bytes)
-            elif "size" in header:
-                size_bytes = _gas(header, "size")
-            else:
-                size_bytes = body_bytes
-                is_signed = all("r" in fields for _, fields in pending.txs)
-                more = "" if is_signed else " and access lists, and take 67 B a signature"
-                assumed.append(f"sizes leave out the header{more}")
-            label = pending.source if pending.is_loose else str(quantity(header, "number"))
+    def _has_all_transactions(self, number: int) -> bool:
+        """A block's totals are no use for a part of it."""
+        block = self._gathered.get(number)
+        return block is not None and self.totals[number].tx_count in (None, len(block.entries))
+
+    def _joined(self, block: PartialBlock) -> Block[EthereumCounts]:
+        entries, txs, senders = block.entries, [], set()
+        known_gas = [
+            self._gas_by_hash.get(entry.hash) if entry.gas_used is None else entry.gas_used
+            for entry in entries
+        ]
+        gas, assumed = _estimated_gas(block, known_gas)
+        for entry, gas_used in zip(entries, gas, strict=True):
+            is_first_of_sender = not entry.sender or entry.sender not in senders
+            txs.append(counts_of(entry.tx, gas_used, is_first_of_sender))
+            senders.add(entry.sender)
+        if any(entry.lacks_authorisations for entry in entries):
+            assumed.append("a type 4 transaction has one authorisation, the least that it can")
+        if b"" in senders and not block.is_loose:
+            assumed.append("no senders are given, so each transaction has its own")
+        if block.is_loose:
+            size_bytes = sum(tx.size_bytes for tx in txs)
+        elif block.size_bytes is not None:
+            size_bytes = block.size_bytes
+        else:
+            size_bytes = sum(len(rlp.encode(entry.tx.as_block_item())) for entry in entries)
+            assumed.append("sizes leave out the header")
+            if any(entry.lacks_signature for entry in entries):
+                assumed[-1] += " and access lists, and take 67 B a signature"
+        label = block.source if block.is_loose else str(block.number)
+        real_txs, notes = [entry.tx for entry in entries], "; ".join(assumed)
         return Block(
-            "ethereum", label, size_bytes, txs, "; ".join(assumed), pending.is_loose, pending.source
+            "ethereum", label, size_bytes, txs, notes, block.is_loose, block.source, real_txs
         )
 
-    def _reduce(
-        self, fields: Fields, tx_type: int, senders: set[bytes], has_floor: bool
-    ) -> tuple[EthereumCounts, int | None]:
-        """Without a receipt: the intrinsic gas, and how much more the transaction may have used."""
-        calldata = rlp.data(fields["input"])
-        zero_bytes = calldata.count(0)
-        nonzero_bytes = len(calldata) - zero_bytes
-        authorisations = fields.get("authorizationList") or []
-        gas_used = self._gas_by_hash.get(str(fields.get("hash")).casefold())
-        gas_used = _gas(fields, "gasUsed") if "gasUsed" in fields else gas_used
-        allowance = None
-        if gas_used is None:
-            gas_used = least_gas(zero_bytes, nonzero_bytes, len(authorisations), has_floor)
-            is_transfer = not calldata and not authorisations
-            allowance = 0 if is_transfer else max(0, _gas(fields, "gas") - gas_used)
-        sender = rlp.data(fields.get("from"))
-        tx = EthereumCounts(
-            gas_used=gas_used,
-            size_bytes=rlp.tx_bytes(fields, tx_type),
-            signature_bytes=rlp.signature_bytes(fields, tx_type == 0)
-            + sum(map(rlp.signature_bytes, authorisations)),
-            zero_bytes=zero_bytes,
-            nonzero_bytes=nonzero_bytes,
-            authorisations=len(authorisations),
-            moves_value=int(quantity(fields, "value") > 0),
-            is_new_account=int(quantity(fields, "nonce") == 0),
-            is_first_of_sender=int(not sender or sender not in senders),
-        )
-        senders.add(sender)
-        return tx, allowance
 
-
-def _share_unknown_gas(
-    txs: Sequence[EthereumCounts], allowances: Sequence[int | None], header: Fields
-) -> tuple[list[EthereumCounts], list[str]]:
-    if all(allowance is None for allowance in allowances):
-        return list(txs), []
-    weights = [allowance or 0 for allowance in allowances]
-    if "gasUsed" in header:
-        rest = max(0, _gas(header, "gasUsed") - sum(tx.gas_used for tx in txs))
-        weights = weights if any(weights) else [int(a is not None) for a in allowances]
-        assumed = "no receipts, so the block's gas is shared among its calls by their gas limits"
-    else:
-        rest = round(USED_SHARE_OF_ALLOWANCE * sum(weights))
+def _estimated_gas(block: PartialBlock, known_gas: list[int | None]) -> tuple[list[int], list[str]]:
+    """Without a receipt, a call uses its intrinsic gas and a share of what it was allowed."""
+    gas, allowances = [], {}
+    for index, ((tx, *_), known) in enumerate(zip(block.entries, known_gas, strict=True)):
+        zeros = tx.calldata.count(0)
+        least = least_gas(zeros, len(tx.calldata) - zeros, len(tx.authorisations), block.has_floor)
+        gas.append(least if known is None else known)
+        if known is None:
+            is_call = tx.calldata or tx.authorisations
+            allowances[index] = max(0, tx.gas_limit - least) if is_call else 0
+    if not allowances:
+        return gas, []
+    if max(allowances.values()) > MAX_GAS:
+        raise ValueError(f"a transaction's gas is above the limit of {MAX_GAS}")
+    if block.gas_used is None:
+        rest = round(USED_SHARE_OF_ALLOWANCE * sum(allowances.values()))
         assumed = (
-            f"no gas used is given, so calls use their intrinsic gas and "
+            "no gas used is given, so calls use their intrinsic gas and "
             f"{USED_SHARE_OF_ALLOWANCE:.0%} of the rest of their limit"
         )
-    shared, remaining_weight = [], sum(weights)
-    for tx, weight in zip(txs, weights, strict=True):
-        extra = rest * weight // remaining_weight if weight else 0
-        rest, remaining_weight = rest - extra, remaining_weight - weight
-        shared.append(tx._replace(gas_used=tx.gas_used + extra))
-    return shared, [assumed]
+    else:
+        rest = max(0, block.gas_used - sum(gas))
+        assumed = "no receipts, so the block's gas is shared among its calls by their gas limits"
+        if not any(allowances.values()):
+            allowances = dict.fromkeys(allowances, 1)
+    allowed = sum(allowances.values())
+    for index, allowance in allowances.items():
+        extra = rest * allowance // allowed if allowance else 0
+        gas[index] += extra
+        rest, allowed = rest - extra, allowed - allowance
+    return gas, [assumed]

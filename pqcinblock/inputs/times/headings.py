@@ -46,7 +46,7 @@ class Heading(NamedTuple):
     unit: str = ""
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # Without it, the search takes exponential time.
 def _words(key: str) -> list[str] | None:
     """The key as known words. They may run together, as in `meanverify`; a unit may not."""
     if not key:
@@ -64,7 +64,6 @@ def _words(key: str) -> list[str] | None:
     return None
 
 
-@lru_cache(maxsize=1024)
 def meaning(key: str) -> Heading | None:
     """`key` is a heading as `column_key` spells it."""
     words = _words(key) if len(key) < 80 else None

@@ -2,12 +2,12 @@
 
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from pqcinblock.algorithms.hash_rates import hash_rates
-from pqcinblock.core.errors import InputError, did_you_mean, first_problem
+from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.limits import MAX_SIZE_BYTES, MAX_TIME_MS
 from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.datasets import FOLDER, catalogue
@@ -16,17 +16,14 @@ from pqcinblock.datasets.profiles import canonical_name, complete
 from pqcinblock.inputs.table import column_key
 from pqcinblock.inputs.text import TomlFile, is_toml, read_bytes
 from pqcinblock.inputs.times.durations import NEEDS_CLOCK, Reading, question_times
-from pqcinblock.inputs.times.headings import meaning
+from pqcinblock.inputs.times.headings import Heading, meaning
 from pqcinblock.inputs.times.timings import parse_timings
 from pqcinblock.plugin import STATUSES, check_name
 
 EXAMPLES = FOLDER / "schemes"
 Milliseconds = Annotated[float, Field(ge=0, le=MAX_TIME_MS)]
 Bytes = Annotated[float, Field(ge=0, le=MAX_SIZE_BYTES)]
-
-
 MOST_TREE_HEIGHT = 40
-Model = TypeVar("Model", bound=BaseModel)
 HASH_KEYS = {field.name for field in fields(HashParameters)}
 Small = Annotated[int, Field(ge=0, le=1000)]
 
@@ -91,9 +88,8 @@ def read_schemes(path: Path, reading: Reading) -> list[SignatureProfile]:
         if "measured_with" in entries:
             reading, scaled_by = _other_machine(file, reading)
         entries = entries["scheme"]
-    profiles, line = [], 0
-    for entry in entries if isinstance(entries, list) else [entries]:
-        line = file.line_of(r"^\s*\[+\s*scheme\s*\]", line)
+    profiles = []
+    for line, entry in file.tables("scheme", entries):
         profile = _profile(_validated(file, entry, line, reading))
         profiles.append(replace(profile, scaled_by=scaled_by))
     question_times(profiles, path, reading.notice)
@@ -112,21 +108,21 @@ class MeasuredWith(BaseModel):
 
 def _other_machine(file: TomlFile, reading: Reading) -> tuple[Reading, tuple[str, float]]:
     line, given = file.line_of(r"^\s*\[\s*measured_with"), file.values["measured_with"]
-    if (
-        isinstance(given, dict)
-        and type(given.get("clock_ghz")) in (int, float)
-        and given["clock_ghz"] > 0
-    ):
+    if not isinstance(given, dict):
+        raise InputError(f"{file.place_of('measured_with')}: it should be a [measured_with] table")
+    if type(given.get("clock_ghz")) in (int, float) and given["clock_ghz"] > 0:
         reading = replace(reading, clock_ghz=given["clock_ghz"])
-    anchor = _as_model(MeasuredWith, file, given, line, reading)
+    anchor = file.validated(MeasuredWith, _with_times_in_ms(file, given, line, reading), line)
     if (entry := catalogue.find(anchor.variant)) is None:
         place = file.place_of("variant", line)
         raise InputError(f"{place}: {anchor.variant} is not a variant of --list-sign")
     return reading, (entry.variant.name, anchor.verify_ms)
 
 
-def _validated(file: TomlFile, entry: Any, line: int, reading: Reading) -> SchemeEntry:
-    scheme = _as_model(SchemeEntry, file, entry, line, reading)
+def _validated(file: TomlFile, entry: dict[str, Any], line: int, reading: Reading) -> SchemeEntry:
+    if "variant" in entry and "name" not in entry:
+        entry["name"] = entry.pop("variant")
+    scheme = file.validated(SchemeEntry, _with_times_in_ms(file, entry, line, reading), line)
     is_hash_based = bool(scheme.model_fields_set & HASH_KEYS)
     needed = ("n", "h") if is_hash_based else ("public_key_bytes", "signature_bytes", "verify_ms")
     if key := next((key for key in needed if getattr(scheme, key) is None), None):
@@ -138,32 +134,22 @@ def _validated(file: TomlFile, entry: Any, line: int, reading: Reading) -> Schem
     return scheme
 
 
-def _as_model(model: type[Model], file: TomlFile, entry: Any, line: int, reading: Reading) -> Model:
-    if not isinstance(entry, dict):
-        raise InputError(f"{file.place_of('scheme')}: each scheme is a [[scheme]] table")
+def _with_times_in_ms(
+    file: TomlFile, entry: dict[str, Any], line: int, reading: Reading
+) -> dict[str, Any]:
+    """`verify_us = 50` becomes `verify_ms = 0.05`."""
     values = {}
     for key, value in entry.items():
-        name = "name" if key == "variant" and model is SchemeEntry else key
-        timed = meaning(column_key(key))
-        if (
-            timed
-            and timed.subject in ("sign", "verify")
-            and timed.unit
-            and type(value) in (int, float)
-        ):
-            if not reading.can_convert(timed.unit):
+        name, heading = key, meaning(column_key(key)) or Heading("other")
+        if heading.subject in ("sign", "verify") and heading.unit and type(value) in (int, float):
+            if not reading.can_convert(heading.unit):
                 raise InputError(f"{file.place_of(key, line)}: {key} {NEEDS_CLOCK}")
-            name = f"{timed.subject}_std_ms" if timed.moment == "std" else f"{timed.subject}_ms"
-            value = float(reading.as_ms(value, timed.unit))
-        if name not in model.model_fields or name in values:
-            hint = did_you_mean(key, model.model_fields)
-            raise InputError(f"{file.place_of(key, line)}: unknown or repeated key {key!r}{hint}")
+            name = heading.subject + ("_std_ms" if heading.moment == "std" else "_ms")
+            value = float(reading.as_ms(value, heading.unit))
+        if name in values:
+            raise InputError(f"{file.place_of(key, line)}: {key} repeats {name}; keep one")
         values[name] = value
-    try:
-        return model(**values)
-    except ValidationError as error:
-        key, cause = first_problem(error)
-        raise InputError(f"{file.place_of(key, line)}: {key} {cause}") from error
+    return values
 
 
 def _from_parameters(entry: SchemeEntry, parameters: HashParameters) -> SchemeEntry:

@@ -1,5 +1,6 @@
 """Timing tables: the original's summary and raw CSVs, our own summary, and scheme lists."""
 
+import csv
 import math
 import re
 from collections import defaultdict
@@ -9,11 +10,17 @@ from pathlib import Path
 
 import numpy as np
 
+from pqcinblock.core.errors import InputError, shorten
 from pqcinblock.core.limits import MAX_SIZE_BYTES, MAX_TIME_MS
 from pqcinblock.core.names import listed
 from pqcinblock.core.records import Floats, Origin, SignatureProfile, Timing
 from pqcinblock.datasets.profiles import canonical_name, complete
+from pqcinblock.inputs.discovery import format_of
+from pqcinblock.inputs.input_file import InputFile
 from pqcinblock.inputs.table import Table, column_key
+from pqcinblock.inputs.text import not_text
+from pqcinblock.inputs.times import formats
+from pqcinblock.inputs.times.benchmarks import as_table
 from pqcinblock.inputs.times.durations import NEEDS_CLOCK, Reading, question_times
 from pqcinblock.inputs.times.headings import BYTES_PER_UNIT, MS_PER_UNIT, RATE, Heading, meaning
 from pqcinblock.plugin import check_name
@@ -27,25 +34,14 @@ PROVIDER_COLUMNS = (
     *("machine", "host", "cpu", "platform", "device"),
 )
 # Ours and the original's, which change no profile.
-UNUSED_COLUMNS = (
-    "",
-    "n",
-    "cv",
-    "outliers",
-    "rounds",
-    "capped",
-    "signing",
-    "status",
-    "origin",
-    "iters",
-    "iterations",
-)
+UNUSED_COLUMNS = ("n", "cv", "outliers", "rounds", "capped", "signing", "status", "origin")
 KNOWN_COLUMNS = {
     *(*NAME_COLUMNS, *PARAMETER_COLUMNS, *LEVEL_COLUMNS, *PROVIDER_COLUMNS, *UNUSED_COLUMNS),
-    *("family", "note", "operation", "message_bytes"),
+    *("family", "note", "operation", "message_bytes", "iters", "iterations", ""),
 }
 EXPECTED = "the columns variant and mean_verify (or verify, for raw samples)"
 FEW_SAMPLES = 10
+MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, RecursionError)
 
 
 def is_header(columns: list[str]) -> bool:
@@ -56,9 +52,7 @@ def is_header(columns: list[str]) -> bool:
 def parse_timings(
     data: bytes, path: Path, reading: Reading, origin: Origin = "imported"
 ) -> list[SignatureProfile]:
-    from pqcinblock.inputs.times.tools.recognising import table_of_times  # Many readers to import.
-
-    table = table_of_times(data, path, reading, is_header, EXPECTED)
+    table = _table_of(InputFile(path, data), reading)
     if path.name.casefold().startswith("blocksim-model") or any(
         re.search("^metric$|artifacts", column) for column in table.columns
     ):
@@ -66,13 +60,9 @@ def parse_timings(
             "this is a simulator's output (times per block); give the benchmark's "
             "time-evaluation file or the results folder"
         )
-    if table.titles:
+    if table.has_title:
         place = f"the header is on line {table.header_line}"
         reading.notice(f"{path}: {place}; the text above it is skipped.")
-    return profiles_of(table, reading, origin)
-
-
-def profiles_of(table: Table, reading: Reading, origin: Origin) -> list[SignatureProfile]:
     reader = _Reader(table, origin, reading)
     profiles = reader.profiles()
     question_times(profiles, table.path, reading.notice, reader.bare_heading)
@@ -81,6 +71,25 @@ def profiles_of(table: Table, reading: Reading, origin: Origin) -> list[Signatur
             f"{table.path}: these columns are not understood, or used: {listed(unread)}."
         )
     return profiles
+
+
+def _table_of(file: InputFile, reading: Reading) -> Table:
+    form = format_of(file, formats)
+    if form is None:
+        if not file.text and not file.is_workbook:
+            raise not_text(file.path)
+        raise InputError(f"{file.path}, line 1: no header row with {EXPECTED}")
+    try:
+        content = form.read(file)
+        if isinstance(content, Table):
+            return content
+        benchmarks = list(content)
+    except InputError:
+        raise
+    except (*MALFORMED, csv.Error) as error:
+        tool = getattr(form, "TOOL", "a tool")
+        raise file.error(f"{tool}'s output is cut short or changed ({shorten(error)})") from error
+    return as_table(benchmarks, form.TOOL, file.path, reading)
 
 
 def _preference(heading: Heading) -> tuple[int, bool]:

@@ -1,4 +1,4 @@
-"""Reads the table that `pqcinblock workload` wrote, however it was saved since."""
+"""The table that `pqcinblock workload` wrote, however it was saved since."""
 
 from collections import defaultdict
 from typing import Any
@@ -8,13 +8,31 @@ import numpy as np
 from pqcinblock.core.counts import BitcoinCounts, Block, EthereumCounts
 from pqcinblock.core.limits import MAX_WORKLOAD_TXS
 from pqcinblock.datasets.workloads import parse_spends
+from pqcinblock.inputs.blocks.block_reader import BlockReader
+from pqcinblock.inputs.discovery import Evidence
+from pqcinblock.inputs.input_file import InputFile
 from pqcinblock.inputs.table import MISSING, Table
 
+EVIDENCE = Evidence.COLUMNS
 KINDS: dict[str, Any] = {"bitcoin": BitcoinCounts, "ethereum": EthereumCounts}
 MOST_FIELD = 1e12
 
 
-def chain_of(columns: list[str]) -> str:
+def recognises(file: InputFile) -> bool:
+    return file.has_table(_is_header)
+
+
+def read(file: InputFile, reader: BlockReader) -> None:
+    table = file.table(_is_header)
+    table.refuse_summary(table.texts(next(name for name in table.columns if name)))
+    reader.add_blocks(_blocks(table))
+
+
+def _is_header(columns: list[str]) -> bool:
+    return bool(_chain_of(columns))
+
+
+def _chain_of(columns: list[str]) -> str:
     """Empty for any other table."""
     fitting = (c for c, kind in KINDS.items() if set(columns) >= {"block", "count", *kind._fields})
     return next(fitting, "")
@@ -30,16 +48,16 @@ def _column(table: Table, name: str) -> list[Any]:
                 raise table.error(row, "spends should be like 2x1/1/1/0/0/0") from error
         return spends
     values = table.numbers(name, MAX_WORKLOAD_TXS if name == "count" else MOST_FIELD)
-    is_needed = name in ("weight", "gas_used", "size_bytes", "inputs")
-    if (is_wrong := (values != np.round(values)) | (is_needed & (values == 0))).any():
-        raise table.error(
-            int(is_wrong.argmax()), f"{name} should be a whole number{' above 0' * is_needed}"
-        )
+    least = 1 if name in ("weight", "gas_used", "size_bytes", "inputs") else 0
+    is_wrong = (values != np.round(values)) | (values < least)
+    if is_wrong.any():
+        cause = f"{name} should be a whole number of {least} or more"
+        raise table.error(int(is_wrong.argmax()), cause)
     return list(values.astype(int).tolist())
 
 
-def blocks_of(table: Table) -> list[Block[Any]]:
-    chain, counts = chain_of(table.columns), _column(table, "count")
+def _blocks(table: Table) -> list[Block[Any]]:
+    chain, counts = _chain_of(table.columns), _column(table, "count")
     if sum(counts) > MAX_WORKLOAD_TXS:
         raise table.header_error(f"its counts add up to over {MAX_WORKLOAD_TXS:,} transactions")
     fields = zip(*(_column(table, name) for name in KINDS[chain]._fields), strict=True)

@@ -1,8 +1,9 @@
 """What a tool timed, and how a benchmark's name tells its scheme and operation."""
 
 import re
+import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from pqcinblock.core.names import listed
 from pqcinblock.datasets import catalogue
 from pqcinblock.inputs.table import Table
 from pqcinblock.inputs.times.durations import Reading
+from pqcinblock.inputs.times.headings import MS_PER_UNIT
 
 OPERATION_WORDS = {
     "verify": r"verif(y|ies|ying|ication)|open",
@@ -28,8 +30,8 @@ COLUMNS = [
 
 
 @dataclass(frozen=True)
-class Found:
-    """One benchmark. A tool that names the scheme and the operation apart fills those in."""
+class Benchmark:
+    """A tool that names the scheme and the operation apart fills those in."""
 
     name: str
     mean_ms: float
@@ -39,6 +41,21 @@ class Found:
     implementation: str = ""
     sizes_bytes: tuple[str, str] = ("", "")
     line: int = 1
+
+
+def in_ms(value: float | str, unit: str) -> float:
+    return float(value) * (MS_PER_UNIT | {"ps": 1e-9, "min": 6e4})[re.sub("[µμ]", "u", unit)]
+
+
+def pooled(times_ms: Iterable[tuple[str, float]]) -> list[Benchmark]:
+    """Repetitions of one name give their mean.
+
+    Each is an average over many calls, so their deviation is not one call's, and is not kept.
+    """
+    by_name = defaultdict(list)
+    for name, time_ms in times_ms:
+        by_name[name].append(time_ms)
+    return [Benchmark(name, statistics.fmean(each)) for name, each in by_name.items()]
 
 
 def _words(name: str) -> list[str]:
@@ -81,7 +98,7 @@ def _mappings(reading: Reading) -> dict[str, tuple[str, str]]:
     return mappings
 
 
-def _resolved(each: Found, mappings: dict[str, tuple[str, str]]) -> Found:
+def _resolved(each: Benchmark, mappings: dict[str, tuple[str, str]]) -> Benchmark:
     scheme, operation = mappings.get(each.name, (each.scheme, each.operation))
     rest = ""
     if not scheme:
@@ -94,25 +111,24 @@ def _resolved(each: Found, mappings: dict[str, tuple[str, str]]) -> Found:
     )
 
 
-def _rows(usable: list[Found]) -> Iterator[tuple[int, tuple[str, ...]]]:
+def _table(usable: list[Benchmark], path: Path) -> Table:
     """Other words of a name tell implementations apart only where a scheme has rivals."""
-    rivals: dict[str, set[str]] = defaultdict(set)
+    table, verifiers = Table(path, COLUMNS, ","), defaultdict(set)
     for each in usable:
-        rivals[each.scheme] |= {each.implementation} if each.operation == "verify" else set()
+        if each.operation == "verify":
+            verifiers[each.scheme].add(each.implementation)
     for each in usable:
-        own = rivals[each.scheme]
-        if len(own) == 1 or each.implementation in own:
-            implementation = each.implementation if len(own) > 1 else ""
-            times = repr(float(each.mean_ms)), repr(float(each.std_ms))
-            yield (
-                each.line,
-                (each.scheme, implementation, each.operation, *times, *each.sizes_bytes),
-            )
+        rivals = verifiers[each.scheme]
+        if len(rivals) == 1 or each.implementation in rivals:
+            names = each.scheme, each.implementation if len(rivals) > 1 else "", each.operation
+            table.rows.append([*names, str(each.mean_ms), str(each.std_ms), *each.sizes_bytes])
+            table.lines.append(each.line)
+    return table
 
 
-def as_table(found: Iterable[Found], tool: str, path: Path, reading: Reading) -> Table:
+def as_table(given: list[Benchmark], tool: str, path: Path, reading: Reading) -> Table:
     """In the form of our own summary."""
-    mappings, given = _mappings(reading), list(found)
+    mappings = _mappings(reading)
     names = [each.name for each in given]
     if unused := next((name for name in mappings if name not in names), None):
         reading.notice(f"{path} has no benchmark {unused!r}{did_you_mean(unused, names)}.")
@@ -128,12 +144,11 @@ def as_table(found: Iterable[Found], tool: str, path: Path, reading: Reading) ->
         )
     if unclear:
         reading.notice(f"{path}: {listed(unclear)} name no scheme and operation; {remedy}.")
-    guessed = zip(given, resolved, strict=True)
-    if taken := [
+    guessed = [
         f"{own.name} as {own.scheme}"
-        for first, own in guessed
-        if own.operation == "verify" and own.scheme and not first.scheme
-    ]:
-        reading.notice(f"{path} is from {tool}. One verification is read from {listed(taken)}.")
-    lines, rows = zip(*_rows(usable), strict=True)
-    return Table(path, COLUMNS, ",", 1, 0, list(rows), list(lines))
+        for original, own in zip(given, resolved, strict=True)
+        if own.operation == "verify" and own.scheme and not original.scheme
+    ]
+    if guessed:
+        reading.notice(f"{path} is from {tool}. One verification is read from {listed(guessed)}.")
+    return _table(usable, path)

@@ -1,14 +1,67 @@
-"""Finds the signatures and keys in a Bitcoin input by their shapes; nothing is verified."""
+"""Counts a Bitcoin transaction's signatures and keys by their shapes; nothing is verified."""
 
 from collections.abc import Iterator, Sequence
 
-from pqcinblock.core.counts import Spend, compact_size_bytes
+from pqcinblock.chains.bitcoin.transactions import SEGWIT_MARKER, Transaction
+from pqcinblock.core.counts import WITNESS_SCALE, BitcoinCounts, Spend, compact_size_bytes
 
 OP_PUSHDATA1, OP_PUSHDATA4, OP_1, OP_16 = 0x4C, 0x4E, 0x51, 0x60
 SIGNATURE_OPCODES = {0xAC, 0xAD, 0xBA}  # CHECKSIG, CHECKSIGVERIFY, CHECKSIGADD
 ANNEX_TAG, TAPSCRIPT_LEAF = 0x50, 0xC0  # BIP 341
 SCHNORR_LENGTHS = (64, 65)
 XONLY_KEY_BYTES = 32
+OP_RETURN = b"\x6a"
+PAY_TO_ANCHOR = bytes.fromhex("51024e73")  # BIP 433
+# Besides scripts and counts: the version and lock time; an outpoint and sequence; a value.
+TX_FIELD_BYTES, INPUT_FIELD_BYTES, OUTPUT_FIELD_BYTES = 8, 40, 8
+
+
+def counts_of(tx: Transaction) -> BitcoinCounts:
+    spends, shown_keys = [], set()
+    ecdsa = schnorr = witness_bytes = kept_bytes = kept_witness_bytes = data_outputs = 0
+    stripped_bytes = TX_FIELD_BYTES + compact_size_bytes(len(tx.inputs))
+    for _, _, script, _, witness in tx.inputs:
+        input_bytes = INPUT_FIELD_BYTES + _item_bytes(script)
+        stack_bytes = compact_size_bytes(len(witness)) + sum(map(_item_bytes, witness))
+        stripped_bytes += input_bytes
+        witness_bytes += stack_bytes
+        spend, is_schnorr = _classify(script, witness)
+        if tx.is_coinbase or not spend.signatures:
+            kept_bytes += input_bytes
+            kept_witness_bytes += stack_bytes
+            continue
+        key = _revealed_key(script, witness)
+        spends.append(spend._replace(repeats_key=1) if key and key in shown_keys else spend)
+        shown_keys.add(key)
+        if is_schnorr:
+            schnorr += spend.signatures
+            kept_witness_bytes += _item_bytes(witness[-1]) if _has_annex(witness) else 0
+        else:
+            ecdsa += spend.signatures
+    stripped_bytes += compact_size_bytes(len(tx.outputs))
+    for _, script in tx.outputs:
+        output_bytes = OUTPUT_FIELD_BYTES + _item_bytes(script)
+        stripped_bytes += output_bytes
+        if script.startswith(OP_RETURN) or script == PAY_TO_ANCHOR:
+            data_outputs += 1
+            kept_bytes += output_bytes
+    size_bytes = stripped_bytes + (len(SEGWIT_MARKER) + witness_bytes if tx.has_witness else 0)
+    return BitcoinCounts(
+        weight=(WITNESS_SCALE - 1) * stripped_bytes + size_bytes,
+        size_bytes=size_bytes,
+        inputs=len(tx.inputs),
+        outputs=len(tx.outputs),
+        data_outputs=data_outputs,
+        ecdsa_signatures=ecdsa,
+        schnorr_signatures=schnorr,
+        kept_bytes=kept_bytes,
+        kept_witness_bytes=kept_witness_bytes,
+        spends=tuple(sorted(spends)),
+    )
+
+
+def _item_bytes(item: bytes) -> int:
+    return compact_size_bytes(len(item)) + len(item)
 
 
 def _operations(script: bytes) -> Iterator[tuple[int, bytes | None]]:
@@ -28,7 +81,7 @@ def _operations(script: bytes) -> Iterator[tuple[int, bytes | None]]:
         position += length
 
 
-def pushes(script: bytes) -> list[bytes]:
+def _pushes(script: bytes) -> list[bytes]:
     return [data for _, data in _operations(script) if data is not None]
 
 
@@ -40,7 +93,7 @@ def first_number(script: bytes) -> int | None:
     return int.from_bytes(data, "little") if data and len(data) <= 4 else None
 
 
-def has_annex(witness: Sequence[bytes]) -> bool:
+def _has_annex(witness: Sequence[bytes]) -> bool:
     return len(witness) > 1 and witness[-1][:1] == bytes([ANNEX_TAG])
 
 
@@ -65,23 +118,23 @@ def _is_control_block(item: bytes) -> bool:
 
 def _spend(signatures: int, keys: int, opcode_bytes: int, others: Sequence[bytes]) -> Spend:
     """A post-quantum spend reveals a key for every signature, even where today's does not."""
-    other_bytes = sum(compact_size_bytes(len(item)) + len(item) for item in others)
+    other_bytes = sum(map(_item_bytes, others))
     return Spend(signatures, max(keys, signatures), opcode_bytes, len(others), other_bytes)
 
 
-def revealed_key(script_sig: bytes, witness: Sequence[bytes]) -> bytes:
+def _revealed_key(script_sig: bytes, witness: Sequence[bytes]) -> bytes:
     """The key or script that an input shows; empty if it shows none, as on Taproot's key path."""
-    stack = list(witness[:-1] if has_annex(witness) else witness) or pushes(script_sig)
+    stack = list(witness[:-1] if _has_annex(witness) else witness) or _pushes(script_sig)
     if len(stack) < 2 or _is_ecdsa(stack[-1]):
         return b""
     return stack[-2] if witness and _is_control_block(stack[-1]) else stack[-1]
 
 
-def classify(script_sig: bytes, witness: Sequence[bytes]) -> tuple[Spend, bool]:
+def _classify(script_sig: bytes, witness: Sequence[bytes]) -> tuple[Spend, bool]:
     """The input's spend, which may have no signatures, and whether they are Schnorr."""
-    stack = list(witness) or pushes(script_sig)
+    stack = list(witness) or _pushes(script_sig)
     if witness and not script_sig:
-        bare = stack[:-1] if has_annex(stack) else stack
+        bare = stack[:-1] if _has_annex(stack) else stack
         if len(bare) == 1 and len(bare[0]) in SCHNORR_LENGTHS:
             return Spend(), True
         if len(bare) > 1 and _is_control_block(bare[-1]):
@@ -92,7 +145,7 @@ def classify(script_sig: bytes, witness: Sequence[bytes]) -> tuple[Spend, bool]:
         signatures = sum(map(_is_ecdsa, stack))
         return _spend(signatures, signatures, signatures, []), False
     *items, script = stack
-    script_keys = [data for data in pushes(script) if _is_key(data)]
+    script_keys = [data for data in _pushes(script) if _is_key(data)]
     keys = len(script_keys) + sum(map(_is_key, items))
     opcode_bytes = len(script) - sum(1 + len(key) for key in script_keys)
     others = [item for item in items if not _is_ecdsa(item) and not _is_key(item)]
@@ -105,7 +158,8 @@ def _tapscript_spend(items: Sequence[bytes], script: bytes) -> Spend:
     for opcode, data in _operations(script):
         if opcode in SIGNATURE_OPCODES:
             checks += 1
-            keys += previous is not None and len(previous) == XONLY_KEY_BYTES
+            if previous is not None and len(previous) == XONLY_KEY_BYTES:
+                keys += 1
         previous = data
     # Other items can have a signature's length, but a leaf has no more signatures than checks.
     shaped = [index for index, item in enumerate(items) if len(item) in SCHNORR_LENGTHS][:checks]

@@ -1,0 +1,123 @@
+"""A Bitcoin transaction, and its bytes on the wire (BIP 144).
+
+btclib would read blocks at about half this speed, so it serves only to test this module.
+"""
+
+from typing import NamedTuple
+
+NO_TXID = bytes(32)
+SEGWIT_MARKER = b"\0\1"
+# A CompactSize that starts with one of these bytes has its value in this many more.
+COMPACT_SIZE_WIDTHS = {0xFD: 2, 0xFE: 4, 0xFF: 8}
+
+
+class Input(NamedTuple):
+    txid: bytes
+    """Of the spent output, as on the wire. Explorers show it reversed."""
+    output_index: int
+    script: bytes
+    sequence: int
+    witness: tuple[bytes, ...] = ()
+
+
+class Output(NamedTuple):
+    value_sat: int
+    script: bytes
+
+
+class Transaction(NamedTuple):
+    version: int
+    inputs: tuple[Input, ...]
+    outputs: tuple[Output, ...]
+    lock_time: int
+
+    @property
+    def is_coinbase(self) -> bool:
+        return self.inputs[0].txid == NO_TXID
+
+    @property
+    def has_witness(self) -> bool:
+        return any(each.witness for each in self.inputs)
+
+    def serialise(self) -> bytes:
+        parts = [_little(self.version, 4), SEGWIT_MARKER if self.has_witness else b""]
+        parts.append(_compact_size(len(self.inputs)))
+        for spent in self.inputs:
+            parts += [spent.txid, _little(spent.output_index, 4)]
+            parts += [_with_length(spent.script), _little(spent.sequence, 4)]
+        parts.append(_compact_size(len(self.outputs)))
+        for output in self.outputs:
+            parts += [_little(output.value_sat, 8), _with_length(output.script)]
+        if self.has_witness:
+            for spent in self.inputs:
+                parts += [_compact_size(len(spent.witness)), *map(_with_length, spent.witness)]
+        return b"".join([*parts, _little(self.lock_time, 4)])
+
+
+def _little(value: int, width: int) -> bytes:
+    return value.to_bytes(width, "little")
+
+
+def _compact_size(value: int) -> bytes:
+    if value < 0xFD:
+        return bytes([value])
+    first = next(first for first, width in COMPACT_SIZE_WIDTHS.items() if value < 256**width)
+    return bytes([first]) + _little(value, COMPACT_SIZE_WIDTHS[first])
+
+
+def _with_length(item: bytes) -> bytes:
+    return _compact_size(len(item)) + item
+
+
+class Wire:
+    """Reads fields one after another. It raises ValueError where the data ends too soon."""
+
+    def __init__(self, data: bytes, offset: int = 0) -> None:
+        self.data, self.offset = data, offset
+
+    @property
+    def bytes_left(self) -> int:
+        return len(self.data) - self.offset
+
+    def take(self, length: int) -> bytes:
+        start = self.offset
+        self.offset += length
+        if self.offset > len(self.data):
+            raise ValueError(f"more is due, but the data ends at offset {len(self.data)}")
+        return self.data[start : self.offset]
+
+    def integer(self, width: int) -> int:
+        return int.from_bytes(self.take(width), "little")
+
+    def compact_size(self) -> int:
+        (first,) = self.take(1)
+        return first if first < 0xFD else self.integer(COMPACT_SIZE_WIDTHS[first])
+
+    def item(self) -> bytes:
+        return self.take(self.compact_size())
+
+    def transaction(self) -> Transaction:
+        version = self.integer(4)
+        has_witness = self.data.startswith(SEGWIT_MARKER, self.offset)
+        if has_witness:
+            self.take(len(SEGWIT_MARKER))
+        spent = [
+            (self.take(32), self.integer(4), self.item(), self.integer(4))
+            for _ in range(self.compact_size())
+        ]
+        outputs = [Output(self.integer(8), self.item()) for _ in range(self.compact_size())]
+        inputs = [Input(*fields, self._stack() if has_witness else ()) for fields in spent]
+        if not inputs or not outputs:
+            raise ValueError("it has no inputs or no outputs")
+        return Transaction(version, tuple(inputs), tuple(outputs), self.integer(4))
+
+    def _stack(self) -> tuple[bytes, ...]:
+        return tuple([self.item() for _ in range(self.compact_size())])
+
+
+def parse(data: bytes) -> Transaction:
+    wire = Wire(data)
+    tx = wire.transaction()
+    if wire.bytes_left:
+        raise ValueError(f"bytes follow its end at offset {wire.offset}")
+    return tx
