@@ -114,6 +114,7 @@ ETL_ROW = {
     "gas": GAS_LIMIT,
     "max_fee_per_gas": PRICE,
     "max_priority_fee_per_gas": TIP,
+    "max_fee_per_blob_gas": "NULL",
 }
 ETL_CSV = pd.DataFrame([ETL_ROW]).to_csv(index=False)
 FORMS = WHOLE_BLOCKS | PAYLOADS

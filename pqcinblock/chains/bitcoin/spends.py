@@ -30,7 +30,7 @@ def counts_of(tx: Transaction) -> BitcoinCounts:
             kept_bytes += input_bytes
             kept_witness_bytes += stack_bytes
             continue
-        key = _revealed_key(script, witness)
+        key = _revealed_key(script, witness) if len(tx.inputs) > 1 else b""
         spends.append(spend._replace(repeats_key=1) if key and key in shown_keys else spend)
         shown_keys.add(key)
         if is_schnorr:

@@ -1,6 +1,6 @@
 """A Bitcoin transaction, and its bytes on the wire (BIP 144).
 
-btclib would read blocks at about half this speed, so it serves only to test this module.
+With btclib, reading blocks takes 1.7 times as long, so it serves only to test this module.
 """
 
 from typing import NamedTuple

@@ -7,7 +7,7 @@ from rlp.sedes import CountableList, List, big_endian_int, binary
 
 from pqcinblock.core.counts import EthereumCounts
 
-LEGACY_TYPE, BLOB_TYPE, SET_CODE_TYPE = 0, 3, 4
+LEGACY_TYPE, BLOB_TYPE = 0, 3
 LIST_PREFIX = 0xC0  # An RLP list starts with this byte or a higher one.
 
 

@@ -52,9 +52,10 @@ class BitcoinCollector:
         blocks = []
         for label, entries in self._entries.items():
             ordered = sorted(entries, key=lambda entry: not entry.tx.is_coinbase)
-            txs, counts, _, assumed = map(list, zip(*ordered, strict=True))
+            txs, counts = [each.tx for each in ordered], [each.counts for each in ordered]
+            assumed = next((each.assumed for each in entries if each.assumed), "")
             block = block_of(label, txs, not txs[0].is_coinbase, counts)
-            blocks.append(replace(block, assumed=max(assumed), source=entries[0].source))
+            blocks.append(replace(block, assumed=assumed, source=entries[0].source))
         return blocks
 
 

@@ -1,6 +1,7 @@
 """An Ethereum transaction from the fields that a node's JSON gives it."""
 
 import re
+from typing import Any
 
 from pqcinblock.chains.ethereum import transactions
 from pqcinblock.chains.ethereum.transactions import Access, Authorisation, Transaction
@@ -8,10 +9,16 @@ from pqcinblock.inputs.blocks.ethereum_blocks import Entry, total_in
 from pqcinblock.inputs.blocks.records import Fields, hex_data, quantity
 
 VIEM_TYPES = {"legacy": 0, "eip2930": 1, "eip1559": 2, "eip4844": 3, "eip7702": 4}
-PRICES = {
-    "gas_price": "gasPrice",
-    "max_priority_fee_per_gas": "maxPriorityFeePerGas",
-    "max_fee_per_gas": "maxFeePerGas",
+# A transaction's integers: what a node calls each, and what stands in if it may be absent.
+QUANTITIES = {
+    "chain_id": ("chainId", 1),
+    "nonce": ("nonce", None),
+    "gas_price": ("gasPrice", None),
+    "max_priority_fee_per_gas": ("maxPriorityFeePerGas", None),
+    "max_fee_per_gas": ("maxFeePerGas", None),
+    "gas_limit": ("gas", None),
+    "value": ("value", None),
+    "max_fee_per_blob_gas": ("maxFeePerBlobGas", 0),
 }
 # What stands in where an export gives none. Such a signature takes the usual 67 B.
 USUAL_SIGNATURE = {"v": 0, "r": 1 << 255, "s": 1 << 255}
@@ -31,26 +38,21 @@ def entry_of(fields: Fields) -> Entry:
 
 
 def _transaction(fields: Fields) -> Transaction:
+    """Only the fields of its type are read: exports fill the others with anything."""
     is_named = fields.get("type") in VIEM_TYPES
     tx_type = VIEM_TYPES[fields["type"]] if is_named else quantity(fields, "type", 0)
     transactions.check_type(tx_type)
     layout = transactions.LAYOUTS[tx_type]
-    authorisations = fields.get("authorizationList") or [USUAL_AUTHORISATION]
-    values = {
-        "chain_id": quantity(fields, "chainId", 1) if "chain_id" in layout else 0,
-        "nonce": quantity(fields, "nonce"),
-        **{ours: quantity(fields, name) for ours, name in PRICES.items() if ours in layout},
-        "gas_limit": quantity(fields, "gas"),
-        "to": hex_data(fields.get("to")),
-        "value": quantity(fields, "value"),
-        "calldata": hex_data(fields["input"]),
-        "access_list": tuple(map(_access, fields.get("accessList") or [])),
-        "max_fee_per_blob_gas": quantity(fields, "maxFeePerBlobGas", 0),
-        "blob_hashes": tuple(map(hex_data, fields.get("blobVersionedHashes") or [])),
-        "authorisations": tuple(map(_authorisation, authorisations)),
-        **_signature(fields, is_legacy=tx_type == transactions.LEGACY_TYPE),
-    }
-    own: Fields = {name: values[name] for name in layout}
+    own: dict[str, Any] = {"to": hex_data(fields.get("to")), "calldata": hex_data(fields["input"])}
+    own |= {name: quantity(fields, *QUANTITIES[name]) for name in layout if name in QUANTITIES}
+    own |= _signature(fields, is_legacy=tx_type == transactions.LEGACY_TYPE)
+    if "access_list" in layout:
+        own["access_list"] = tuple(map(_access, fields.get("accessList") or []))
+    if "blob_hashes" in layout:
+        own["blob_hashes"] = tuple(map(hex_data, fields.get("blobVersionedHashes") or []))
+    if "authorisations" in layout:
+        authorisations = fields.get("authorizationList") or [USUAL_AUTHORISATION]
+        own["authorisations"] = tuple(map(_authorisation, authorisations))
     return Transaction(tx_type, **own)
 
 

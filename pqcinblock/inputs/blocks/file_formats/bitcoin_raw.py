@@ -5,12 +5,7 @@ from collections.abc import Iterator
 from pqcinblock.chains.bitcoin.transactions import Transaction, Wire
 from pqcinblock.core.counts import BitcoinCounts, Block
 from pqcinblock.core.errors import InputError
-from pqcinblock.inputs.blocks.bitcoin_blocks import (
-    FRAME_BYTES,
-    MAGICS,
-    block_of,
-    read_block,
-)
+from pqcinblock.inputs.blocks.bitcoin_blocks import FRAME_BYTES, MAGICS, block_of, read_block
 from pqcinblock.inputs.blocks.block_reader import BlockReader
 from pqcinblock.inputs.discovery import Evidence
 from pqcinblock.inputs.input_file import InputFile

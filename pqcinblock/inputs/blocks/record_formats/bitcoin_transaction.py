@@ -4,6 +4,7 @@ from typing import Any
 
 from pqcinblock.chains.bitcoin.spends import counts_of
 from pqcinblock.chains.bitcoin.transactions import NO_TXID, Input, Output, Transaction, parse
+from pqcinblock.core.errors import shorten
 from pqcinblock.inputs.blocks.bitcoin_blocks import UNKNOWN_TXID, Entry
 from pqcinblock.inputs.blocks.block_reader import BlockReader
 from pqcinblock.inputs.blocks.records import Fields
@@ -31,15 +32,23 @@ def transaction_of(
     if not inputs or not outputs:
         raise ValueError("a transaction has no inputs or no outputs")
     return Transaction(
-        version=int(_first(fields, "version", default=2)) & ALL_ONES,
+        version=_number(fields, "version", default=2) & ALL_ONES,
         inputs=tuple(_input(each, is_coinbase) for each in inputs),
         outputs=tuple(map(_output, outputs)),
-        lock_time=int(_first(fields, "locktime", "lock_time", default=0)),
+        lock_time=_number(fields, "locktime", "lock_time", default=0),
     )
 
 
 def _first(fields: Fields, *names: str, default: Any) -> Any:
     return next((fields[name] for name in names if fields.get(name) not in (None, "")), default)
+
+
+def _number(fields: Fields, *names: str, default: int, scale: int = 1) -> int:
+    value = _first(fields, *names, default=default)
+    try:
+        return round(float(value) * scale)
+    except (ValueError, OverflowError):
+        raise ValueError(f"{names[0]} is not a number: {shorten(value)}") from None
 
 
 def _script(fields: Fields, *names: str) -> bytes:
@@ -54,9 +63,9 @@ def _input(fields: Fields, is_coinbase: bool) -> Input:
         txid = NO_TXID
     return Input(
         txid=txid or UNKNOWN_TXID,
-        output_index=int(_first(fields, "vout", "spent_output_index", default=ALL_ONES)),
+        output_index=_number(fields, "vout", "spent_output_index", default=ALL_ONES),
         script=_script(fields, "scriptsig", "scriptSig", "script_hex", "coinbase"),
-        sequence=int(_first(fields, "sequence", default=ALL_ONES)),
+        sequence=_number(fields, "sequence", default=ALL_ONES),
         witness=tuple(map(bytes.fromhex, _first(fields, "witness", "txinwitness", default=[]))),
     )
 
@@ -64,5 +73,5 @@ def _input(fields: Fields, is_coinbase: bool) -> Input:
 def _output(fields: Fields) -> Output:
     """Only Bitcoin Core, which writes `scriptPubKey`, gives the value in BTC."""
     sat_per_unit = SAT_PER_BTC if "scriptPubKey" in fields else 1
-    value_sat = round(float(_first(fields, "value", default=0)) * sat_per_unit)
+    value_sat = _number(fields, "value", default=0, scale=sat_per_unit)
     return Output(value_sat, _script(fields, "scriptpubkey", "scriptPubKey", "script_hex"))
