@@ -30,11 +30,13 @@ C_FUNCTIONS = {
 def _enabled_names() -> dict[str, str]:
     """Our name -> liboqs's name, for all that this build offers."""
     oqs = import_wrapper()
-    enabled = (*oqs.get_enabled_sig_mechanisms(), *oqs.get_enabled_kem_mechanisms())
-    names = {entry.variant.name: name for name in enabled if (entry := catalogue.find(name))}
-    signatures = oqs.get_enabled_sig_mechanisms()
-    # An `extmu` set signs a digest of fixed length, not a message.
-    return names | {n: n for n in signatures if not catalogue.find(n) and "extmu" not in n}
+    signatures, names = oqs.get_enabled_sig_mechanisms(), {}
+    for name in (*signatures, *oqs.get_enabled_kem_mechanisms()):
+        if entry := catalogue.find(name):
+            names[entry.variant.name] = name
+        elif name in signatures and "extmu" not in name:  # Those sign a digest, not a message.
+            names[name] = name
+    return names
 
 
 @cache

@@ -4,7 +4,6 @@ import ctypes as ct
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NamedTuple
 
 from pqcinblock.plugin import Arguments, SchemeError, Variant
@@ -45,15 +44,10 @@ class Batch(NamedTuple):
 
     def calls(self, function: int, context: int) -> Calls:
         count = len(self.columns[0])
-        table = _table_type(count)()
+        table: Any = (ct.c_char_p * (ARGUMENT_SLOTS * count))()
         for slot, column in enumerate([[context] * count, *self.columns]):
             table[slot::ARGUMENT_SLOTS] = column
         return Calls(function, len(self.columns) + 1, table, count)
-
-
-@cache
-def _table_type(count: int) -> Any:
-    return ct.c_char_p * (ARGUMENT_SLOTS * count)
 
 
 def addresses(values: "array[int]", step: int = 1) -> range:

@@ -6,7 +6,7 @@ import time
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,7 @@ class NativeScheme:
         if not inputs:
             return []
         batch = batch_of(operation, inputs, self.lengths)
-        if self._has_native_loops:
+        if BUNDLED_LIBRARY.is_file():
             elapsed_ns, statuses = time_natively(self._calls(operation, batch))
         else:
             elapsed_ns, statuses = self._time_in_python(operation, batch)
@@ -73,10 +73,6 @@ class NativeScheme:
     def verifications(self, inputs: Sequence[Arguments]) -> Calls:
         """They write nothing, so they can be run again and again."""
         return self._calls("verify", batch_of("verify", inputs, self.lengths))
-
-    @cached_property
-    def _has_native_loops(self) -> bool:
-        return BUNDLED_LIBRARY.is_file()
 
     def _time_in_python(self, operation: str, batch: Batch) -> tuple[Sequence[int], Sequence[int]]:
         """For the user's liboqs where our loops are not built. Times include ctypes' own."""

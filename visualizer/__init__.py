@@ -1,1 +1,1 @@
-"""Figures, tables and the report. All are made from a results folder's tables alone."""
+"""Charts, tables and the report. All are made from a results folder's tables alone."""

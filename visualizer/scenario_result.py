@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -34,6 +34,8 @@ class ScenarioRows:
     results: Results
     scenario: StoredScenario
     declaration: ChainDeclaration
+    schemes: pd.DataFrame
+    """As `schemes_of` gives them."""
     rows: pd.DataFrame
     """With the columns that `with_schemes` and `with_marks` add."""
 
@@ -62,7 +64,7 @@ class ScenarioRows:
 
     def post_quantum_records(self, records: list[dict[Any, Any]]) -> list[dict[Any, Any]]:
         """Or those of all the schemes, where none is post-quantum."""
-        statuses = schemes_of(self.results)["status"]
+        statuses = self.schemes["status"]
         schemes = [record for record in records if record["variant"] != TODAY]
         return [r for r in schemes if statuses[r["variant"]] != "classical"] or schemes
 
@@ -85,16 +87,16 @@ class ScenarioResult(ScenarioRows):
     @cached_property
     def _cells(self) -> dict[tuple[str, str], tuple[Estimate, str]]:
         names = ("variant", "metric", "mark", "mean", "ci_low", "ci_high")
-        rows = zip(*(self.rows[name].tolist() for name in names), strict=True)
+        rows = zip(*(self.rows[name] for name in names), strict=True)
         return {(variant, metric): (Estimate(*ends), mark) for variant, metric, mark, *ends in rows}
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return dict(zip(self.rows["variant"].tolist(), self.rows["label"].tolist(), strict=True))
+        return dict(zip(self.rows["variant"], self.rows["label"], strict=True))
 
     @cached_property
     def row_marks(self) -> dict[str, str]:
-        return dict(zip(self.rows["variant"].tolist(), self.rows["row_mark"].tolist(), strict=True))
+        return dict(zip(self.rows["variant"], self.rows["row_mark"], strict=True))
 
     @cached_property
     def limits(self) -> dict[str, str]:
@@ -156,7 +158,8 @@ class ScenarioResult(ScenarioRows):
 
     def kept(self, variant: str) -> float:
         """The share of today's capacity; none for a scheme whose own transactions are lost."""
-        return self.against_today(variant, CAPACITY) * self.fits(variant)
+        share = self.against_today(variant, CAPACITY)
+        return share if self.fits(variant) or math.isnan(share) else 0.0
 
     def failures(self, variant: str) -> list[Metric]:
         """The metrics by which the chain does not work."""
@@ -168,7 +171,7 @@ class ScenarioResult(ScenarioRows):
         ]
 
     def symptoms(self, variant: str) -> str:
-        """Why the chain does not work, as a list of figures."""
+        """Why the chain does not work, as a list of metrics and their values."""
         shown = self.failures(variant)
         if not math.isnan(self.value(variant, "tx_per_s")):
             shown.append(self.declaration.metric("tx_per_s"))
@@ -178,7 +181,7 @@ class ScenarioResult(ScenarioRows):
 
     @cached_property
     def post_quantum(self) -> list[str]:
-        statuses = schemes_of(self.results)["status"]
+        statuses = self.schemes["status"]
         return [v for v in self.variants if v != TODAY and statuses[v] != "classical"]
 
     @property
@@ -192,7 +195,7 @@ class ScenarioResult(ScenarioRows):
         ranked = list(dict.fromkeys([*self.ranks(self.contenders), *self.contenders]))
         if len(ranked) <= MOST_LEADING:
             return ranked
-        families = schemes_of(self.results).loc[ranked].drop_duplicates("family")
+        families = self.schemes.loc[ranked].drop_duplicates("family")
         return list(families.index[:MOST_LEADING])
 
     @property
@@ -218,24 +221,25 @@ def _rows_of(table: pd.DataFrame | None, scenario: StoredScenario) -> pd.DataFra
 
 
 def by_scenario(results: Results, table_name: str) -> Iterator[ScenarioRows]:
-    manifest = results.manifest
+    manifest, schemes = results.manifest, schemes_of(results)
     for scenario in manifest.scenarios:
         if not (rows := _rows_of(results.tables.get(table_name), scenario)).empty:
             declaration = manifest.declaration(scenario.chain, scenario.name)
-            rows = marks.with_marks(with_schemes(rows, results))
-            yield ScenarioRows(results, scenario, declaration, rows)
+            rows = marks.with_marks(with_schemes(rows, schemes))
+            yield ScenarioRows(results, scenario, declaration, schemes, rows)
 
 
-@lru_cache(maxsize=8)
 def scenario_results(
     results: Results, table_name: str = "simulator/summary"
 ) -> list[ScenarioResult]:
     found = []
     for part in by_scenario(results, table_name):
         columns = point_keys(results.tables[table_name].columns)
-        keys = [key for key in columns if part.rows[key].notna().any()]
+        keys = tuple(key for key in columns if part.rows[key].notna().any())
         # Results of format 1 have no ranges.
         rows = part.rows.assign(**{end: part.rows.get(end, math.nan) for end in RANGE_COLUMNS})
         rows = marks.means_with_marks(rows, part.of(CAPACITY_TABLE), part.declaration, keys)
-        found.append(ScenarioResult(results, part.scenario, part.declaration, rows, tuple(keys)))
+        found.append(
+            ScenarioResult(results, part.scenario, part.declaration, part.schemes, rows, keys)
+        )
     return found

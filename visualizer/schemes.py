@@ -1,7 +1,6 @@
 """Each scheme's label and level, as charts, tables and findings all show them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import pandas as pd
 
@@ -21,22 +20,19 @@ def with_level_groups(table: pd.DataFrame, results: Results) -> pd.DataFrame:
     return table.assign(level_group=[UNRATED if pd.isna(v) else str(int(v)) for v in levels])
 
 
-@lru_cache(maxsize=8)
 def schemes_of(results: Results) -> pd.DataFrame:
     """Indexed by variant. `label` is the name with what a reader must know of the scheme."""
     table = results.tables.get("schemes", pd.DataFrame(columns=SCHEME_COLUMNS))
-    labels = [
-        flagged(
-            row["variant"], row["public_key_bytes"], "unmeasured" * (row["origin"] == "unmeasured")
-        )
-        for row in table.to_dict("records")
-    ]
+    labels = []
+    for row in table.to_dict("records"):
+        remarks = ["unmeasured"] if row["origin"] == "unmeasured" else []
+        labels.append(flagged(row["variant"], row["public_key_bytes"], *remarks))
     return with_level_groups(table.assign(label=labels), results).set_index("variant")
 
 
-def with_schemes(table: pd.DataFrame, results: Results) -> pd.DataFrame:
+def with_schemes(table: pd.DataFrame, schemes: pd.DataFrame) -> pd.DataFrame:
     """Adds each variant's label, family and level group. `today` has no level."""
-    known = schemes_of(results)[["label", "family", "level", "level_group"]]
+    known = schemes[["label", "family", "level", "level_group"]]
     table = table.join(known, on="variant").fillna({"family": "", "level_group": ""})
     return table.assign(label=table["label"].fillna(table["variant"]))
 

@@ -17,28 +17,26 @@ OPERATIONS = {
 }
 
 
-def number(value: float, digits: int = 3) -> str:
-    """To that many significant digits, though whole digits are never dropped."""
+def number(value: float) -> str:
+    """To three significant digits, though whole digits are never dropped."""
     if math.isnan(value):
         return ""
     if math.isinf(value):
         return "infinite"
-    if value == 0 or not 1e-6 <= abs(value) < 1e15:
-        return f"{value:.{digits}g}"
-    rounded = float(f"{value:.{digits - 1}e}")
-    return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}"
-
-
-def figure(value: float) -> str:
-    """As tables and sentences both write it."""
-    return f"{value:,.0f}" if float(value).is_integer() and abs(value) < 1e15 else number(value)
+    if float(value).is_integer() and abs(value) < 1e15:
+        return f"{value:,.0f}"
+    if not 1e-6 <= abs(value) < 1e15:
+        return f"{value:.3g}"
+    rounded = float(f"{value:.3g}")
+    decimals = max(0, 2 - math.floor(math.log10(abs(rounded))))
+    return f"{value:,.{decimals}f}"
 
 
 def amount(metric: Metric, value: float) -> str:
     """A metric's stored value, in its unit."""
     if math.isinf(value):
         return metric.infinite_means
-    return f"{figure(value * metric.scale)} {metric.unit}".strip()
+    return f"{number(value * metric.scale)} {metric.unit}".strip()
 
 
 def setting(value: object) -> str:
@@ -59,7 +57,7 @@ def setting_of(chain: ChainDeclaration, key: str, value: Any) -> str:
 
 def span(low: float, high: float) -> str:
     """Empty if there is no range, or too narrow a one to show."""
-    ends = (figure(low), figure(high)) if low < high else ("", "")
+    ends = (number(low), number(high)) if low < high else ("", "")
     return " to ".join(ends) if ends[0] != ends[1] else ""
 
 
@@ -77,7 +75,7 @@ def short_number(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{figure(100 * share)} %"
+    return f"{number(100 * share)} %"
 
 
 def joined(names: Sequence[str], most: int = 3) -> str:

@@ -122,6 +122,14 @@ def test_a_character_that_no_font_has_gets_a_note():
     )
 
 
+def test_a_name_that_the_usual_font_lacks_is_drawn_in_another():
+    name = "\N{MATHEMATICAL SCRIPT CAPITAL A}"  # Matplotlib's STIX fonts have it.
+    data = pd.DataFrame({"label": [name], "panel": "", "value": 1})
+    figure = draw(bar_chart("a", "", data), "ieee-2")
+    assert figure.get_suptitle() == ""
+    assert len(figure.axes[0].get_yticklabels()[0].get_fontfamily()) == 2
+
+
 def test_the_front_is_what_nothing_beats_in_both():
     assert on_front(pd.Series([1, 2, 3, 3]), pd.Series([3, 1, 1, 0.5])) == [True, True, False, True]
 

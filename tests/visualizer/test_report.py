@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 import pqcinblock
 from pqcinblock.visualizer.report.contents import findings_of
-from pqcinblock.visualizer.wording import figure
+from pqcinblock.visualizer.wording import number
 from support import SMALL
 
 
@@ -151,8 +151,8 @@ def test_what_if_gives_the_figures_of_a_sweep(study, open_report):
         ".what-if[data-chain=bitcoin] [data-variant=ML-DSA-44] td"
     ).all_inner_texts()
     assert [cells[1], cells[4]] == [
-        figure(means["capacity_tx_per_s"]),
-        figure(means["full_block_bytes"] / 1e6),
+        number(means["capacity_tx_per_s"]),
+        number(means["full_block_bytes"] / 1e6),
     ]
 
 

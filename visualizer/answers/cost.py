@@ -9,7 +9,7 @@ from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Sheet, cell_of, ranged_cell, record_row
-from pqcinblock.visualizer.wording import figure, in_brackets, joined, setting
+from pqcinblock.visualizer.wording import in_brackets, joined, number, setting
 
 AMOUNTS = {"size_bytes": "Size (B)", "weight": "Weight (WU)", "vbytes": "vB", "gas": "Gas"}
 RATE_UNITS = {"sat": "sat/vB", "gwei": "gwei a gas"}
@@ -22,8 +22,8 @@ def _use(record: dict[Any, Any]) -> str:
 
 def _price(record: dict[Any, Any]) -> str:
     if record["fee_unit"] in RATE_UNITS:
-        return f"{figure(record['fee'])} {record['fee_unit']}"
-    return f"{figure(record['size_bytes'])} B"
+        return f"{number(record['fee'])} {record['fee_unit']}"
+    return f"{number(record['size_bytes'])} B"
 
 
 def _rate(part: ScenarioRows) -> str:
@@ -47,7 +47,7 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
     fitting.sort(key=lambda row: row["vs_today"])
     ends = dict.fromkeys(
         f"{_price(row)} with {row['label']}{row['row_mark']}"
-        + in_brackets(", ".join(filter(None, [f"{figure(row['vs_today'])} times", _use(row)])))
+        + in_brackets(", ".join(filter(None, [f"{number(row['vs_today'])} times", _use(row)])))
         for row in fitting[:1] + fitting[-1:]
     )
     if ends:

@@ -8,7 +8,7 @@ from pqcinblock.core.results import Results
 from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, curve_charts
 from pqcinblock.visualizer.scenario_result import by_scenario
-from pqcinblock.visualizer.wording import figure, percent
+from pqcinblock.visualizer.wording import number, percent
 
 
 def findings(results: Results) -> Iterator[Finding]:
@@ -23,16 +23,16 @@ def _sentences(rows: list[dict[Any, Any]]) -> Iterator[str]:
     rules = f" under {name}" if (name := first.get("scenario", "mainnet")) != "mainnet" else ""
     for row in rows:
         yield (
-            f"Moving Bitcoin's {row['utxos']:,} UTXOs{rules} takes {figure(row['days'])} days "
+            f"Moving Bitcoin's {row['utxos']:,} UTXOs{rules} takes {number(row['days'])} days "
             f"with {percent(row['share_of_block_space'])} of block space."
         )
         if 0 < (displaced := row.get("displaced_rate", 0)) < 1:
-            fee = f"by extrapolation, fees rise to {figure(row['clearing_fee_sat_vb'])} sat/vB"
+            fee = f"by extrapolation, fees rise to {number(row['clearing_fee_sat_vb'])} sat/vB"
             yield f"That shuts out {percent(displaced)} of normal transactions; {fee}."
         elif displaced:
             yield "That shuts out all normal transactions."
     if spare := first.get("spare_share"):
-        days = figure(first["days_in_spare_space"])
+        days = number(first["days_in_spare_space"])
         yield f"In the {percent(spare)} that normal traffic leaves free, it takes {days} days."
 
 

@@ -17,7 +17,7 @@ from pqcinblock.visualizer.wording import OPERATIONS
 
 TITLE = "The PQCinBlock paper, rebuilt"
 TABLES_FOLDER = ""
-FIGURE_FAMILIES = ("ecdsa", "mldsa", "mayo")
+CHARTED_FAMILIES = ("ecdsa", "mldsa", "mayo")
 
 
 def findings(results: Results) -> Iterator[Finding]:
@@ -51,25 +51,25 @@ def _label_with_level(record: dict[Any, Any]) -> str:
     return f"L{record['level']:.0f} {_label(record)}" if record["level"] > 0 else _label(record)
 
 
-def _row(record: dict[Any, Any], figures: dict[str, Cell]) -> Row:
+def _row(record: dict[Any, Any], times: dict[str, Cell]) -> Row:
     cells = {
         name.capitalize(): cell_of(record.get(name))
         for name in ("chain", "machine", "variant", "level")
     }
     cells["Variant"] = Cell(_label(record))
     level = cell_of(1 if record["level"] == 2 else record["level"]).text
-    return Row(cells | figures, record.get("chain", ""), level, record["family"])
+    return Row(cells | times, record.get("chain", ""), level, record["family"])
 
 
 def sheets(results: Results) -> list[Sheet]:
     table_v, table_vi, times = results.table("table-v"), results.table("table-vi"), []
     for _, group in table_v.groupby(["machine", "variant"], sort=False):
         records = group.to_dict("records")
-        figures = {
+        cells = {
             f"{OPERATIONS[r['operation']]} (ms)": _spread(r["mean_ms"], r["std_ms"])
             for r in records
         }
-        times.append(_row(records[0], figures))
+        times.append(_row(records[0], cells))
     blocks = [
         _row(
             record,
@@ -102,7 +102,7 @@ def sheets(results: Results) -> list[Sheet]:
 def _selected(table: pd.DataFrame, is_chosen: bool) -> pd.DataFrame:
     """The paper's families and the user's own schemes; or all, if --sign chose them."""
     is_own = table["variant"].map(lambda variant: not catalogue_entries(variant))
-    is_shown = table["family"].isin(FIGURE_FAMILIES) | is_own | is_chosen
+    is_shown = table["family"].isin(CHARTED_FAMILIES) | is_own | is_chosen
     rows = table[is_shown].sort_values("level", kind="stable")
     records = rows.to_dict("records")
     return rows.assign(

@@ -16,7 +16,7 @@ from pqcinblock.visualizer.marks import FAILING
 from pqcinblock.visualizer.scenario_result import by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell
 from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE
-from pqcinblock.visualizer.wording import figure, joined
+from pqcinblock.visualizer.wording import joined, number
 
 COLUMNS = {
     "share_of_today": (KEPT, 100),
@@ -72,7 +72,7 @@ def _sentences(comparison: Comparison) -> Iterator[str]:
     ranked = rows.dropna(subset=KEPT).sort_values(KEPT, kind="stable").to_dict("records")
     ends = {row["rules"]: row for row in ranked[:1] + ranked[-1:]}
     if ends:
-        shares = " to ".join(f"{figure(row[KEPT])} % ({rules})" for rules, row in ends.items())
+        shares = " to ".join(f"{number(row[KEPT])} % ({rules})" for rules, row in ends.items())
         subject = f"On {comparison.chain_title}, {comparison.scheme_label}"
         yield f"{subject} keeps {shares} of today's capacity."
     for rules, row in ends.items():

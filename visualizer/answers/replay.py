@@ -7,7 +7,7 @@ from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panels, bar_chart
 from pqcinblock.visualizer.scenario_result import by_scenario
-from pqcinblock.visualizer.wording import figure
+from pqcinblock.visualizer.wording import number
 
 PANELS = {
     "share_of_block_limit": "Blocks' worth of room",
@@ -22,7 +22,7 @@ def findings(results: Results) -> Iterator[Finding]:
             "share_of_block_limit"
         ].mean()
         if not (ratios := (shares.drop(TODAY) / shares[TODAY]).dropna().sort_values()).empty:
-            ends = dict.fromkeys(f"{figure(ratios[v])}× with {v}" for v in ratios.index[[0, -1]])
+            ends = dict.fromkeys(f"{number(ratios[v])}× with {v}" for v in ratios.index[[0, -1]])
             room = " to ".join(ends)
             yield Finding([f"Re-signed, these {part.place} blocks need this much room: {room}."])
 

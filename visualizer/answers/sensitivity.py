@@ -11,7 +11,7 @@ from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Sheet, cell_of, record_row, setting_cell
-from pqcinblock.visualizer.wording import amount, figure, span
+from pqcinblock.visualizer.wording import amount, number, span
 
 MOST_BARS = 6
 ONE_AT_A_TIME = {"at_low": "At its low end", "at_high": "At its high end"}
@@ -46,7 +46,7 @@ def _sentence(part: ScenarioRows, record: dict[Any, Any]) -> str:
         return f"{text}, which no assumed value moves."
     top = movers.iloc[0]
     ends = sorted(metric.scale * top[column] for column in ONE_AT_A_TIME)
-    text += f", moved most by {top['key']} ({span(*ends) or figure(ends[0])})"
+    text += f", moved most by {top['key']} ({span(*ends) or number(ends[0])})"
     together = span(metric.scale * record["least"], metric.scale * record["greatest"])
     return text + (f"; {together} when all assumed values vary." if together else ".")
 
@@ -102,8 +102,8 @@ def charts(results: Results) -> Iterator[Chart]:
         for record in part.post_quantum_records(part.records):
             metric, rows = part.declaration.metric(record["metric"]), _movers(part, record)
             if not rows.empty:
-                figures = rows[[*ONE_AT_A_TIME, "at_usual"]].head(MOST_BARS) * metric.scale
-                panel = figures.assign(label=rows["key"], panel=metric.heading)
+                numbers = rows[[*ONE_AT_A_TIME, "at_usual"]].head(MOST_BARS) * metric.scale
+                panel = numbers.assign(label=rows["key"], panel=metric.heading)
                 panels.setdefault((record["variant"], record["label"]), []).append(panel)
         for (variant, label), own in panels.items():
             name = f"{SIMULATOR_GRAPHS}/sensitivity-{part.stem}-{slug(variant)}"

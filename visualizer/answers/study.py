@@ -10,15 +10,15 @@ from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.simulation import simulation_charts as charts
 from pqcinblock.visualizer.ranking import Estimate, firsts, rank
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
-from pqcinblock.visualizer.schemes import at_first_message_size, measured, schemes_of
+from pqcinblock.visualizer.schemes import at_first_message_size, measured
 from pqcinblock.visualizer.tables.benchmark import STEADY_COLUMNS
 from pqcinblock.visualizer.tables.simulation import OTHER_RULES
 from pqcinblock.visualizer.tables.simulation import scenario_sheets as sheets
 from pqcinblock.visualizer.wording import (
     amount,
-    figure,
     in_brackets,
     joined,
+    number,
     percent,
     setting,
     span,
@@ -64,7 +64,7 @@ def _capacity(scenario: ScenarioResult) -> Finding:
     ranks = scenario.ranks(scenario.contenders)
     if not ranks or not scenario.value(TODAY, CAPACITY) > 0:
         return Finding([])
-    statuses, best = schemes_of(scenario.results)["status"], firsts(ranks)[0]
+    statuses, best = scenario.schemes["status"], firsts(ranks)[0]
     standard = next((variant for variant in ranks if statuses[variant] == "standardised"), best)
     rules = list(_other_rules(scenario, standard))
     sentences = [
@@ -80,7 +80,7 @@ def _ranking(scenario: ScenarioResult, ranks: dict[str, int], standard: str) -> 
     """The leaders, the best standardised scheme, and the last."""
     leaders, last = firsts(ranks), list(ranks)[-1]
     best, names = leaders[0], joined([scenario.named(variant) for variant in leaders])
-    rate, rate_today = (figure(scenario.value(variant, CAPACITY)) for variant in (best, TODAY))
+    rate, rate_today = (number(scenario.value(variant, CAPACITY)) for variant in (best, TODAY))
     keeps = "keeps" if len(leaders) == 1 else "each keep"
     most = " the most capacity:" if len(ranks) > len(leaders) else ""
     yield (
@@ -134,7 +134,7 @@ def _limits(scenario: ScenarioResult, ranked: list[str]) -> Iterator[str]:
 def _costs(scenario: ScenarioResult, variant: str) -> Iterator[str]:
     if math.isfinite(cost := scenario.against_today(variant, "cost_per_tx")):
         yield (
-            f"With {scenario.named(variant)}, the mean transaction takes {figure(cost)} times "
+            f"With {scenario.named(variant)}, the mean transaction takes {number(cost)} times "
             f"today's {scenario.declaration.cost_unit}."
         )
     if scenario.mark(variant, FEE) and (fee := span(*scenario.with_range(variant, FEE)[1:])):
@@ -182,7 +182,7 @@ def _disagreements(pairs: list[tuple[ScenarioResult, ScenarioResult]]) -> Iterat
 def _in_the_paper_model(scenario: ScenarioResult) -> Finding:
     if not (leaders := firsts(scenario.ranks(scenario.variants))):
         return Finding([])
-    least_ms = figure(scenario.value(leaders[0], "verify_ms"))
+    least_ms = number(scenario.value(leaders[0], "verify_ms"))
     names = joined([scenario.named(variant) for variant in leaders])
     sentences = [
         f"In the paper's model of {scenario.declaration.title}, blocks verify fastest with "
@@ -203,5 +203,5 @@ def _fastest(results: Results) -> Iterator[Finding]:
             )
         }
         if leaders := firsts(rank(estimates)):
-            least_ms = figure(estimates[leaders[0]].mean)
+            least_ms = number(estimates[leaders[0]].mean)
             yield Finding([f"Fastest to {operation}: {joined(leaders)}, at {least_ms} ms."])

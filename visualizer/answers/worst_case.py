@@ -12,7 +12,7 @@ from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_char
 from pqcinblock.visualizer.marks import EXTRAPOLATED
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell, record_row
-from pqcinblock.visualizer.wording import figure, in_brackets, joined
+from pqcinblock.visualizer.wording import in_brackets, joined, number
 
 FILLINGS = {"checks": "the most checks", "bytes": "the most bytes"}
 ONE_CORE, SIZE = "On one core (s)", "Size (MB)"
@@ -43,9 +43,9 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
     worst, today = max(own, key=lambda block: block["verify_ms"]), _today(blocks)
     yield (
         f"On {part.place}, the slowest valid block is that with {worst['label']}"
-        f"{worst['row_mark']}: {figure(worst['checks'])} checks take "
-        f"{figure(worst['verify_ms'] / 1e3)} s on one core, against today's "
-        f"{figure(today['verify_ms'] / 1e3)} s."
+        f"{worst['row_mark']}: {number(worst['checks'])} checks take "
+        f"{number(worst['verify_ms'] / 1e3)} s on one core, against today's "
+        f"{number(today['verify_ms'] / 1e3)} s."
     )
     yield f"A check's time is taken as: {worst['time_basis']}."
     if np.float64(worst["parity_charge"]) > np.float64(worst["charge"]):
@@ -53,20 +53,20 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
         yield (
             f"To keep today's worst time, a check must cost {parity.text} {worst['charge_unit']}"
             f"{in_brackets(parity.interval and f'range: {parity.interval}')}, not "
-            f"{figure(worst['charge'])}."
+            f"{number(worst['charge'])}."
         )
     if within := [block["label"] for block in own if block["verify_ms"] <= today["verify_ms"]]:
         yield f"It is no slower than today's with {joined(within)}."
     most = max(block["size_bytes"] for block in part.post_quantum_records(largest))
-    today_mb = figure(_today(largest)["size_bytes"] / 1e6)
-    yield f"The largest has {figure(most / 1e6)} MB, against today's {today_mb} MB."
+    today_mb = number(_today(largest)["size_bytes"] / 1e6)
+    yield f"The largest has {number(most / 1e6)} MB, against today's {today_mb} MB."
 
 
 def _row(record: dict[Any, Any]) -> Row:
     def scaled(column: str, scale: float) -> Cell:
         return cell_of(scale * np.float64(record[column]))
 
-    mark = EXTRAPOLATED * (np.float64(record["extrapolated"]) == 1).item()
+    mark = EXTRAPOLATED if np.float64(record["extrapolated"]) == 1 else ""
     cells = {
         "Checks": cell_of(record["checks"]),
         SIZE: scaled("size_bytes", 1e-6),

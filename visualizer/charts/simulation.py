@@ -18,7 +18,7 @@ SIDE_BY_SIDE = ("tx_per_s", "verify_ms")
 
 def simulation_charts(results: Results) -> Iterator[Chart]:
     scenarios = scenario_results(results)
-    yield from _headline(results, [scenario for scenario in scenarios if scenario.has_capacity])
+    yield from _headline([scenario for scenario in scenarios if scenario.has_capacity])
     for chain in dict.fromkeys(scenario.chain for scenario in scenarios):
         of_chain = [scenario for scenario in scenarios if scenario.chain == chain]
         for level, words, rows in by_level(pd.concat(scenario.rows for scenario in of_chain)):
@@ -54,25 +54,29 @@ def _declared(
     yield bar_chart(name, title, data, scenario.chain, **options)
 
 
-def _headline(results: Results, scenarios: Sequence[ScenarioResult]) -> Iterator[Chart]:
+def _headline(scenarios: Sequence[ScenarioResult]) -> Iterator[Chart]:
     """The best of each family, so that one look gives the answer."""
     if not (scenarios := [scenario for scenario in scenarios if TODAY in scenario.variants]):
         return
     shown, title = scenarios[0].leading, "Capacity against today's"
     if len(shown) < len(scenarios[0].contenders):
         title += ": the best set of each leading family"
-    records = [
-        {
-            "variant": variant,
-            "panel": f"{scenario.title} (%)",
-            "mark": scenario.row_marks[variant],
-            "value": 100 * scenario.kept(variant),
-        }
-        | dict(zip(("low", "high"), scenario.kept_range_percent(variant), strict=True))
-        for scenario in scenarios
-        for variant in (TODAY, *shown)
-        if variant in scenario.variants
-    ]
+    records = []
+    for scenario in scenarios:
+        for variant in (TODAY, *shown):
+            if variant not in scenario.variants:
+                continue
+            low, high = scenario.kept_range_percent(variant)
+            records.append(
+                {
+                    "variant": variant,
+                    "panel": f"{scenario.title} (%)",
+                    "mark": scenario.row_marks[variant],
+                    "value": 100 * scenario.kept(variant),
+                    "low": low,
+                    "high": high,
+                }
+            )
     # Shares of one whole: a log axis would make a small one look large.
-    data = with_schemes(pd.DataFrame(records), results)
+    data = with_schemes(pd.DataFrame(records), scenarios[0].schemes)
     yield bar_chart(f"{SIMULATOR_GRAPHS}/capacity", title, data, scale="linear")

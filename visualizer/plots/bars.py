@@ -174,7 +174,7 @@ def _draw_panel(
             fontsize=look.FONT_PT - 1,
             bbox={"facecolor": "white", "edgecolor": "none", "pad": 0, "alpha": 0.8},
             zorder=1.9,  # Over today's line, and under the interval.
-        ).set_in_layout(False)
+        )
     today = rows[rows["label"] == TODAY]["value"]
     mark = today.iloc[0] if len(today) == 1 and not stacked else 0
     if line:

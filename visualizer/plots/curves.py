@@ -31,7 +31,7 @@ def draw_curves(
         spare.remove()
     for axes, panel in zip(grid, panels, strict=False):
         rows = data[(data["panel"] == panel) & np.isfinite(data["value"])].sort_values("x")
-        of_panel = SPANNED * bool(rows["mark"].str.contains(SPANNED).any())
+        of_panel = SPANNED if rows["mark"].str.contains(SPANNED).any() else ""
         rows = rows.assign(mark=rows["mark"].str.replace(SPANNED, ""))
         for label, line in rows.groupby("label", sort=False):
             index, colour = labels.index(label), look.colour_of(line["family"].iloc[0])

@@ -52,7 +52,7 @@ def draw_heatmap(data: pd.DataFrame, title: str, theme: Theme, x_label: str, uni
             axes.text(
                 column,
                 row,
-                short_number(value) * has_room + mark,
+                short_number(value) + mark if has_room else mark,
                 color=colour,
                 ha="center",
                 va="center",

@@ -33,12 +33,9 @@ def paged(chart: Chart, theme: Theme) -> list[Chart]:
         parts = [rows for _, rows in data.groupby(places * count // len(labels))]
         if all(_height_in(chart, rows, theme) <= PAGE_IN for rows in parts):
             break
-    return [
-        replace(
-            chart,
-            name=chart.name + f"-part-{number}" * (number > 1),
-            title=f"{chart.title} ({number} of {len(parts)})",
-            data=rows,
-        )
-        for number, rows in enumerate(parts, 1)
-    ]
+    pages = []
+    for number, rows in enumerate(parts, 1):
+        name = chart.name if number == 1 else f"{chart.name}-part-{number}"
+        title = f"{chart.title} ({number} of {len(parts)})"
+        pages.append(replace(chart, name=name, title=title, data=rows))
+    return pages

@@ -6,15 +6,12 @@ The data has the columns label, family, size_bytes, verify_ms and on_front.
 import itertools
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
-from numpy.typing import NDArray
 
-from pqcinblock.core.records import Floats
 from pqcinblock.datasets import catalogue
 from pqcinblock.visualizer.plots import theme as look
 from pqcinblock.visualizer.plots.theme import Theme
@@ -69,36 +66,43 @@ def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
 
 def _name_points(figure: Figure, axes: Axes, data: pd.DataFrame) -> None:
     """Puts each name in the nearest free place, the front's first. The CSV names every point."""
-    renderer = FigureCanvasAgg(figure).get_renderer()  # type: ignore[no-untyped-call]
     figure.draw_without_rendering()
-    points = axes.transData.transform(data[["size_bytes", "verify_ms"]].to_numpy())
-    taken = np.stack([points - MARKER_PX, points + MARKER_PX], axis=1)
-    style: dict[str, Any] = {"textcoords": "offset points"}
-    directions = np.tile(DIRECTIONS, (len(DISTANCES_PT), 1))
-    distances_pt = np.repeat(DISTANCES_PT, len(DIRECTIONS))[:, None]
+    points_px = axes.transData.transform(data[["size_bytes", "verify_ms"]].to_numpy())
+    taken = [Bbox([point - MARKER_PX, point + MARKER_PX]) for point in points_px]
     by_rank = data.sort_values("on_front", ascending=False, kind="stable").head(MOST_NAMES)
     for row in by_rank.to_dict("records"):
-        point = row["size_bytes"], row["verify_ms"]
-        text = axes.annotate(
-            row["label"], point, (0, 0), ha="center", va="center", size=look.FONT_PT - 1, **style
+        name = axes.annotate(
+            row["label"],
+            (row["size_bytes"], row["verify_ms"]),
+            (0, 0),
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            size=look.FONT_PT - 1,
+            in_layout=False,  # The places are free only while the axes stay where they are.
         )
-        centred, px_per_pt = text.get_window_extent(renderer).padded(1), figure.dpi / 72
-        text.set_in_layout(False)
-        shifts_px = directions * (distances_pt * px_per_pt + np.array(centred.size) / 2 - 1)
-        boxes = centred.get_points() + shifts_px[:, None]
-        if not (is_free := _are_free(boxes, taken, axes.bbox)).any():
-            text.remove()
+        if box := _move_to_free_place(name, axes, taken, figure.dpi / 72):
+            taken.append(box)
+        else:
+            name.remove()
+
+
+def _move_to_free_place(
+    name: Annotation, axes: Axes, taken: list[Bbox], px_per_pt: float
+) -> Bbox | None:
+    """Returns the box that the name then takes. One that is far from its point gets a line."""
+    centred = name.get_window_extent().padded(1)
+    for distance_pt, (right, up) in itertools.product(DISTANCES_PT, DIRECTIONS):
+        x_px = right * (distance_pt * px_per_pt + centred.width / 2 - 1)
+        y_px = up * (distance_pt * px_per_pt + centred.height / 2 - 1)
+        box = centred.translated(x_px, y_px)
+        if axes.bbox.count_contains(box.corners()) < 4 or box.count_overlaps(taken):
             continue
-        place = is_free.argmax()
-        taken = np.concatenate([taken, boxes[[place]]])
-        text.set_position(tuple(shifts_px[place] / px_per_pt))
-        if distances_pt[place, 0] > DISTANCES_PT[0]:
-            end = tuple(distances_pt[place] * directions[place])
-            axes.annotate("", point, end, arrowprops=LEADER, **style).set_in_layout(False)
-
-
-def _are_free(boxes: Floats, taken: Floats, frame: Bbox) -> NDArray[np.bool_]:
-    """Which boxes lie in the frame and overlap none that is taken. A box is its two corners."""
-    is_inside = ((frame.min < boxes) & (boxes < frame.max)).all(axis=(1, 2))
-    overlaps = (boxes[:, None, 0] < taken[:, 1]) & (taken[:, 0] < boxes[:, None, 1])
-    return np.asarray(is_inside & ~np.any(overlaps.all(axis=2), axis=1))
+        name.set_position((x_px / px_per_pt, y_px / px_per_pt))
+        if distance_pt > DISTANCES_PT[0]:
+            end = right * distance_pt, up * distance_pt
+            axes.annotate(
+                "", name.xy, end, textcoords="offset points", arrowprops=LEADER, in_layout=False
+            )
+        return box
+    return None

@@ -1,4 +1,4 @@
-"""From a chart to a figure, and from there to files."""
+"""From a chart to a Matplotlib figure, and from there to files."""
 
 import contextlib
 import io
@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import matplotlib as mpl
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from pqcinblock.visualizer.charts.chart import Chart
@@ -40,13 +39,13 @@ _STYLE_LOCK = threading.RLock()
 
 
 @contextlib.contextmanager
-def _styled(more_fonts: Sequence[str] = ()) -> Iterator[None]:
+def _styled(families: Sequence[str] = (fonts.USUAL_FAMILY,)) -> Iterator[None]:
     with (
         _STYLE_LOCK,
-        mpl.rc_context(STYLE | {"font.family": [*fonts.families(), *more_fonts]}),
+        mpl.rc_context(STYLE | {"font.family": list(families)}),
         warnings.catch_warnings(),
     ):
-        warnings.filterwarnings("ignore", "Glyph")
+        warnings.filterwarnings("ignore", "Glyph")  # `draw` names them in the title.
         yield
 
 
@@ -58,16 +57,18 @@ def draw(
     chart: Chart, size: str, width_in: float | None = None, height_in: float | None = None
 ) -> Figure:
     texts = set(chart.data.select_dtypes(exclude="number").to_numpy().ravel())
-    more_fonts, lacking = fonts.fallbacks(chart.title + "".join(map(str, texts)))
-    notes = [*chart.footnotes, *[f"No installed font has {lacking}."] * bool(lacking)]
-    with _styled(more_fonts):
-        title = "\n".join(filter(None, [chart.title, *notes]))
+    families, lacking = fonts.families_for(chart.title + "".join(map(str, texts)))
+    lines = [chart.title, *chart.footnotes]
+    if lacking:
+        codes = " ".join(f"U+{ord(character):04X}" for character in sorted(lacking))
+        lines.append(f"No installed font has {codes}.")
+    title = "\n".join(filter(None, lines))
+    with _styled(families):
         figure = PLOTS[chart.plot](chart.data, title, Theme(size, width_in), **chart.options)
         if height_in:
             figure.set_figheight(height_in)
-        FigureCanvasAgg(figure)
+        # Laid out now, in our style, and then fixed, so that every format has the same layout.
         figure.draw_without_rendering()
-        # Laid out once. With any engine, even "none", each format would be drawn twice.
         figure.set_layout_engine(None)
     return figure
 

@@ -1,4 +1,4 @@
-"""The one look of every figure: journal widths, type, and colours that survive colour blindness."""
+"""The one look of every chart: journal widths, type, and colours that survive colour blindness."""
 
 import math
 import textwrap

@@ -8,11 +8,9 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from pqcinblock.core.manifest import Manifest
@@ -21,25 +19,9 @@ from pqcinblock.datasets import PAPER_CREDIT
 from pqcinblock.visualizer.report import glossary, what_if
 from pqcinblock.visualizer.tables.sheet import Sheet
 
-PAGE = Path(__file__).parent
+TEMPLATES = Path(__file__).parent
 MOST_PICTURE_BYTES = 5_000_000
 """Compressed. Beyond this, the page only names the charts, so that it can still be mailed."""
-
-
-class _Compiled(BytecodeCache):
-    """Compiling the templates takes longer than filling them."""
-
-    def __init__(self) -> None:
-        self._code: dict[str, CodeType | None] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self._code.get(bucket.key)
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key] = bucket.code
-
-
-COMPILED = _Compiled()
 
 
 def packed(content: bytes | str) -> Markup:
@@ -93,9 +75,12 @@ def _folders(value: Any) -> Iterator[str]:
     if isinstance(value, Mapping):
         value = [*value, *value.values()]
     if isinstance(value, list | tuple):
-        yield from (folder for item in value for folder in _folders(item))
-    elif isinstance(value, str) and (text := value.rpartition("=")[2]).startswith("/"):
-        yield from [f"{Path(text).parent}/"] * (len(Path(text).parts) > 2)
+        for item in value:
+            yield from _folders(item)
+    elif isinstance(value, str):
+        path = Path(value.rpartition("=")[2])  # The text may be KEY=PATH.
+        if path.is_absolute() and len(path.parts) > 2:
+            yield f"{path.parent}/"
 
 
 def _within_budget(pictures: Sequence[Picture]) -> Iterator[tuple[Picture, Markup | None]]:
@@ -126,23 +111,20 @@ def as_html(
         return value
 
     environment = Environment(
-        loader=FileSystemLoader(PAGE),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=without_folders,
-        bytecode_cache=COMPILED,
     )
     environment.filters |= {
         "packed": packed,
         "as_json": json.dumps,
         "sheet_csv": lambda sheet: without_folders(_sheet_csv(sheet)),
     }
-    rows, terms = (
-        [row for sheet in page.sheets for row in sheet.rows],
-        glossary.terms_of(page.studies),
-    )
+    rows = [row for sheet in page.sheets for row in sheet.rows]
+    terms = glossary.terms_of(page.studies)
     shown = {(r.chain, h) for sheet in page.sheets for r in sheet.rows[:1] for h in sheet.headings}
     return environment.get_template("report.html").render(
         page=page,

@@ -9,7 +9,7 @@ from pqcinblock.core.declarations import CAPACITY, FULL_BLOCK, LOST
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.scenario_result import ScenarioResult
 from pqcinblock.visualizer.tables.simulation import KEPT
-from pqcinblock.visualizer.wording import figure, setting_of
+from pqcinblock.visualizer.wording import number, setting_of
 
 HEADINGS = ("Capacity (tx/s)", KEPT, "Fee at today's rate (× today)", "Full block (MB)")
 
@@ -24,7 +24,9 @@ def choices_of(part: ScenarioResult) -> dict[str, list[Any]]:
     choices = {}
     for control in part.declaration.controls:
         own = part.scenario.values[control.key]
-        choices[control.key] = [*control.choices, *[own] * (own not in control.choices)]
+        choices[control.key] = list(control.choices)
+        if own not in control.choices:
+            choices[control.key].append(own)
     return choices
 
 
@@ -53,14 +55,15 @@ class WhatIf:
         if point is None or point.metrics[LOST] > 0:
             return [0, *[""] * len(HEADINGS), "It fits no block." if point else "Not allowed."]
         metrics = point.metrics
-        kept, cost = (
-            metrics[name] / (self.part.value(TODAY, name) or math.nan)
-            for name in (CAPACITY, "cost_per_tx")
-        )
-        figures = metrics[CAPACITY], 100 * kept, cost, metrics.get(FULL_BLOCK, math.nan) / 1e6
-        remarks = [f"{point.fallback}."] * bool(point.fallback)
-        remarks += ["One prover falls behind."] * (metrics.get("proving_load", 0) > 1)
-        return [round(kept, 3) if kept > 0 else 0, *map(figure, figures), " ".join(remarks)]
+        kept = metrics[CAPACITY] / (self.part.value(TODAY, CAPACITY) or math.nan)
+        cost = metrics["cost_per_tx"] / (self.part.value(TODAY, "cost_per_tx") or math.nan)
+        numbers = metrics[CAPACITY], 100 * kept, cost, metrics.get(FULL_BLOCK, math.nan) / 1e6
+        remarks = []
+        if point.fallback:
+            remarks.append(f"{point.fallback}.")
+        if metrics.get("proving_load", 0) > 1:
+            remarks.append("One prover falls behind.")
+        return [round(kept, 3) if kept > 0 else 0, *map(number, numbers), " ".join(remarks)]
 
     def cells(self, variant: str) -> list[list[Any]]:
         return list(map(self._cells, self.points[variant]))

@@ -82,7 +82,7 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
         rows.append(
             Row(cells, level=first["level_group"], family=first["family"], variant=first["variant"])
         )
-    up_to = "up to " * (table.groupby("label")["n"].max().nunique() > 1)
+    up_to = "up to " if table.groupby("label")["n"].max().nunique() > 1 else ""
     caption = f"Means of {up_to}{table['n'].max():,} samples"
     caption += "; n marks where --max-time stopped sooner." if table["capped"].any() else "."
     if has_steady:

@@ -12,7 +12,7 @@ import pandas as pd
 from pqcinblock.core.declarations import RANGE_COLUMNS, ChainDeclaration, Metric
 from pqcinblock.core.names import slug
 from pqcinblock.visualizer.ranking import Estimate
-from pqcinblock.visualizer.wording import figure, setting, setting_of, span
+from pqcinblock.visualizer.wording import number, setting, setting_of, span
 
 
 @dataclass(frozen=True)
@@ -83,17 +83,17 @@ def cell_of(value: Any, low: float = math.nan, high: float = math.nan) -> Cell:
     if math.isinf(value):
         return Cell("infinite", math.inf)
     interval = span(low, high)
-    return Cell(figure(value), float(value), interval)
+    return Cell(number(value), float(value), interval)
 
 
 def setting_cell(value: Any) -> Cell:
-    return replace(cell, text=setting(value)) if (cell := cell_of(value)).text else cell
+    cell = cell_of(value)
+    return replace(cell, text=setting(value)) if cell.text else cell
 
 
 def key_cell(chain: ChainDeclaration, key: str, value: Any) -> Cell:
-    return (
-        replace(cell, text=setting_of(chain, key, value)) if (cell := cell_of(value)).text else cell
-    )
+    cell = cell_of(value)
+    return replace(cell, text=setting_of(chain, key, value)) if cell.text else cell
 
 
 def plain_sheet(name: str, title: str, table: pd.DataFrame, is_main: bool = True) -> Sheet:
@@ -117,7 +117,7 @@ def record_row(record: Mapping[str, Any], cells: Mapping[str, Cell]) -> Row:
 
 
 def ranged_cell(record: Mapping[Any, Any], column: str, scale: float = 1, prefix: str = "") -> Cell:
-    """A column's figure, with the range that the row gives for it."""
+    """A column's number, with the range that the row gives for it."""
     names = (column, *(prefix + end for end in RANGE_COLUMNS))
     return cell_of(*(scale * np.float64(record.get(name)) for name in names))
 

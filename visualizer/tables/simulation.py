@@ -6,7 +6,6 @@ from pqcinblock.core.declarations import CAPACITY, Metric
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
-from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, metric_cell, record_row
 from pqcinblock.visualizer.wording import span
 
@@ -74,7 +73,7 @@ def _capacity_cells(scenario: ScenarioResult, variant: str) -> dict[str, Cell]:
 
 
 def _sheet(scenario: ScenarioResult) -> Sheet:
-    schemes, ranks = schemes_of(scenario.results), scenario.ranks(scenario.post_quantum)
+    schemes, ranks = scenario.schemes, scenario.ranks(scenario.post_quantum)
     shown = [metric for metric in scenario.declaration.metrics if metric.shown_in == "tables"]
     others = [variant for variant in scenario.variants if variant not in scenario.post_quantum]
     rows = []
