@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 import pqcinblock
-from pqcinblock.analysis.compare import compare
+from pqcinblock.commands.compare import compare
 
 VARIANTS = [
     *("ML-DSA-44", "ML-DSA-65", "Dilithium2", "MAYO-2", "MAYO-3", "P-256", "secp256k1-ECDSA"),

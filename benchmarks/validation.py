@@ -9,8 +9,8 @@ import pandas as pd
 from scipy import stats
 
 import pqcinblock
-from pqcinblock.analysis.paper import paper_tables
 from pqcinblock.chains.conditions import Conditions
+from pqcinblock.commands.paper import paper_tables
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.workloads import Workloads
 from pqcinblock.core.records import SignatureProfile, Timing

@@ -1,60 +1,27 @@
 """What post-quantum signatures would do to Bitcoin and Ethereum. See docs/python.md."""
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pqcinblock.api import (
-        InputError,
-        Results,
-        Variant,
-        break_even,
-        compare,
-        cost,
-        load,
-        measure,
-        migration,
-        plot,
-        proposals,
-        replay,
-        run,
-        select,
-        sensitivity,
-        simulate,
-        sweep,
-        worst_case,
-    )
+    from pqcinblock.api import *  # noqa: F403
 
-__version__ = "1.1.0"
-__all__ = [
-    "InputError",
-    "Results",
-    "Variant",
-    "break_even",
-    "compare",
-    "cost",
-    "load",
-    "measure",
-    "migration",
-    "plot",
-    "proposals",
-    "replay",
-    "run",
-    "select",
-    "sensitivity",
-    "simulate",
-    "sweep",
-    "worst_case",
-]
+__version__ = "1.2.0.dev0"
+
+
+def _api() -> dict[str, Any]:
+    """It is imported on first use, so that a measuring worker holds little besides its scheme."""
+    public: dict[str, Any] = importlib.import_module("pqcinblock.api").PUBLIC
+    return public
 
 
 def __getattr__(name: str) -> Any:
-    """The API is imported on first use: workers and `--help` must start quickly."""
-    if name not in __all__:
+    if name == "__all__":
+        return list(_api())
+    if name.startswith("_") or name not in _api():
         raise AttributeError(f"module 'pqcinblock' has no attribute {name!r}")
-    from pqcinblock import api
-
-    return getattr(api, name)
+    return _api()[name]
 
 
 def __dir__() -> list[str]:
-    return [*globals(), *__all__]
+    return [*globals(), *_api()]

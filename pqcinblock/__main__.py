@@ -1,4 +1,4 @@
-from pqcinblock.cli import main
+from pqcinblock.cli.exits import main
 
 if __name__ == "__main__":
     main()

@@ -1,5 +1,4 @@
 import fcntl
-import gc
 import os
 import pickle
 import shutil
@@ -10,10 +9,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pqcinblock.algorithms import runner_build
-from pqcinblock.cli import tune_process
 from support import ROOT, TIMES, run
 
-tune_process()
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -44,10 +41,6 @@ def pytest_collection_modifyitems(items):
         # One worker takes all the users of a shared run, so that no other waits for it.
         if shared := next((name for name in SHARED_RUNS if name in item.fixturenames), None):
             item.add_marker(pytest.mark.xdist_group(SHARED_RUNS[shared]))
-
-
-def pytest_sessionfinish():
-    gc.freeze()  # Otherwise leaving searches every object for cycles, ten times.
 
 
 @pytest.hookimpl(wrapper=True)

@@ -11,8 +11,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+import typer
 
-from pqcinblock.cli.app import command_for
+from pqcinblock.cli.app import named_app, study_app
 from support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -50,8 +51,8 @@ def test_the_examples_run(page, study):
 
 
 def test_every_option_in_the_docs_exists_and_every_option_is_in_the_docs():
-    root = command_for(["--help"])
-    commands = [root, *root.commands.values()]
+    study, named = map(typer.main.get_command, (study_app(), named_app()))
+    commands = [study, *named.commands.values()]
     commands += [
         sub for command in commands[1:] for sub in getattr(command, "commands", {}).values()
     ]

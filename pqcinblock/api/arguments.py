@@ -17,7 +17,8 @@ from pqcinblock.inputs.times.headings import meaning
 from pqcinblock.inputs.times.timings import NAME_COLUMNS
 from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import ResultsFolder
-from pqcinblock.results.profiles import Profiles, write_imported
+from pqcinblock.results.profiles import Profiles
+from pqcinblock.results.units import IMPORTED
 
 FilePath = str | os.PathLike[str]
 Times = FilePath | pd.DataFrame | Results
@@ -66,8 +67,8 @@ def _as_folder(results: Results, path: Path) -> None:
     source = results.manifest
     machines = {results.name: source.machine} if source.targets else source.imported_machines
     manifest = Manifest(kind="study", pqcinblock=source.pqcinblock, imported_machines=machines)
-    with ResultsFolder.create(path, manifest) as folder:
-        write_imported(folder, Profiles(results.schemes, results.baselines))
+    with ResultsFolder(path, manifest).create() as folder:
+        folder.write_unit(IMPORTED, Profiles(results.schemes, results.baselines).as_unit())
 
 
 def as_path(times: Any, scratch: Path) -> Any:

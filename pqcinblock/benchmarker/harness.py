@@ -35,7 +35,7 @@ class RoundPlan:
     warm_up: int
     cap_s: float
     message_bytes: int
-    warmed_out: Sequence[str] = ()
+    skip_warm_up: Sequence[str] = ()
     """Slow operations that get no warm-up: earlier rounds used its time, or another step is one."""
     is_first: bool = False
 
@@ -179,7 +179,7 @@ class Round:
             check(arguments, _values(results))
             return [int(ns) for ns, _ in results]
 
-        warm_up = 0 if operation in plan.warmed_out else plan.warm_up
+        warm_up = 0 if operation in plan.skip_warm_up else plan.warm_up
         warm_ns = take_turns(time_calls, warm_up, cap_s=WARM_UP_SHARE * plan.cap_s).samples_ns
         result.warm_up_s[operation] = sum(warm_ns) / 1e9
         cap_s, call_ns = plan.cap_s if capped else 0, min(warm_ns, default=math.inf)

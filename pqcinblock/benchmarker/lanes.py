@@ -18,7 +18,7 @@ CAN_FORK = sys.platform == "linux"
 class Job(NamedTuple):
     key: Any
     request: Mapping[str, Any]
-    family: int | None
+    family: int | None = None
     """Jobs of one family may be forks of one worker. Two rounds of a variant never are."""
 
 

@@ -28,7 +28,7 @@ class Provider:
     location: str
     variants: tuple[Variant, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
-    is_legacy: bool = False
+    is_original: bool = False
     problem: str = ""
 
     @property
@@ -60,7 +60,7 @@ def describe(name: str, location: str, supervisor: Supervisor) -> Provider:
     if Path(location).is_absolute():
         environment["sha256"] = hashlib.sha256(Path(location).read_bytes()).hexdigest()
     variants = tuple(Variant(**variant) for variant in answer["variants"])
-    return Provider(name, location, variants, environment, answer["is_legacy"])
+    return Provider(name, location, variants, environment, answer["is_original"])
 
 
 def declares_plugin(path: Path) -> bool:

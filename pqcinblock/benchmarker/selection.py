@@ -151,7 +151,7 @@ class Selection:
             ]
             for name in filter(None, [preferred, *usual]):
                 if offered := self._offers(name, part):
-                    if len(parts) > 1 and self.provider(name).is_legacy:
+                    if len(parts) > 1 and self.provider(name).is_original:
                         raise InputError(
                             f"{part.name} cannot be in a hybrid: its plugin only times"
                         )

@@ -1,25 +1,23 @@
-"""Tables and paragraphs, on standard output."""
+"""Prints what a command has to show."""
 
 import sys
 import textwrap
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from pqcinblock.cli.reporter import printable
-
-if TYPE_CHECKING:
-    from pqcinblock.visualizer.tables.sheet import Sheet
+from pqcinblock.cli.reporter import TerminalReporter, printable
+from pqcinblock.commands.common.command import Outcome
+from pqcinblock.visualizer.tables.sheet import Sheet
 
 PIPE_WIDTH = 10_000
 MOST_ROWS = 150
 
 
-def _table(sheet: "Sheet", headings: list[str]) -> Table:
+def _table(sheet: Sheet, headings: list[str]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     rows = sheet.rows[:MOST_ROWS]
     for heading in headings:
@@ -33,40 +31,44 @@ def _table(sheet: "Sheet", headings: list[str]) -> Table:
     return table
 
 
-def print_sheets(sheets: Iterable["Sheet"]) -> None:
-    console = Console(
-        markup=False,
-        highlight=False,
-        emoji=False,
-        width=None if sys.stdout.isatty() else PIPE_WIDTH,
-    )
+def _parts(sheet: Sheet, console: Console) -> Iterator[Table]:
+    """A narrow terminal gets a wide table in parts, each with the first column, never cut short."""
     roomy = console.options.update_width(PIPE_WIDTH)
-    for sheet in (sheet for sheet in sheets if sheet.is_main and sheet.rows):
-        headings = sheet.headings[: sheet.essential]
-        # A narrow terminal gets a wide table in parts, each with the first column, never cut short.
-        console.print(f"\n{printable(sheet.title)}", style="bold")
-        rest = headings[1:]
-        while True:
-            count = len(rest)
-            while (
-                count > 1
-                and console.measure(
-                    _table(sheet, [headings[0], *rest[:count]]), options=roomy
-                ).maximum
-                > console.width
-            ):
-                count -= 1
-            console.print(_table(sheet, [headings[0], *rest[:count]]))
-            if not (rest := rest[count:]):
-                break
+    first, *rest = sheet.headings[: sheet.essential]
+    headings = [first]
+    for heading in rest:
+        wider = _table(sheet, [*headings, heading])
+        if len(headings) > 1 and console.measure(wider, options=roomy).maximum > console.width:
+            yield _table(sheet, headings)
+            headings = [first]
+        headings.append(heading)
+    yield _table(sheet, headings)
+
+
+def _print_sheet(sheet: Sheet, console: Console) -> None:
+    console.print(f"\n{printable(sheet.title)}", style="bold")
+    for number, part in enumerate(_parts(sheet, console)):
+        if number:
             console.print()
-        if len(sheet.rows) > MOST_ROWS:
-            console.print(f"… and {len(sheet.rows) - MOST_ROWS:,} more rows, in the files.")
-        if sheet.small_print:
-            console.print(printable(sheet.small_print), style="dim")
+        console.print(part)
+    if len(sheet.rows) > MOST_ROWS:
+        console.print(f"… and {len(sheet.rows) - MOST_ROWS:,} more rows, in the files.")
+    if sheet.small_print:
+        console.print(printable(sheet.small_print), style="dim")
 
 
-def print_paragraphs(paragraphs: Iterable[str]) -> None:
-    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=not sys.stdout.isatty())
-    for paragraph in paragraphs:
-        console.print(f"\n{printable(paragraph)}")
+def print_outcome(outcome: Outcome, reporter: TerminalReporter) -> None:
+    """Tables, findings and lines go to standard output; notes and errors to standard error."""
+    width = None if sys.stdout.isatty() else PIPE_WIDTH
+    console = Console(markup=False, highlight=False, emoji=False, width=width)
+    for sheet in outcome.sheets:
+        if sheet.is_main and sheet.rows:
+            _print_sheet(sheet, console)
+    for finding in outcome.findings:
+        console.print(f"\n{printable(finding)}")
+    for note in outcome.notes:
+        reporter.notice(f"Note: {note}")
+    for line in outcome.lines:
+        print(printable(line))
+    for error in outcome.errors:
+        reporter.warning(error)

@@ -8,10 +8,10 @@ from typing import Any
 
 import typer
 
-from pqcinblock.cli import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED
-from pqcinblock.cli.app import command_for
-from pqcinblock.cli.parsing import usage_message
+from pqcinblock.cli.app import EXIT_FAILED, named_app, study_app
 from pqcinblock.core.errors import InputError
+
+EXIT_BAD_INPUT, EXIT_INTERRUPTED = 2, 130
 
 
 def _fail(status: int, message: str, error: BaseException) -> int:
@@ -39,6 +39,10 @@ class _Patient:
         return len(text)
 
 
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))
+
+
 def run(args: list[str]) -> int:
     """Returns the exit status."""
     with redirect_stdout(_Patient(sys.stdout)), redirect_stderr(_Patient(sys.stderr)):
@@ -48,7 +52,8 @@ def run(args: list[str]) -> int:
 def _run(args: list[str]) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    command = command_for(args)
+    is_named = args and not args[0].startswith("-")
+    command = typer.main.get_command(named_app() if is_named else study_app())
     try:
         with command.make_context("pqcinblock", args) as context:
             command.invoke(context)
@@ -57,7 +62,7 @@ def _run(args: list[str]) -> int:
     except InputError as error:
         return _fail(EXIT_BAD_INPUT, f"error: {error}", error)
     except typer.TyperException as error:
-        return _fail(EXIT_BAD_INPUT, f"error: {usage_message(error)}", error)
+        return _fail(EXIT_BAD_INPUT, f"error: {error.format_message()}", error)
     except KeyboardInterrupt as error:
         return _fail(EXIT_INTERRUPTED, "\nInterrupted", error)
     except OSError as error:

@@ -1,15 +1,16 @@
-"""What Typer lacks: `--levels 1 3 5`, options from their declarations, and one-line errors."""
+"""Turns our options into Typer's, and adds the form that it lacks: `--levels 1 3 5`."""
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, get_origin
 
 import typer
-from typer.core import TyperCommand, TyperGroup, TyperOption
+from pydantic.fields import FieldInfo
+from typer.core import TyperCommand, TyperOption
 
-from pqcinblock.config.options import Option
-from pqcinblock.core.errors import InputError, did_you_mean, first_problem
+from pqcinblock.config.options import Options, Usage, flag
+from pqcinblock.core.errors import InputError
 
 
 def _is_flag(word: str) -> bool:
@@ -36,8 +37,6 @@ def spread_values(params: Sequence[Any], args: Sequence[str], takes_files: bool)
         elif _is_flag(word):
             name = word.partition("=")[0]
             option = options.get(name)
-            if option is None and word.startswith("--") and name != "--help":
-                raise InputError(f"unknown option {name}{did_you_mean(name, options)}; see --help")
             repeated = name if option and _takes_more(option, takes_files) else None
             awaits_value = option is not None and not option.is_flag and "=" not in word
         elif repeated:
@@ -52,60 +51,37 @@ class ListCommand(TyperCommand):
         return super().parse_args(ctx, spread_values(self.params, args, takes_files))
 
 
-class StudyGroup(TyperGroup):
-    """The root: a study, unless the first word is a command."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if args and args[0] in self.commands:
-            return super().parse_args(ctx, args)
-        if args and not args[0].startswith("-"):
-            raise InputError(
-                f"unknown command {args[0]!r}{did_you_mean(args[0], self.commands)}; see --help"
-            )
-        args = spread_values(self.params, args, takes_files=False)
-        # Typer would build a validator for every option, given or not.
-        if not set(args) & set(ctx.help_option_names):
-            self.params = [p for p in self.params if any(a.startswith(tuple(p.opts)) for a in args)]
-        rest = super().parse_args(ctx, args)
-        if not (extra := [*ctx._protected_args, *rest]):
-            return rest
-        if extra[0] in self.commands:
-            raise InputError(f"options go after the command: pqcinblock {extra[0]} [OPTIONS]")
-        raise InputError(f"unexpected {extra[0]!r}; see --help")
+def _help(field: FieldInfo, usage: Usage) -> str:
+    default = usage.usual
+    if not (default or field.is_required() or field.annotation is bool):
+        values = field.default if isinstance(field.default, tuple) else [field.default]
+        default = ", ".join(str(value) for value in values if value)
+    return f"{field.description} Default: {default}." if default else str(field.description)
 
 
-def _parameter(declared: Option) -> inspect.Parameter:
-    """Its default is None, which stands for an option that is not given."""
-    kind: Any = str if declared.convert else declared.value_type
-    if declared.is_argument:
-        info = typer.Argument(metavar=declared.metavar, help=declared.help, show_default=False)
-    else:
-        info = option(f"{declared.flag} {declared.aliases}", declared.metavar, declared.full_help)
-    if declared.is_list:
-        kind = list[kind]
-    annotation: Any = Annotated[kind | None, info]
+def _parameter(name: str, field: FieldInfo, usage: Usage) -> inspect.Parameter:
+    """Typer only gathers the words, and the options' model checks them. None is "not given"."""
+    kind: Any = str
+    flags = [flag(name), *usage.aliases]
+    if field.annotation is bool:
+        kind = bool
+        if field.default:
+            flags = [f" /{flag(f'no_{name}')}"]  # Typer's form for a switch that only turns off.
+    elif get_origin(field.annotation) in (tuple, dict):
+        kind = list[str]
+    shown: Any = {"metavar": usage.metavar, "help": _help(field, usage), "show_default": False}
+    info = typer.Argument(**shown) if usage.is_argument else typer.Option(*flags, **shown)
     return inspect.Parameter(
-        declared.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if field.is_required() else None,
+        annotation=Annotated[kind | None, info],
     )
 
 
-def with_options(function: Callable[..., None], options: Iterable[Option]) -> Callable[..., None]:
-    """Gives the function these options beside its own parameters. It receives them as **options."""
-    own = inspect.signature(function).parameters.values()
-    parameters = [p for p in own if p.kind is not inspect.Parameter.VAR_KEYWORD]
-    parameters += map(_parameter, options)
-    vars(function)["__signature__"] = inspect.Signature(parameters)
-    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return function
-
-
-def option(names: str, metavar: str | None, text: str) -> Any:
-    return typer.Option(*names.split(), metavar=metavar, help=text, show_default=False)
-
-
-def usage_message(error: typer.TyperException) -> str:
-    """Typer's message for a value of the wrong type leaves the value out."""
-    cause: Any = error.__cause__ or error.__context__
-    if isinstance(error, typer.BadParameter) and error.param and hasattr(cause, "errors"):
-        return f"{error.param.opts[0]} {first_problem(cause)[1]}"
-    return error.format_message()
+def parameters_of(*models: type[Options]) -> list[inspect.Parameter]:
+    return [
+        _parameter(name, model.model_fields[name], usage)
+        for model in models
+        for name, usage in model.usages().items()
+    ]

@@ -1,14 +1,12 @@
-"""Progress and notices, on standard error. Bad input does not wait for Rich to be imported."""
+"""Progress and notices, on standard error."""
 
 import logging
 import time
 from datetime import timedelta
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.progress import Progress
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
 LOG_EVERY_S = 15
 
@@ -35,12 +33,9 @@ class TerminalReporter:
         self._level = _level_of(verbosity)
         self._bar: Progress | None = None
         self._stage, self._started_s, self._logged_s = "", 0.0, 0.0
-
-    @cached_property
-    def _console(self) -> "Console":
-        from rich.console import Console
-
-        return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._console = Console(
+            stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -59,7 +54,7 @@ class TerminalReporter:
 
     def progress(self, stage: str, done: int, total: int, detail: str) -> None:
         now_s = time.monotonic()
-        if stage != self._stage:
+        if stage != self._stage or not done:
             self.__exit__()
             self._stage, self._started_s, self._logged_s = stage, now_s, -LOG_EVERY_S
         elapsed_s = now_s - self._started_s
@@ -79,8 +74,6 @@ class TerminalReporter:
             self.notice(f"{stage} {line}")
 
     def _draw_bar(self, done: int, total: int, line: str) -> None:
-        from rich.progress import BarColumn, Progress, TaskID, TextColumn
-
         if self._bar is None:
             columns = (
                 TextColumn(f"{self._stage:<10}"),

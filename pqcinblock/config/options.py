@@ -1,92 +1,103 @@
-"""How an option is declared: as a field, from which the command line and the API are both made."""
+"""Options are the fields of Pydantic models. The command line and the API are made from them."""
 
-import typing
-from collections.abc import Callable, Iterable
-from dataclasses import Field, dataclass, field, fields, replace
-from enum import Enum, auto
-from functools import cache
-from typing import Any
+import inspect
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-class Group(Enum):
-    """Options that commands take together."""
+from pqcinblock.core.errors import InputError, did_you_mean, first_problem
 
-    OWN = auto()
-    CHOOSING = auto()
-    MEASURING = auto()
-    MEASURING_MORE = auto()
-    MODELLING = auto()
-    REPLICATING = auto()
-    SIMULATING = auto()
-    WRITING = auto()
+Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class Option:
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple | range) else [value]
+
+
+def _as_assignments(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return [f"{key}={json.dumps(item, default=str)}" for key, item in value.items()]
+    return _as_list(value)
+
+
+Several = Annotated[
+    tuple[Value, ...],
+    BeforeValidator(_as_list),
+    AfterValidator(lambda values: tuple(dict.fromkeys(values))),
+]
+"""One value or a list of them, without repeats."""
+Assignments = Annotated[tuple[str, ...], BeforeValidator(_as_assignments)]
+"""KEY=VALUE on the command line, and a dict in Python."""
+AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+NameOrPath = Annotated[str, BeforeValidator(str)]
+
+
+class Usage(NamedTuple):
+    """How the command line shows an option."""
+
     metavar: str | None
-    help: str
-    group: Group = Group.OWN
-    aliases: str = ""
-    default_text: str = ""
+    aliases: tuple[str, ...] = ()
+    usual: str = ""
     """What to call a default that is no plain value."""
-    low: float | None = None
-    above: float | None = None
-    high: float | None = None
-    choices: tuple[str, ...] = ()
-    convert: Callable[[Any], Any] | None = None
-    """Is applied to each value before it is checked."""
     is_argument: bool = False
-    is_assignment: bool = False
-    """Its values are KEY=VALUE, and Python callers give a dict."""
-    # `options_of` fills in the rest from the field.
-    name: str = ""
-    default: Any = None
-    value_type: type = str
-    is_list: bool = False
-
-    @property
-    def flag(self) -> str:
-        """A switch that is on by default is turned off by `--no-NAME`."""
-        return flag(f"no_{self.name}" if self.default is True else self.name)
 
     @property
     def takes_several(self) -> bool:
-        """Whether a list's values may follow one flag even where files could come next."""
-        return self.is_list and (self.metavar or "").endswith("...")
+        """Whether values may follow one flag even where a command's files could come next."""
+        return (self.metavar or "").endswith("...")
 
-    @property
-    def full_help(self) -> str:
-        values = self.default if self.is_list else [self.default]
-        shown = [str(v) for v in values if v is not None and not isinstance(v, bool)]
-        default = self.default_text or ", ".join(shown)
-        choices = f" One of {', '.join(self.choices)}." if self.choices else ""
-        return self.help + choices + (f" Default: {default}." if default else "")
+
+def option(
+    default: Any, metavar: str | None, text: str, *aliases: str, usual: str = "", **checks: Any
+) -> Any:
+    """A default that is a function gets the options before it. `checks` are Pydantic's."""
+    checks["default_factory" if callable(default) else "default"] = default
+    usage = Usage(metavar, aliases, usual)._asdict()
+    return Field(description=text, json_schema_extra=usage, **checks)
+
+
+def argument(default: Any, metavar: str, text: str) -> Any:
+    """An option that has no flag. With `...` for its default, it is required."""
+    usage = Usage(metavar, is_argument=True)._asdict()
+    return Field(default, description=text, json_schema_extra=usage)
 
 
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def option(
-    default: Any, metavar: str | None, text: str, group: Group = Group.OWN, **more: Any
-) -> Any:
-    return field(default=default, metadata={"option": Option(metavar, text, group, **more)})
+def _is_given(value: object) -> bool:
+    return value is not None and not (isinstance(value, list | tuple) and not value)
 
 
-def options_of(holder: Any, groups: Iterable[Group] = Group) -> dict[str, Option]:
-    """The options that a dataclass declares in these groups."""
-    wanted = set(groups)
-    return {each.name: each for each in map(_completed, fields(holder)) if each.group in wanted}
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
+    @classmethod
+    def usages(cls) -> dict[str, Usage]:
+        """The arguments come first, then the class's own options, then those that it inherits."""
+        fields: Any = cls.model_fields
+        usages = {name: Usage(**field.json_schema_extra) for name, field in fields.items()}
+        own = inspect.get_annotations(cls)
+        order = sorted(usages, key=lambda name: (not usages[name].is_argument, name not in own))
+        return {name: usages[name] for name in order}
 
-@cache
-def _completed(declared: Field[Any]) -> Option:
-    partial: Option = declared.metadata["option"]
-    annotation: Any = declared.type
-    return replace(
-        partial,
-        name=declared.name,
-        default=declared.default,
-        value_type=next(iter(typing.get_args(annotation)), annotation),
-        is_list=typing.get_origin(annotation) is tuple,
-    )
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        """None and an empty list stand for an option that is not given."""
+        for name in given:
+            if name not in cls.model_fields:
+                raise InputError(f"unknown option {name!r}{did_you_mean(name, cls.model_fields)}")
+        try:
+            return cls(**{name: value for name, value in given.items() if _is_given(value)})
+        except ValidationError as error:
+            name, cause = first_problem(error)
+            raise InputError(f"{flag(name)} {cause}" if name else cause) from error
+
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> Self:
+        """From values that hold other options too, such as a manifest's settings."""
+        return cls.parse({name: values[name] for name in values if name in cls.model_fields})

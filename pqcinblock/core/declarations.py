@@ -89,7 +89,8 @@ class MetricChart:
 class TableDeclaration:
     name: str
     """Its path in the results folder, without `.csv`."""
-    title: str
+    title: str = ""
+    """Without one, the report does not show the table as it is."""
     is_main: bool = False
     """Whether the terminal shows it."""
 

@@ -2,10 +2,8 @@
 
 import difflib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from pydantic import ValidationError
+from pydantic import ValidationError
 
 
 class InputError(ValueError):
@@ -28,7 +26,7 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""
 
 
-def first_problem(error: "ValidationError") -> tuple[str, str]:
+def first_problem(error: ValidationError) -> tuple[str, str]:
     """The dotted field and the plain cause of a validation error's first complaint."""
     problem = error.errors()[0]
     field = ".".join(part for part in problem["loc"] if isinstance(part, str))

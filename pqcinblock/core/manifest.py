@@ -1,7 +1,7 @@
 """manifest.json: what a results folder was asked to hold. docs/results.md describes it."""
 
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,12 +9,11 @@ from pqcinblock.core.declarations import ChainDeclaration, TableDeclaration
 from pqcinblock.core.keys import Values, flatten
 from pqcinblock.core.records import Failure, Target
 
-FORMAT_VERSION = 2
-Task = Literal["round", "scaling", "memory", "energy", "tls", "crowding"]
+FORMAT_VERSION = 3
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True)
 
 
 class StoredProvider(Record):
@@ -48,28 +47,17 @@ class Override(Record):
     was: Any
 
 
-class PlannedMeasurement(Record):
+class PlannedUnit(Record):
+    """One piece of a stage's work. The fields after its name say what it is about."""
+
     name: str
-    target: int | None
-    """Its place in the manifest's `targets`; None for a task that is of no one variant."""
-    task: Task
-    round: int
-
-
-class PlannedSimulation(Record):
-    name: str
-    chain: str
-    scenario: str
-    variants: tuple[str, ...]
-
-
-class PlannedUnits(Record):
-    """The only units that are ever read. All but the benchmark's are listed once it has ended."""
-
-    benchmark: tuple[PlannedMeasurement, ...] = ()
-    simulator: tuple[PlannedSimulation, ...] = ()
-    tables: dict[str, str] = {}
-    """A table's name -> its unit's."""
+    variants: tuple[str, ...] = ()
+    target: int | None = None
+    """Its place in the manifest's `targets`."""
+    round: int = 0
+    chain: str = ""
+    scenario: str = ""
+    table: str = ""
 
 
 class Manifest(Record):
@@ -92,16 +80,14 @@ class Manifest(Record):
     overrides: tuple[Override, ...] = ()
     chains: tuple[ChainDeclaration, ...] = ()
     tables: tuple[TableDeclaration, ...] = ()
-    """The question's own."""
+    """Those of the command and its stages that the report may show as they are."""
     targets: tuple[Target, ...] = ()
     notices: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
     sources: dict[str, dict[str, Any]] = {}
     """For a command that works from saved results, their manifests by name."""
-    units: PlannedUnits = PlannedUnits()
-
-    def subject_of(self, unit: PlannedMeasurement) -> str:
-        return unit.task if unit.target is None else self.targets[unit.target].variant.name
+    units: dict[str, tuple[PlannedUnit, ...]] = {}
+    """By stage. No others are ever read. A stage lists its own once those before it have ended."""
 
     def scenario(self, chain: str, name: str) -> StoredScenario:
         return next(s for s in self.scenarios if (s.chain, s.name) == (chain, name))

@@ -13,6 +13,7 @@ from pqcinblock.plugin import OPERATIONS, Variant
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Origin = Literal["measured", "imported", "unmeasured"]
+BUSY_CORES = 0.25
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,14 @@ class Measurement:
     turns: Mapping[str, tuple[Turns, ...]] = field(default_factory=dict)
     quiet_baseline_ms: float = 0.0
     """The baseline's time when nothing disturbed this run; 0 if it took no turns."""
+    others_cores: float = 0.0
+    """How many cores other programs kept busy during this run."""
     has_even_work: bool = False
     """Whether a verification or decapsulation is known to do about the same work each time."""
+
+    @property
+    def was_machine_busy(self) -> bool:
+        return self.others_cores > BUSY_CORES
 
     @property
     def node_operation(self) -> str:
@@ -119,6 +126,8 @@ class SignatureProfile:
     verify_watts: float | None = None
     """What verifying on one core adds to the idle processor's power."""
     is_power_assumed: bool = False
+    target: Target | None = None
+    """If this run measured it."""
 
     @property
     def has_sizes(self) -> bool:
@@ -155,5 +164,15 @@ class Reporter(Protocol):
 
     def warning(self, text: str) -> None:
         """For what the user must act on now."""
+
+    def progress(self, stage: str, done: int, total: int, detail: str) -> None: ...
+
+
+class SilentReporter:
+    """For a run that is only read."""
+
+    def notice(self, text: str) -> None: ...
+
+    def warning(self, text: str) -> None: ...
 
     def progress(self, stage: str, done: int, total: int, detail: str) -> None: ...

@@ -1,28 +1,15 @@
 """A results folder in memory."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
-from pqcinblock.core.declarations import ORIGINAL_MODELS
 from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.manifest import Manifest
 from pqcinblock.core.records import Measurement, SignatureProfile
-
-OPTIONAL_TABLES = {
-    *("schemes", "notes", "failures", "missing", "sweep", "break-even", "replay", "migration"),
-    *("cost", "worst-case", "proposals", "sensitivity", "sensitivity-together", "other-rules"),
-    *("adoption", "compare", "table-v", "table-vi"),
-    *(f"benchmark/{name}" for name in ("summary", "baseline", "scaling", "memory", "kem")),
-    *("benchmark/kem-handshake", "benchmark/time-evaluation-mean-std"),
-    *(f"benchmark/{name}" for name in ("tls", "tls-latency", "tls-unavailable")),
-    *("benchmark/energy", "benchmark/measure-jobs"),
-    *(f"simulator/{name}" for name in ("summary", "against-today", "capacity", "bitcoin-limits")),
-    *("simulator/ethereum-prices", "simulator/ethereum-validators"),
-    *(f"simulator/blocksim-model-{number}-mean-std" for number in ORIGINAL_MODELS.values()),
-}
-"""Programs may ask for these, and test the answer for being empty."""
+from pqcinblock.core.saved_tables import read_saved, saved_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,20 +23,23 @@ class Results:
     schemes: tuple[SignatureProfile, ...] = ()
     baselines: tuple[SignatureProfile, ...] = ()
     """Both as the simulator was given them."""
-    saved: dict[str, Callable[[], pd.DataFrame]] = field(default_factory=dict)
-    """What reads each CSV of the folder, such as a figure's numbers."""
+    folder: Path | None = None
+    """Where its other CSVs are, such as a figure's numbers."""
+    declared: frozenset[str] = frozenset()
+    """The tables that any command, stage or chain can make."""
 
     def table(self, name: str) -> pd.DataFrame:
         """The table with that path. It is empty if only other runs make it."""
         name = str(name).removesuffix(".csv")
         if name in self.tables:
             return self.tables[name]
-        if name in OPTIONAL_TABLES:
+        if name in self.declared:
             return pd.DataFrame()
-        if name in self.saved:
-            return self.saved[name]()
+        saved = saved_names(self.folder) if self.folder else []
+        if self.folder and name in saved:
+            return read_saved(self.folder / f"{name}.csv")
         by_ending = [known for known in self.tables if known.endswith(f"/{name}")]
-        hint = did_you_mean(next(iter(by_ending), name), [*self.tables, *self.saved])
+        hint = did_you_mean(next(iter(by_ending), name), [*self.tables, *saved])
         raise InputError(f"no table {name!r}{hint}; these results have {', '.join(self.tables)}")
 
     @property
@@ -63,3 +53,8 @@ class Results:
     @property
     def failures(self) -> pd.DataFrame:
         return self.table("failures")
+
+    @property
+    def failure_lines(self) -> list[str]:
+        rows = self.failures.to_dict("records")
+        return [f"{row['variant'] or row['provider']}: {row['reason']}" for row in rows]

@@ -7,6 +7,7 @@ from functools import cache
 from statistics import NormalDist
 
 import numpy as np
+import scipy
 
 from pqcinblock.core import stats
 from pqcinblock.core.records import Floats
@@ -38,9 +39,7 @@ def pairwise_p_values(groups: Sequence[Floats]) -> tuple[str, dict[tuple[int, in
 
 
 def _p_value(first: Floats, second: Floats) -> float:
-    from scipy.stats import mannwhitneyu  # Slow to import.
-
-    return float(mannwhitneyu(first, second).pvalue)
+    return float(scipy.stats.mannwhitneyu(first, second).pvalue)
 
 
 def can_differ(first_rounds: int, second_rounds: int, pairs: int) -> bool:

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
+import scipy
 
 from pqcinblock.core.records import Floats
 
@@ -12,10 +14,9 @@ UPPER_QUANTILE = 0.975
 MAD_TO_Z, OUTLIER_Z = 0.6745, 3.5
 
 
+@cache
 def student_factor(count: int) -> float:
-    from scipy.special import stdtrit  # Slow to import.
-
-    return float(stdtrit(count - 1, UPPER_QUANTILE))
+    return float(scipy.stats.t.ppf(UPPER_QUANTILE, count - 1))
 
 
 def mean_interval(replications: Floats) -> tuple[float, float, float]:
@@ -46,11 +47,9 @@ def share_interval(share: float, trials: float) -> tuple[float, float]:
     """Clopper and Pearson's interval for a counted share."""
     if not trials:
         return math.nan, math.nan
-    from scipy.special import betaincinv
-
     events, others = share * trials, (1 - share) * trials
-    low = betaincinv(events, others + 1, 1 - UPPER_QUANTILE) if events > 0 else 0
-    high = betaincinv(events + 1, others, UPPER_QUANTILE) if others > 0 else 1
+    low = scipy.stats.beta.ppf(1 - UPPER_QUANTILE, events, others + 1) if events > 0 else 0
+    high = scipy.stats.beta.ppf(UPPER_QUANTILE, events + 1, others) if others > 0 else 1
     return float(low), float(high)
 
 
@@ -59,7 +58,7 @@ def pooled_interval(rounds: Sequence[Floats]) -> tuple[float, float]:
 
     It is Student's on the logarithm, since times are positive and skewed to the right.
     """
-    sums = np.fromiter(map(np.add.reduce, rounds), float)
+    sums = np.array([samples.sum() for samples in rounds])
     counts = np.array([samples.size for samples in rounds])
     mean = float(sums.sum() / counts.sum())
     if len(rounds) < 2 or not mean:

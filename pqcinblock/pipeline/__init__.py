@@ -1,1 +1,1 @@
-"""Plans a question, runs what is left of it, and loads and publishes its results."""
+"""Plans a question, runs what is left of its stages, and loads and publishes its results."""

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pqcinblock.config.settings import REFERENCE, Settings
+from pqcinblock.config.settings import REFERENCE
 from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.names import listed
-from pqcinblock.core.records import SignatureProfile
+from pqcinblock.core.records import SignatureProfile, SilentReporter
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.naming import at_levels, matching, quick_set
 from pqcinblock.datasets.profiles import canonical_name
@@ -17,13 +17,11 @@ from pqcinblock.inputs.text import is_toml, read_bytes
 from pqcinblock.inputs.times import schemes
 from pqcinblock.inputs.times.durations import Notice, Reading
 from pqcinblock.inputs.times.timings import parse_timings
-from pqcinblock.pipeline.opening import open_folder
-from pqcinblock.results import missing
-from pqcinblock.results.folder import MANIFEST
-from pqcinblock.results.measurements import read_benchmark
+from pqcinblock.pipeline.question import Question
+from pqcinblock.pipeline.stage import Phase, Run, gaps_in_words
+from pqcinblock.results.folder import MANIFEST, ResultsFolder
 from pqcinblock.results.profiles import (
     Profiles,
-    read_profiles,
     reference_profiles,
     scaled_to,
     with_baselines,
@@ -31,6 +29,17 @@ from pqcinblock.results.profiles import (
 from pqcinblock.results.reference import reference
 
 ORIGINAL_SUMMARY = "time-evaluation-mean-std.csv"
+
+
+def _saved_profiles(folder: ResultsFolder, notice: Notice) -> Profiles:
+    run = Run(Question.among(folder.manifest.settings), folder, SilentReporter())
+    measuring = [stage for stage in run.stages if stage.phase in (Phase.TIME, Phase.PROBE)]
+    if gaps := [gap for stage in measuring for gap in stage.gaps()]:
+        notice(f"{folder.path} is unfinished. {gaps_in_words(gaps)}")
+    timing = (stage for stage in measuring if stage.phase == Phase.TIME)
+    if failed := [failure.variant for stage in timing for failure in stage.failures()]:
+        notice(f"{folder.path} has no times for {listed(failed)}: see its failures.csv.")
+    return run.profiles
 
 
 def read_input(path: Path, reading: Reading) -> Profiles:
@@ -43,13 +52,8 @@ def read_input(path: Path, reading: Reading) -> Profiles:
     if not path.is_dir():
         return with_baselines(parse_timings(read_bytes(path), path, reading))
     if (path / MANIFEST).is_file():
-        folder = open_folder(path)
-        benchmark = read_benchmark(folder)
-        if gaps := missing.benchmark_gaps(folder, benchmark):
-            notice(f"{path} is unfinished. {missing.summary(gaps)}")
-        if failed := [f.variant for f in benchmark.failures if f.stage == "benchmark"]:
-            notice(f"{path} has no times for {listed(failed)}: see its failures.csv.")
-        if (profiles := read_profiles(folder, benchmark)).schemes:
+        profiles = _saved_profiles(ResultsFolder.open(path), notice)
+        if profiles.schemes:
             return profiles
     for summary in (path / "benchmark" / ORIGINAL_SUMMARY, path / ORIGINAL_SUMMARY):
         if summary.is_file():
@@ -66,18 +70,18 @@ def _matches(
     return named, matching(name, profiles)
 
 
-def _choose(profiles: list[SignatureProfile], settings: Settings) -> list[SignatureProfile]:
-    chosen = [] if settings.sign else at_levels(profiles, settings.levels)
-    for name in settings.sign:
+def _choose(
+    profiles: list[SignatureProfile], names: Sequence[str], levels: Sequence[int]
+) -> list[SignatureProfile]:
+    chosen = [] if names else at_levels(profiles, levels)
+    for name in names:
         named, family = _matches(name, profiles)
         if not (members := named or family):
             hint = did_you_mean(name, [n for p in profiles for n in (p.name, p.family)])
             raise InputError(f"--sign {name}: the input has no such variant or family{hint}")
-        chosen += members if named else at_levels(members, settings.levels)
+        chosen += members if named else at_levels(members, levels)
     if profiles and not chosen:
-        raise InputError(
-            f"the input has no variant at level {' or '.join(map(str, settings.levels))}"
-        )
+        raise InputError(f"the input has no variant at level {' or '.join(map(str, levels))}")
     return list(dict.fromkeys(chosen))
 
 
@@ -92,7 +96,7 @@ def timing_machines(paths: Sequence[Path]) -> dict[str, dict[str, Any]]:
         if not (path / MANIFEST).is_file():
             machines[path.name] = {}
             continue
-        source = open_folder(path).manifest
+        source = ResultsFolder.open(path).manifest
         own = {path.name: source.machine} if source.targets else {}
         machines |= own or source.imported_machines or {path.name: {}}
     return machines
@@ -102,15 +106,16 @@ class Imported(NamedTuple):
     profiles: Profiles
     other_names: tuple[str, ...] | None
     """What is left of --sign for the inputs or the benchmark; None if --scheme's took it all."""
+    notices: Sequence[str]
 
 
-def _read_inputs(settings: Settings, reading: Reading, small_set: bool) -> list[Profiles]:
+def _read_inputs(question: Question, reading: Reading) -> list[Profiles]:
     """`reference` stands for a measurement, so it brings what that would have measured."""
-    inputs = {path: read_input(path, reading) for path in settings.input_file}
-    if REFERENCE in inputs and not settings.sign:
+    inputs = {path: read_input(path, reading) for path in question.input_file}
+    if REFERENCE in inputs and not question.sign:
         own = {p.name for path, each in inputs.items() if path != REFERENCE for p in each.schemes}
         usual = [profile for profile in inputs[REFERENCE].schemes if profile.name not in own]
-        usual = quick_set(usual, settings.levels) if small_set else usual
+        usual = quick_set(usual, question.levels) if question.has_small_set else usual
         inputs[REFERENCE] = replace(inputs[REFERENCE], schemes=usual)
     timers = [path for path, each in inputs.items() if each.stand_in]
     if timers and (others := [path.name for path in inputs if path != timers[0]]):
@@ -121,24 +126,25 @@ def _read_inputs(settings: Settings, reading: Reading, small_set: bool) -> list[
     return list(inputs.values())
 
 
-def import_profiles(settings: Settings, notice: Notice, small_set: bool) -> Imported:
+def import_profiles(question: Question) -> Imported:
     """If --sign names any scheme of --scheme, the others of those are left out."""
-    reading = Reading(notice, settings.clock_ghz, settings.map)
-    inputs = _read_inputs(settings, reading, small_set)
+    notices: list[str] = []
+    reading = Reading(notices.append, question.clock_ghz, question.map)
+    inputs = _read_inputs(question, reading)
     timed = [profile for each in inputs for profile in each.schemes]
     added = [
-        p for name in settings.scheme for p in schemes.read_schemes(schemes.locate(name), reading)
+        p for name in question.scheme for p in schemes.read_schemes(schemes.locate(name), reading)
     ]
-    picks = {name: list(itertools.chain(*_matches(name, added))) for name in settings.sign}
+    picks = {name: list(itertools.chain(*_matches(name, added))) for name in question.sign}
     # A name of the catalogue still means our own variants too.
     names = tuple(name for name, found in picks.items() if not found or _is_ours(name, timed))
     if picked := [p for name, found in picks.items() if name not in names for p in found]:
         added = list(dict.fromkeys(picked))
     is_all_picked = bool(picked) and not names
-    chosen = _choose(timed, replace(settings, sign=names)) if inputs and not is_all_picked else []
+    chosen = _choose(timed, names, question.levels) if inputs and not is_all_picked else []
     baselines = [baseline for each in inputs for baseline in each.known_baselines]
     profiles = Profiles([*chosen, *(scaled_to(timed, profile) for profile in added)], baselines)
-    return Imported(profiles, None if is_all_picked else names)
+    return Imported(profiles, None if is_all_picked else names, notices)
 
 
 def _is_ours(name: str, timed: Sequence[SignatureProfile]) -> bool:

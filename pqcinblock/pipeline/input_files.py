@@ -10,7 +10,7 @@ from pqcinblock.config.settings import Settings, names_a_file
 from pqcinblock.config.workloads import block_paths
 from pqcinblock.core.system_files import entries_of
 from pqcinblock.inputs.times import schemes
-from pqcinblock.questions.question import Question
+from pqcinblock.pipeline.question import Question
 
 
 def digest(path: Path) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 
-from pqcinblock.config.settings import Execution
+from pqcinblock.config.settings import Writing
 from pqcinblock.core.records import Reporter
 from pqcinblock.core.results import Results
 from pqcinblock.pipeline.executors import run_all
@@ -15,6 +15,7 @@ from pqcinblock.pipeline.what_if import what_ifs
 from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.visualizer.charts.chart import Chart
+from pqcinblock.visualizer.plots.rendering import pages, render
 from pqcinblock.visualizer.report.contents import charts_of, distinct, page_of
 from pqcinblock.visualizer.report.page import Page, Picture, as_html
 from pqcinblock.visualizer.tables.markup import as_latex, as_markdown
@@ -26,10 +27,9 @@ REPORT = "report.html"
 def publish(
     studies: Sequence[Results],
     folder: ResultsFolder,
-    execution: Execution,
+    options: Writing,
     reporter: Reporter,
-    page: Page | None = None,
-) -> None:
+) -> Page:
     """Several studies are merged, with a `machine` column."""
     for name in dict.fromkeys(name for study in studies for name in study.tables):
         tables = {study.name: study.table(name) for study in studies if name in study.tables}
@@ -40,26 +40,25 @@ def publish(
     for name in ("missing", "notes"):  # What a run lacked before it was resumed is now untrue.
         if not any(name in study.tables for study in studies):
             (folder.path / f"{name}.csv").unlink(missing_ok=True)
-    page = page or page_of(studies)
+    page = page_of(studies)
     stems = distinct([page.tables_folder + sheet.name for sheet in page.sheets])
     for sheet, stem in zip(page.sheets, stems, strict=True):
         folder.write(f"{stem}.md", as_markdown(sheet))
         folder.write(f"{stem}.tex", as_latex(sheet))
-    charts = charts_of(studies) if execution.charts else []
-    pictures = _write_charts(folder, charts, execution, reporter) if charts else []
-    controls = what_ifs(studies[0], execution.jobs) if charts and len(studies) == 1 else []
+    charts = charts_of(studies) if options.charts else []
+    pictures = _write_charts(folder, charts, options, reporter) if charts else []
+    controls = what_ifs(studies[0], options.jobs) if charts and len(studies) == 1 else []
     folder.write(REPORT, as_html(page, pictures, controls))
+    return page
 
 
 def _write_charts(
-    folder: ResultsFolder, charts: Sequence[Chart], execution: Execution, reporter: Reporter
+    folder: ResultsFolder, charts: Sequence[Chart], options: Writing, reporter: Reporter
 ) -> list[Picture]:
-    from pqcinblock.visualizer.plots.rendering import pages, render  # Matplotlib is slow to import.
-
     pictures, first = {}, charts[0]
-    charts = [part for chart in charts for part in pages(chart, execution.figure_size)]
-    work = partial(render, size=execution.figure_size)
-    with closing(run_all(work, charts, execution.jobs)) as finished:
+    charts = [part for chart in charts for part in pages(chart, options.figure_size)]
+    work = partial(render, size=options.figure_size)
+    with closing(run_all(work, charts, options.jobs)) as finished:
         for index, files in finished:
             if isinstance(files, BaseException):
                 raise files

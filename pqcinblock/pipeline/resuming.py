@@ -1,8 +1,9 @@
 """Refuses to continue a run whose results would no longer belong together."""
 
+import contextlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pqcinblock
 from pqcinblock.benchmarker import providers
@@ -10,14 +11,13 @@ from pqcinblock.benchmarker.machine import IDENTITY, describe_machine
 from pqcinblock.benchmarker.supervisor import Supervisor
 from pqcinblock.config import scenarios
 from pqcinblock.config.options import flag
-from pqcinblock.config.request import Command, Request, stored_request
 from pqcinblock.core.errors import InputError
 from pqcinblock.core.manifest import Manifest
 from pqcinblock.pipeline import input_files
-from pqcinblock.questions.question import Question
+from pqcinblock.pipeline.question import Question
 from pqcinblock.results.folder import ResultsFolder
 
-AnyCommand = TypeVar("AnyCommand", bound=Command)
+UNDO = "Undo that, or start a new run"
 
 
 def _differences(
@@ -48,28 +48,20 @@ def _added_or_removed_blocks(manifest: Manifest, question: Question) -> Iterator
     yield from (f"{path} was removed" for path in gone)
 
 
-def reopen(
-    folder: ResultsFolder, command: type[AnyCommand], asked: Request[Command]
-) -> Request[AnyCommand]:
-    """Locks the folder, and returns its request. A flag may be repeated, but not changed."""
-    manifest, execution = folder.manifest, asked.execution
-    if execution.output_dir and execution.output_dir.resolve() != folder.path.resolve():
-        raise InputError("--resume continues in its own folder; drop --output-dir")
-    if asked.command.name not in ("study", manifest.kind):
-        raise InputError(
-            f"{folder.path} holds the output of `{manifest.kind}`, not of {asked.command.name}"
-        )
-    versions = {"pqcinblock": manifest.pqcinblock}, {"pqcinblock": pqcinblock.__version__}
+def require_same_version(folder: ResultsFolder) -> None:
+    versions = {"pqcinblock": folder.manifest.pqcinblock}, {"pqcinblock": pqcinblock.__version__}
     _refuse(folder, list(_differences(*versions)), "Use that version, or start a new run")
-    request, repeated = stored_request(command, manifest.settings, execution), asked.stored()
-    then = {flag(name): manifest.settings.get(name) for name in asked.given if name in repeated}
+
+
+def require_same_inputs(folder: ResultsFolder, repeated: Mapping[str, Any]) -> None:
+    """`repeated` are the settings that the user gave again, which must be as they were."""
+    then = {flag(name): folder.manifest.settings.get(name) for name in repeated}
     changes = list(_differences(then, {flag(name): value for name, value in repeated.items()}))
-    changes += _changed_files(manifest)
-    if isinstance(request.command, Question):
-        changes += _added_or_removed_blocks(manifest, request.command)
-    _refuse(folder, changes, "Undo that, or start a new run")
-    folder.lock()
-    return request
+    _refuse(folder, [*changes, *_changed_files(folder.manifest)], UNDO)
+
+
+def require_same_blocks(folder: ResultsFolder, question: Question) -> None:
+    _refuse(folder, list(_added_or_removed_blocks(folder.manifest, question)), UNDO)
 
 
 def require_same_bench(folder: ResultsFolder, supervisor: Supervisor) -> None:
@@ -82,3 +74,14 @@ def require_same_bench(folder: ResultsFolder, supervisor: Supervisor) -> None:
         else:
             changes += _differences(stored.environment, provider.environment, f"{name}'s ")
     _refuse(folder, changes, "A benchmark must end on the machine and libraries it began on")
+
+
+@contextlib.contextmanager
+def resumable(folder: ResultsFolder) -> Iterator[None]:
+    """Unlocks the folder at the end, and adds the way to go on to an error that stops the run."""
+    with folder:
+        try:
+            yield
+        except (KeyboardInterrupt, OSError, MemoryError) as error:
+            error.add_note(f"Finished work is saved; continue with --resume {folder.path}")
+            raise

@@ -85,10 +85,10 @@ def plan_targets(
     ):
         sizes = settings.message_size if known[0].kind == "signature" else settings.message_size[:1]
         for parts in selection.assign(known):
-            is_legacy = selection.provider(parts[0][0]).is_legacy  # It chooses its own message.
+            is_original = selection.provider(parts[0][0]).is_original  # It chooses its own message.
             targets += [
                 Target(_variant(known, parts), parts, size)
-                for size in sizes[: 1 if is_legacy else None]
+                for size in sizes[: 1 if is_original else None]
             ]
     if not targets and names is not None:
         raise InputError(
@@ -107,7 +107,7 @@ def plan_targets(
                 )
     used = {name: selection.provider(name) for target in targets for name, _ in target.parts}
     for plugin in (provider for provider in used.values() if provider.is_plugin):
-        if plugin.is_legacy:
+        if plugin.is_original:
             notices.append(
                 f"{Path(plugin.location).name} times itself, so its results are not checked."
             )

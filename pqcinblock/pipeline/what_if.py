@@ -1,7 +1,6 @@
 """Works out the figures behind the report's controls, so that the page only looks them up."""
 
 import itertools
-from contextlib import closing
 from typing import Any
 
 import pqcinblock
@@ -10,14 +9,14 @@ from pqcinblock.config.workloads import Workloads
 from pqcinblock.core.errors import InputError
 from pqcinblock.core.records import SignatureProfile
 from pqcinblock.core.results import Results
-from pqcinblock.pipeline.executors import run_all
-from pqcinblock.pipeline.simulation_stage import Simulator
+from pqcinblock.pipeline.executors import map_all
+from pqcinblock.pipeline.simulations import Simulator
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.simulator.chain import CapacityChain
 from pqcinblock.visualizer.report.what_if import Point, WhatIf, choices_of
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
 
-Work = tuple["CapacityChain[Any, Any]", SignatureProfile, dict[str, list[Any]]]
+Work = tuple[CapacityChain[Any, Any], SignatureProfile, dict[str, list[Any]]]
 
 
 def _points(work: Work) -> list[Point | None]:
@@ -38,13 +37,8 @@ def _what_if(part: ScenarioResult, simulator: Simulator, jobs: int | None) -> Wh
     chain, choices = simulator.chain_of(scenarios.build(part.scenario.values)), choices_of(part)
     by_name = {scheme.name: scheme for scheme in part.results.schemes}
     work = [(chain, by_name[variant], choices) for variant in part.leading]
-    points = {}
-    with closing(run_all(_points, work, jobs)) as finished:
-        for index, result in finished:
-            if isinstance(result, BaseException):
-                raise result
-            points[part.leading[index]] = result
-    return WhatIf(part, choices, {variant: points[variant] for variant in part.leading})
+    points = map_all(_points, work, jobs)
+    return WhatIf(part, choices, dict(zip(part.leading, points, strict=True)))
 
 
 def what_ifs(results: Results, jobs: int | None) -> list[WhatIf]:

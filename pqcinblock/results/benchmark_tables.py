@@ -1,7 +1,7 @@
-"""Our tables of the benchmark: summaries, scaling, memory, and the KEMs' handshakes."""
+"""Our tables of the benchmark: summaries, the hash model, and the KEMs' handshakes."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,13 @@ from pqcinblock.core.records import Measurement, Target
 from pqcinblock.core.steady_times import best_timing
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.hash_based import standard_parameters
-from pqcinblock.results.measurements import Benchmark
 
 Row = dict[str, Any]
 CLASSICAL_KEM = "X25519"
 TCP_IP_HEADER_BYTES = 40
 
 
-def _identity(target: Target) -> Row:
+def target_columns(target: Target) -> Row:
     variant = target.variant
     return {
         "provider": target.provider,
@@ -54,7 +53,7 @@ def _summary_rows(measurement: Measurement, baseline: Measurement | None) -> Ite
         mean, deviation = samples.mean(), samples.std(ddof=1) if samples.size > 1 else math.nan
         median, p95, p99 = np.quantile(samples, [0.5, 0.95, 0.99])
         low, high = stats.pooled_interval(rounds)
-        yield _identity(target) | {
+        yield target_columns(target) | {
             "operation": operation,
             "message_bytes": target.message_bytes,
             "n": samples.size,
@@ -104,25 +103,12 @@ def _handshakes(measurements: Sequence[Measurement], mtu_bytes: int) -> pd.DataF
             "packets": sum(packets_of(size, mtu_bytes) for size in flights),
             "time_ms": sum(best_timing(measurement, op).mean_ms for op in measurement.rounds_ms),
         }
-        rows.append(_identity(measurement.target) | {"mtu_bytes": mtu_bytes} | costs)
+        rows.append(target_columns(measurement.target) | {"mtu_bytes": mtu_bytes} | costs)
     table = pd.DataFrame(rows)
     reference = next((row for row in rows if row["variant"] == CLASSICAL_KEM), None)
     for cost in ("bytes", "packets", "time_ms") if reference else ():
         table[f"added_{cost}"] = table[cost] - (reference or {})[cost]
     return table
-
-
-def _scaling_rows(target: Target, rates: Mapping[tuple[int, int], list[float]]) -> Iterator[Row]:
-    for (threads, batch_size), by_round in rates.items():
-        mean, low, high = stats.mean_interval(np.array(by_round))
-        yield _identity(target) | {
-            "threads": threads,
-            "batch_size": batch_size,
-            "verifications_per_s": mean,
-            "ci_low": low,
-            "ci_high": high,
-            "efficiency": mean / (threads * np.mean(rates[1, batch_size])),
-        }
 
 
 def _hash_model_rows(
@@ -132,7 +118,7 @@ def _hash_model_rows(
     for measurement in measurements if step_ns else ():
         if parameters := standard_parameters(measurement.target.variant.name):
             hashes, measured_ms = parameters.verifying(), best_timing(measurement, "verify").mean_ms
-            yield _identity(measurement.target) | {
+            yield target_columns(measurement.target) | {
                 "compressions": sum(hashes),
                 "predicted_ms": hashes.time_ms(step_ns),
                 "measured_ms": measured_ms,
@@ -140,29 +126,16 @@ def _hash_model_rows(
             }
 
 
-def crowding_table(benchmark: Benchmark, jobs: int) -> pd.DataFrame:
-    """The baseline's time beside the other measuring cores, over its time alone."""
-    if not benchmark.crowding_ns:
-        return pd.DataFrame()
-    alone_ns, together_ns = np.array(benchmark.crowding_ns).T
-    slowdown, low, high = stats.ratio_interval(together_ns, alone_ns)
-    row = {"jobs": jobs, "alone_ms": alone_ns.mean() / 1e6, "together_ms": together_ns.mean() / 1e6}
-    return pd.DataFrame([row | {"slowdown": slowdown, "ci_low": low, "ci_high": high}])
-
-
 def benchmark_tables(
-    benchmark: Benchmark, mtu_bytes: int, hash_step_ns: Sequence[float]
+    measurements: Sequence[Measurement], mtu_bytes: int, hash_step_ns: Sequence[float]
 ) -> dict[str, pd.DataFrame]:
-    kems = [m for m in benchmark.measurements if m.target.variant.kind == "kem"]
-    signatures = [m for m in benchmark.measurements if m not in kems]
+    kems = [m for m in measurements if m.target.variant.kind == "kem"]
+    signatures = [m for m in measurements if m not in kems]
     ecdsa = next((m for m in signatures if m.target.variant.name == catalogue.ECDSA), None)
-    scaling = [row for item in benchmark.scaling.items() for row in _scaling_rows(*item)]
     return {
         "benchmark/summary": _summary([m for m in signatures if not m.target.baseline_only], ecdsa),
         "benchmark/baseline": _summary([m for m in signatures if m.target.baseline_only], ecdsa),
         "benchmark/hash-model": pd.DataFrame(_hash_model_rows(signatures, hash_step_ns)),
-        "benchmark/scaling": pd.DataFrame(scaling),
-        "benchmark/memory": pd.DataFrame([_identity(t) | f for t, f in benchmark.memory.items()]),
         "benchmark/kem": _kem_summary(kems),
         "benchmark/kem-handshake": _handshakes(kems, mtu_bytes),
     }

@@ -2,12 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from pqcinblock.core.spreadsheet import guard
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 PARTIAL_SUFFIX = ".partial"
 
@@ -38,10 +36,9 @@ def write_file(path: Path, content: str | bytes) -> None:
     _sync_folder(path.parent)
 
 
-def as_csv(table: "pd.DataFrame") -> str:
+def as_csv(table: pd.DataFrame) -> str:
     guarded = table.rename(columns=lambda name: guard(str(name)))
     for column in guarded.select_dtypes(exclude=["number", "bool"]):
-        values = guarded[column]
-        if risky := {v: guard(v) for v in values.unique() if isinstance(v, str) and guard(v) != v}:
-            guarded[column] = values.replace(risky)
+        texts = [value for value in guarded[column].unique() if isinstance(value, str)]
+        guarded[column] = guarded[column].replace({t: guard(t) for t in texts if guard(t) != t})
     return guarded.to_csv(index=False, float_format="%.12g", lineterminator="\n")

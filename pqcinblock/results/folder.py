@@ -4,20 +4,19 @@ import fcntl
 import itertools
 import json
 import os
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
-import pydantic_core
+import pandas as pd
 from pydantic import ValidationError
 
 from pqcinblock.core.errors import InputError, first_problem
-from pqcinblock.core.manifest import FORMAT_VERSION, Manifest, PlannedUnits, Record
+from pqcinblock.core.manifest import FORMAT_VERSION, Manifest, Record
 from pqcinblock.core.system_files import entries_of
 from pqcinblock.results.files import PARTIAL_SUFFIX, as_csv, write_file
-
-if TYPE_CHECKING:
-    import pandas as pd
+from pqcinblock.results.migrations import upgraded
 
 MANIFEST = "manifest.json"
 DEFAULT_PARENT = Path("results")
@@ -30,7 +29,7 @@ def _has_content(path: Path) -> bool:
 
 def _is_resumable(path: Path) -> bool:
     try:
-        return bool(read_manifest(path)["format_version"] == FORMAT_VERSION)
+        return bool(_read_manifest(path)["format_version"] == FORMAT_VERSION)
     except InputError:
         return False
 
@@ -44,13 +43,13 @@ def refuse_if_used(path: Path | None) -> None:
         raise InputError(f"{path} is not empty and is never overwritten; choose another{remedy}")
 
 
-def read_manifest(path: Path) -> dict[str, Any]:
+def _read_manifest(path: Path) -> dict[str, Any]:
     """As it is stored, in any format that this release reads."""
     if not (path / MANIFEST).is_file():
         raise InputError(f"{path} is not a results folder: it has no {MANIFEST}")
-    manifest = read_json(path / MANIFEST)
+    manifest = _read_json(path / MANIFEST)
     version = manifest.get("format_version") if isinstance(manifest, dict) else None
-    if not isinstance(version, int):
+    if not isinstance(version, int) or version < 1:
         raise InputError(f"{path / MANIFEST} has no format_version; it is not pqcinblock's")
     if version > FORMAT_VERSION:
         raise InputError(
@@ -60,39 +59,83 @@ def read_manifest(path: Path) -> dict[str, Any]:
     return dict(manifest)
 
 
+class _UnitFiles(Mapping[str, Any]):
+    """The content of each unit on disk, by its name."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self:
+            raise KeyError(name)
+        return _read_json(_unit_path(self._folder, name))
+
+    def __contains__(self, name: object) -> bool:
+        return _unit_path(self._folder, str(name)).is_file()
+
+    def __iter__(self) -> Iterator[str]:
+        units = self._folder / "units"
+        return (p.relative_to(units).with_suffix("").as_posix() for p in units.rglob("*.json"))
+
+    def __len__(self) -> int:
+        return len(list(self))
+
+
+def _upgraded(stored: Any, units: Mapping[str, Any], folder: Path) -> tuple[Manifest, Any]:
+    try:
+        manifest, units = upgraded(stored, units)
+    except (KeyError, TypeError, AttributeError, IndexError) as error:
+        raise InputError(f"{folder} is damaged ({type(error).__name__}: {error})") from error
+    return _as_record(Manifest, manifest, folder / MANIFEST), units
+
+
+def source_manifest(stored: dict[str, Any], folder: Path) -> Manifest:
+    """One of a manifest's `sources`, whose units are not in the folder."""
+    return _upgraded(stored, {}, folder)[0]
+
+
 class ResultsFolder:
-    def __init__(self, path: Path, manifest: Manifest) -> None:
-        self.path, self.manifest = path, manifest
+    """A new one is only in memory until `create`. Without a path it becomes `results/<time>`."""
+
+    def __init__(self, path: Path | None, manifest: Manifest) -> None:
+        self.path, self.manifest = path or DEFAULT_PARENT, manifest
+        self._is_unnamed = path is None
+        self._units: Mapping[str, Any] = {}
         self._lock: int | None = None
 
     @classmethod
-    def create(cls, path: Path | None, manifest: Manifest) -> Self:
-        """A new folder, locked. Without a path it is `results/<time>`."""
-        try:
-            if path:
-                path.mkdir(parents=True, exist_ok=True)
-            folder = cls(path or _new_default(), manifest)
-            folder.lock()
-            try:
-                refuse_if_used(folder.path)
-                folder._write_manifest()
-            except BaseException:
-                folder.unlock()
-                raise
-        except OSError as error:
-            place = path or DEFAULT_PARENT
-            raise InputError(
-                f"cannot write to {place}: {error.strerror}; choose another with -o"
-            ) from error
+    def open(cls, path: Path) -> Self:
+        """A folder of any released format, presented as one of today's. Nothing is changed."""
+        manifest, units = _upgraded(_read_manifest(path), _UnitFiles(path), path)
+        folder = cls(path, manifest)
+        folder._units = units
         return folder
 
-    def _write_manifest(self) -> None:
-        self.write(MANIFEST, json.dumps(self.manifest.as_dict(), indent=1) + "\n")
+    def create(self) -> Self:
+        """Puts the folder on disk, locked."""
+        try:
+            if self._is_unnamed:
+                self.path = _new_default()
+            self.path.mkdir(parents=True, exist_ok=True)
+            self.lock()
+            try:
+                refuse_if_used(self.path)
+                self.save_manifest()
+            except BaseException:
+                self.unlock()
+                raise
+        except OSError as error:
+            raise InputError(
+                f"cannot write to {self.path}: {error.strerror}; choose another with -o"
+            ) from error
+        self._units = _UnitFiles(self.path)
+        return self
 
-    def plan(self, units: PlannedUnits) -> None:
-        if units != self.manifest.units:
-            self.manifest = self.manifest.model_copy(update={"units": units})
-            self._write_manifest()
+    def amend(self, **changes: Any) -> None:
+        self.manifest = self.manifest.model_copy(update=changes)
+
+    def save_manifest(self) -> None:
+        self.write(MANIFEST, json.dumps(self.manifest.as_dict(), indent=1) + "\n")
 
     def lock(self) -> None:
         """Held until `unlock`, or until the process ends in any way."""
@@ -117,37 +160,39 @@ class ResultsFolder:
     def __exit__(self, *_: object) -> None:
         self.unlock()
 
-    def _inside(self, name: str) -> Path:
-        if Path(name).is_absolute() or ".." in Path(name).parts:
-            raise InputError(f"{name!r} would lie outside {self.path}")
-        return self.path / name
-
-    def unit_path(self, name: str) -> Path:
-        return self._inside(f"units/{name}.json")
-
     def has_unit(self, name: str) -> bool:
-        return self.unit_path(name).is_file()
-
-    def _unit_content(self, name: str) -> Any:
-        content = read_json(self.unit_path(name))
-        if not isinstance(content, dict) or content.get("unit") != name:
-            raise damaged(self.unit_path(name), "it holds another unit than its name says")
-        return content
+        return name in self._units
 
     def read_unit(self, name: str, record: type[AnyRecord]) -> AnyRecord:
-        return as_record(record, self._unit_content(name), self.unit_path(name))
+        content, path = self._units[name], _unit_path(self.path, name)
+        if not isinstance(content, dict) or content.get("unit") != name:
+            raise _damaged(path, "it holds another unit than its name says")
+        return _as_record(record, content, path)
 
     def write_unit(self, name: str, unit: Record) -> None:
-        content = {"unit": name} | unit.model_dump()
-        write_file(self.unit_path(name), _as_json(content))
+        content = json.dumps({"unit": name} | unit.model_dump(), separators=(",", ":"))
+        write_file(_unit_path(self.path, name), content)
+
+    def delete_unit(self, name: str) -> None:
+        _unit_path(self.path, name).unlink(missing_ok=True)
 
     def write(self, name: str, content: str | bytes) -> None:
-        if not self._inside(name).resolve().is_relative_to(self.path.resolve()):
+        if not _inside(self.path, name).resolve().is_relative_to(self.path.resolve()):
             raise InputError(f"{name!r} would lie outside {self.path}")
         write_file(self.path / name, content)
 
-    def write_table(self, name: str, table: "pd.DataFrame") -> None:
+    def write_table(self, name: str, table: pd.DataFrame) -> None:
         self.write(f"{name}.csv", as_csv(table))
+
+
+def _inside(folder: Path, name: str) -> Path:
+    if Path(name).is_absolute() or ".." in Path(name).parts:
+        raise InputError(f"{name!r} would lie outside {folder}")
+    return folder / name
+
+
+def _unit_path(folder: Path, name: str) -> Path:
+    return _inside(folder, f"units/{name}.json")
 
 
 def _new_default() -> Path:
@@ -163,37 +208,22 @@ def _new_default() -> Path:
     return path
 
 
-def damaged(path: Path, cause: object) -> InputError:
+def _damaged(path: Path, cause: object) -> InputError:
     remedy = "" if path.name == MANIFEST else "; delete it, and --resume will redo it"
     return InputError(f"{path} is damaged ({cause}){remedy}")
 
 
-def as_record(record: type[AnyRecord], content: Any, path: Path) -> AnyRecord:
+def _as_record(record: type[AnyRecord], content: Any, path: Path) -> AnyRecord:
     try:
         return record.model_validate(content)
     except ValidationError as error:
-        raise damaged(path, " ".join(first_problem(error)).strip()) from error
+        raise _damaged(path, " ".join(first_problem(error)).strip()) from error
 
 
-def _as_json(content: Any) -> bytes:
-    """pydantic-core is several times faster on floats, but refuses a file name that is no UTF-8."""
+def _read_json(path: Path) -> Any:
     try:
-        return pydantic_core.to_json(content, inf_nan_mode="constants")
-    except ValueError:
-        return json.dumps(content).encode()
-
-
-def _from_json(text: bytes) -> Any:
-    try:
-        return pydantic_core.from_json(text)
-    except ValueError:
-        return json.loads(text)
-
-
-def read_json(path: Path) -> Any:
-    try:
-        return _from_json(path.read_bytes())
+        return json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:
-        raise damaged(path, error) from error
+        raise _damaged(path, error) from error

@@ -1,85 +1,16 @@
-"""Gathers the benchmark's units into measurements."""
+"""Gathers the benchmark's rounds into measurements."""
 
-import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from pqcinblock.algorithms import is_compiled
 from pqcinblock.core import steady_times
-from pqcinblock.core.manifest import PlannedMeasurement
-from pqcinblock.core.records import Failure, Measurement, Target, Turns
+from pqcinblock.core.records import Measurement, Target, Turns
 from pqcinblock.plugin import OPERATIONS
-from pqcinblock.results.folder import ResultsFolder
-from pqcinblock.results.units import BENCHMARK_UNITS, BenchmarkUnit, Samples, TlsRound
-
-
-@dataclass
-class Benchmark:
-    measurements: list[Measurement] = field(default_factory=list)
-    failures: list[Failure] = field(default_factory=list)
-    scaling: dict[Target, dict[tuple[int, int], list[float]]] = field(default_factory=dict)
-    """Verifications a second in each round, by (threads, batch size)."""
-    memory: dict[Target, dict[str, int | None]] = field(default_factory=dict)
-    power: dict[Target, list[dict[str, tuple[float, float]]]] = field(default_factory=dict)
-    """In each round and for each operation, watts when idle and when busy."""
-    tls: list[TlsRound] = field(default_factory=list)
-    crowding_ns: list[tuple[float, float]] = field(default_factory=list)
-    others_cores: float = 0.0
-    """How many cores other programs kept busy meanwhile."""
-    missing: list[PlannedMeasurement] = field(default_factory=list)
-
-
-def finished_units(
-    folder: ResultsFolder,
-) -> Iterator[tuple[PlannedMeasurement, BenchmarkUnit[Any]]]:
-    for planned in sorted(folder.manifest.units.benchmark, key=lambda unit: unit.round):
-        if folder.has_unit(planned.name):
-            yield planned, folder.read_unit(planned.name, BENCHMARK_UNITS[planned.task])
-
-
-def read_benchmark(folder: ResultsFolder) -> Benchmark:
-    finished, benchmark = list(finished_units(folder)), Benchmark()
-    results: dict[tuple[int | None, str], list[Any]] = defaultdict(list)
-    errors: dict[int | None, dict[str, str]] = defaultdict(dict)
-    for planned, unit in finished:
-        if unit.error is None:
-            results[planned.target, planned.task].append(unit.result)
-        else:
-            errors[planned.target][planned.task] = unit.error
-    for index, target in enumerate(folder.manifest.targets):
-        for task, error in errors[index].items():
-            stage = "benchmark" if task == "round" else task
-            benchmark.failures.append(Failure(stage, target.provider, target.variant.name, error))
-            results[index, task] = []  # One wrong answer discredits all of a variant's samples.
-        if not results[index, "round"]:
-            continue
-        benchmark.measurements.append(measurement_of(target, results[index, "round"]))
-        for threads, batch_size, rate in itertools.chain(*results[index, "scaling"]):
-            rates = benchmark.scaling.setdefault(target, {})
-            rates.setdefault((threads, batch_size), []).append(rate)
-        for figures in results[index, "memory"]:
-            benchmark.memory[target] = figures
-        if power := list(filter(None, results[index, "energy"])):
-            benchmark.power[target] = power
-    for task, error in errors[None].items():
-        benchmark.failures.append(Failure(task, task, "", error))
-        results[None, task] = []
-    benchmark.tls = results[None, "tls"]
-    benchmark.crowding_ns = list(itertools.chain(*results[None, "crowding"]))
-    benchmark.measurements = at_one_speed(benchmark.measurements)
-    names = {planned.name for planned, _ in finished}
-    benchmark.missing = [
-        planned
-        for planned in folder.manifest.units.benchmark
-        if planned.name not in names and "round" not in errors[planned.target]
-    ]
-    if wall_s := sum(unit.wall_s for _, unit in finished):
-        benchmark.others_cores = sum(unit.others_cpu_s for _, unit in finished) / wall_s
-    return benchmark
+from pqcinblock.results.units import Samples
 
 
 def at_one_speed(measurements: Sequence[Measurement]) -> list[Measurement]:

@@ -34,10 +34,6 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
             s.name for s in schemes if s.name in names and catalogue.has_changed(s.family)
         ]:
             yield f"Times from an earlier liboqs are for other parameters of {listed(changed)}."
-    if assumed := [s for s in schemes if s.is_power_assumed]:
-        watts = listed(f"{s.verify_watts:g} W" for s in assumed)
-        estimated = listed(s.name for s in assumed)
-        yield f"The energy of {estimated} is estimated at {watts}, not measured."
     if not mainnet or not schemes:
         return
     if names := [s.name for s in schemes if not s.has_sizes]:
@@ -63,7 +59,8 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
         yield f"No --threads figures for {listed(names)}; node.thread_efficiency is used."
 
 
-def simulation_notes(summary: pd.DataFrame, manifest: Manifest) -> Iterator[str]:
+def simulation_notes(summary: pd.DataFrame, manifest: Manifest, has_ranges: bool) -> Iterator[str]:
+    """`has_ranges` is false for results from before ranges were worked out."""
     if summary.empty:
         return
     is_lost = (summary["metric"] == LOST) & (summary["mean"] > 0)
@@ -73,7 +70,7 @@ def simulation_notes(summary: pd.DataFrame, manifest: Manifest) -> Iterator[str]
         chain = manifest.declaration(scenario.chain, scenario.name)
         own = summary[(summary["chain"] == scenario.chain) & (summary["scenario"] == scenario.name)]
         capacities = own[own["metric"] == CAPACITY]
-        if manifest.format_version > 1 and len(capacities) and capacities["range_low"].isna().all():
+        if has_ranges and len(capacities) and capacities["range_low"].isna().all():
             place = f"{chain.title} ({scenario.name})"
             yield f"The figures of {place} have no range: they rest on a single block."
         for metric in (metric for metric in chain.metrics if metric.caution):

@@ -1,7 +1,6 @@
 """The signature profiles that a folder's simulation uses: measured, imported or unmeasured."""
 
-import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -12,11 +11,8 @@ from pqcinblock.core.records import Baselines, Measurement, SignatureProfile, Ti
 from pqcinblock.core.steady_times import best_timing
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import complete
-from pqcinblock.results.energy import measured_power
-from pqcinblock.results.folder import ResultsFolder
-from pqcinblock.results.measurements import Benchmark, labelled
 from pqcinblock.results.reference import reference
-from pqcinblock.results.units import IMPORTED, ImportedUnit, StoredProfile, StoredTiming
+from pqcinblock.results.units import ImportedUnit, StoredProfile, StoredTiming
 
 BASELINE_NAMES = (catalogue.ECDSA, catalogue.SCHNORR, catalogue.RECOVER)
 
@@ -38,11 +34,23 @@ class Profiles:
             name: known.get(name) or self.stand_in or _reference_baseline(name) for name in names
         }
 
+    def each(self, change: Callable[[SignatureProfile], SignatureProfile]) -> "Profiles":
+        return Profiles(list(map(change, self.schemes)), list(map(change, self.known_baselines)))
+
+    def as_unit(self) -> ImportedUnit:
+        return ImportedUnit(
+            schemes=list(map(stored_profile, self.schemes)),
+            baselines=list(map(stored_profile, self.known_baselines)),
+        )
+
+    @classmethod
+    def from_unit(cls, unit: ImportedUnit) -> "Profiles":
+        return cls(list(map(_profile, unit.schemes)), list(map(_profile, unit.baselines)))
+
 
 @cache
 def reference_profiles() -> Profiles:
-    shipped = reference()
-    return Profiles(list(map(_profile, shipped.schemes)), list(map(_profile, shipped.baselines)))
+    return Profiles.from_unit(reference())
 
 
 def _reference_baseline(name: str) -> SignatureProfile:
@@ -73,13 +81,8 @@ def scaled_to(known: Sequence[SignatureProfile], profile: SignatureProfile) -> S
     )
 
 
-def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> SignatureProfile:
+def measured_profile(name: str, measurement: Measurement) -> SignatureProfile:
     variant, signing = measurement.target.variant, measurement.samples_ms("sign")
-    rates = {
-        p: statistics.median(r) for p, r in benchmark.scaling.get(measurement.target, {}).items()
-    }
-    largest = max((batch_size for _, batch_size in rates), default=0)
-    power = measured_power(benchmark, measurement.target, "verify")
     profile = SignatureProfile(
         name=name,
         verify=best_timing(measurement, "verify"),
@@ -91,40 +94,9 @@ def _measured(name: str, measurement: Measurement, benchmark: Benchmark) -> Sign
         level=variant.level,
         status=variant.status,
         origin="measured",
-        verify_watts=power.watts if power else None,
-        speedup_by_threads={
-            t: rate / rates[1, b] for (t, b), rate in rates.items() if b == largest
-        },
+        target=measurement.target,
     )
     return complete(profile)
-
-
-def read_profiles(folder: ResultsFolder, benchmark: Benchmark) -> Profiles:
-    schemes = [_measured(n, m, benchmark) for n, m in labelled(benchmark.measurements).items()]
-    signatures = [m for m in benchmark.measurements if m.target.variant.kind == "signature"]
-    timed = [_measured(m.target.variant.name, m, benchmark) for m in signatures]
-    baselines = [profile for profile in timed if profile.status == "classical"]
-    if folder.has_unit(IMPORTED):
-        unit = folder.read_unit(IMPORTED, ImportedUnit)
-        schemes += (scaled_to(timed, _profile(stored)) for stored in unit.schemes)
-        baselines += map(_profile, unit.baselines)
-    watts = folder.manifest.settings.get("watts")
-    return Profiles(*([with_power(p, watts) for p in each] for each in (schemes, baselines)))
-
-
-def with_power(profile: SignatureProfile, watts: float | None) -> SignatureProfile:
-    """--watts stands in where no power was measured."""
-    if not watts or (profile.verify_watts and not profile.is_power_assumed):
-        return profile
-    return replace(profile, verify_watts=watts, is_power_assumed=True)
-
-
-def write_imported(folder: ResultsFolder, profiles: Profiles) -> None:
-    unit = ImportedUnit(
-        schemes=list(map(stored_profile, profiles.schemes)),
-        baselines=list(map(stored_profile, profiles.known_baselines)),
-    )
-    folder.write_unit(IMPORTED, unit)
 
 
 def _stored_timing(timing: Timing) -> StoredTiming:

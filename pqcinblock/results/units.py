@@ -36,38 +36,13 @@ class Samples(Record):
     """How many samples each turn took, and the baseline's nanoseconds on either side of it."""
 
 
-class Handshakes(Record):
-    group: str
-    signature: str
-    samples_ns: list[int]
-    turns: list[tuple[int, int]]
-    flights_bytes: tuple[float, float, float]
+class WorkerUnit(Record, Generic[Result]):
+    """What a worker answered, or why it did not."""
 
-
-class TlsRound(Record):
-    library: str
-    unavailable: dict[str, str]
-    pairs: list[Handshakes]
-
-
-class BenchmarkUnit(Record, Generic[Result]):
     result: Result | None = None
     error: str | None = None
     wall_s: float
     others_cpu_s: float
-
-
-BENCHMARK_UNITS: dict[str, type[BenchmarkUnit[Any]]] = {
-    "round": BenchmarkUnit[Samples],
-    # Threads, batch size, and verifications a second.
-    "scaling": BenchmarkUnit[list[tuple[int, int, float]]],
-    "memory": BenchmarkUnit[dict[str, int | None]],
-    # For each operation, watts when idle and when busy.
-    "energy": BenchmarkUnit[dict[str, tuple[float, float]]],
-    "tls": BenchmarkUnit[TlsRound],
-    # The baseline's nanoseconds alone, and beside the other measuring cores.
-    "crowding": BenchmarkUnit[list[tuple[float, float]]],
-}
 
 
 class SimulationUnit(Record):

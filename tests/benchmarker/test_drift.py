@@ -5,18 +5,16 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import pqcinblock
-from pqcinblock.analysis.compare import compare
 from pqcinblock.benchmarker.turns import take_turns
+from pqcinblock.commands.compare import comparison
 from pqcinblock.core import steady_times
 from pqcinblock.core.records import Measurement, Target, Turns
 from pqcinblock.plugin import Variant
-from pqcinblock.results.benchmark_notes import benchmark_notes
 from pqcinblock.results.benchmark_tables import benchmark_tables
-from pqcinblock.results.measurements import Benchmark, at_one_speed
+from pqcinblock.results.measurements import at_one_speed
 from support import ROOT
 
 BASELINE_MS = 0.04
@@ -49,7 +47,7 @@ def test_steady_times_are_those_of_the_quiet_machine_however_far_a_scheme_follow
 def test_the_summary_keeps_the_times_as_measured_and_adds_the_ratio():
     random = np.random.default_rng(2)
     runs = at_one_speed([measured(random, "secp256k1-ECDSA", BASELINE_MS, 1), measured(random)])
-    table = benchmark_tables(Benchmark(runs), 1500, ())["benchmark/summary"].set_index("variant")
+    table = benchmark_tables(runs, 1500, ())["benchmark/summary"].set_index("variant")
     own = table.loc["T"]
     assert own["mean_ms"] == runs[1].samples_ms("verify").mean() > 1.05 * own["steady_ms"]
     assert 0.47 < own["ratio_low"] < 0.5 < own["ratio_high"] < 0.53
@@ -101,17 +99,19 @@ def test_an_operation_that_its_cap_stops_has_a_dozen_turns():
     assert taken.turns == [(10, 1)] * 12
 
 
-def test_a_worker_starts_without_numpy():
-    code = "import sys, pqcinblock.benchmarker.worker; sys.exit('numpy' in sys.modules)"
+def test_a_measuring_worker_holds_no_numpy():
+    """Its threads and its memory would be measured with the scheme."""
+    modules = "pqcinblock.benchmarker.worker, pqcinblock.benchmarker.tasks.benchmark"
+    code = f"import sys, {modules}; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 @pytest.mark.parametrize("others_cores", [0, 0.6])
 def test_a_comparison_says_when_a_side_had_a_busy_machine(others_cores):
     quiet = pqcinblock.load(ROOT / "tests/fixtures/format-1")
-    notes = benchmark_notes(Benchmark([], others_cores=others_cores), quiet.manifest)
-    tables = {**quiet.tables, "notes": pd.DataFrame({"note": list(notes)})}
-    said = " ".join(compare([quiet, replace(quiet, name="later", tables=tables)])[1])
+    measurements = [replace(m, others_cores=others_cores) for m in quiet.measurements]
+    quiet = replace(quiet, measurements=[replace(m, others_cores=0) for m in measurements])
+    said = " ".join(comparison([quiet, replace(quiet, name="later", measurements=measurements)])[1])
     assert ("busy during later," in said) == bool(others_cores)
 
 
@@ -131,14 +131,14 @@ def test_a_small_difference_is_not_trusted_where_the_machines_speed_changed(
         update={"machine": stored.manifest.machine | {"cpu": "Another"}}
     )
     manifest = stored.manifest if machine == "same" else elsewhere
-    table, warnings = compare(
+    tables, warnings = comparison(
         [
             replace(stored, name="a", measurements=at_one_speed([first])),
             replace(stored, name="b", measurements=at_one_speed([second]), manifest=manifest),
         ]
     )
     is_doubted = verdict == "no difference"
-    assert table[["verdict", "speed_gap"]].to_numpy().tolist() == [
+    assert tables["compare"][["verdict", "speed_gap"]].to_numpy().tolist() == [
         [verdict, pytest.approx(0.5 * is_doubted)]
     ]
     assert (table["ci_low"].item() < 1) == is_doubted

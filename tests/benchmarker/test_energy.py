@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 import pqcinblock
-from pqcinblock.benchmarker import probes, rapl
+from pqcinblock.benchmarker import rapl
 from pqcinblock.benchmarker.stopwatch import Stopwatch
+from pqcinblock.benchmarker.tasks import energy
 from pqcinblock.plugin import Variant
 from support import QUICK_BENCHMARK, SMALL, profile, run, simulate, write_plugin
 
@@ -59,8 +60,8 @@ class Machine:
 
 
 def test_power_is_that_of_the_packages_alone_though_their_counters_wrap(powercap):
-    with mock.patch.object(probes, "time", machine := Machine(powercap)):
-        watts = probes.power(Stopwatch(machine), Variant("T", "t", 1), 32, lambda: None)
+    with mock.patch.object(energy, "time", machine := Machine(powercap)):
+        watts = energy.power(Stopwatch(machine), Variant("T", "t", 1), 32, lambda: None)
     assert machine.used_uj > RANGE_UJ
     assert watts == dict.fromkeys(("keypair", "sign", "verify"), pytest.approx((8, 20)))
 
@@ -105,8 +106,13 @@ def test_without_counters_it_says_why_and_estimates_only_from_watts():
     assert not Path("bare/benchmark/energy.csv").exists()
     table = pd.read_csv("out/benchmark/energy.csv")
     assert set(table["basis"]) == {"estimated from --watts"}
-    assert table["joules"].tolist() == pytest.approx((5 * table["time_ms"] / 1e3).tolist())
     assert table["ci_low"].isna().all()
+
+
+def test_eight_watts_for_thirty_microseconds_are_240_microjoules(times):
+    results = pqcinblock.run(input_file=times, sign="mldsa", watts=8, model="tron")
+    joules = results.table("benchmark/energy").set_index("operation")["joules"]
+    assert joules.to_dict() == pytest.approx({"sign": 640e-6, "verify": 240e-6})
 
 
 def test_every_chain_turns_watts_into_a_blocks_energy(times):

@@ -4,7 +4,11 @@ import pandas as pd
 import pytest
 
 import pqcinblock
-from pqcinblock.analysis.paper import _other_parameters
+from pqcinblock.commands.paper import _other_parameters
+from pqcinblock.core.records import Target
+from pqcinblock.pipeline.stages.crowding import slowdown_row
+from pqcinblock.pipeline.stages.scaling import scaling_rows, speedups
+from pqcinblock.plugin import Variant
 from support import QUICK_BENCHMARK, SMALL
 
 pytestmark = pytest.mark.toolchain
@@ -46,8 +50,24 @@ def test_handshakes(extras):
 
 def test_what_two_jobs_do_to_a_time_is_recorded(extras):
     (row,) = pd.read_csv(extras / "benchmark/measure-jobs.csv").to_dict("records")
-    assert row["slowdown"] == pytest.approx(row["together_ms"] / row["alone_ms"])
+    assert row["jobs"] == 2
+    assert 0.005 < row["alone_ms"] < 1  # One verification, not a batch of them.
     assert "Measuring on 2 cores at once changed" in (extras / "notes.csv").read_text()
+
+
+def test_a_time_that_company_raises_by_a_tenth_is_reported_so():
+    row = slowdown_row([(40_000, 43_000), (40_000, 45_000), (40_000, 44_000)])
+    assert (row["alone_ms"], row["together_ms"], row["slowdown"]) == pytest.approx(
+        (0.04, 0.044, 1.1)
+    )
+    assert (row["ci_low"], row["ci_high"]) == pytest.approx((1.038, 1.162), abs=0.001)
+
+
+def test_four_threads_at_three_times_the_rate_are_75_percent_efficient():
+    rates = {(1, 8): [90, 110], (4, 8): [150, 150], (1, 64): [100, 100], (4, 64): [290, 310]}
+    rows = scaling_rows(Target(Variant("T", "t", 1), (), 32), rates)
+    assert [row["efficiency"] for row in rows] == [1, 0.375, 1, 0.75]
+    assert speedups(rates) == {1: 1, 4: 3}
 
 
 def test_mayo_5_needs_a_stack_of_about_a_megabyte(extras):
@@ -55,7 +75,7 @@ def test_mayo_5_needs_a_stack_of_about_a_megabyte(extras):
     assert 200_000 < row["stack_sign_bytes"] < 8_000_000
 
 
-def test_scaling_is_relative_to_one_thread(extras):
+def test_scaling_covers_each_number_of_threads_and_batch_size(extras):
     table = pd.read_csv(extras / "benchmark/scaling.csv").query("variant == 'MAYO-5'")
     assert set(zip(table["threads"], table["batch_size"], strict=True)) == {
         (1, 1),
@@ -64,8 +84,6 @@ def test_scaling_is_relative_to_one_thread(extras):
         (2, 32),
     }
     rates = table.set_index(["threads", "batch_size"])["verifications_per_s"]
-    efficiency = table.query("threads == 2 and batch_size == 32")["efficiency"].item()
-    assert efficiency == pytest.approx(rates[2, 32] / rates[1, 32] / 2)
     single = pd.read_csv(extras / "benchmark/summary.csv").query("operation == 'verify'")
     verify_ms = single.query("variant == 'MAYO-5'")["median_ms"].iloc[0]
     assert 0.2 < rates[1, 32] * verify_ms / 1e3 < 5  # The two loops time the same calls.

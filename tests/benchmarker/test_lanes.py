@@ -24,7 +24,7 @@ def sign(self, key, message):
 def job(name, body, family):
     variant = asdict(Variant(name, "toy", 1))
     location = str(write_plugin(f"{name}.py", name, body).resolve())
-    request = {"task": "round", "variant": variant, "parts": [(location, variant)]}
+    request = {"task": "benchmark", "variant": variant, "parts": [(location, variant)]}
     return Job(name, request | {"plan": asdict(RoundPlan(1, 1, 0, 0, 32))}, family)
 
 

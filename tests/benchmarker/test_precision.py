@@ -8,9 +8,8 @@ import pytest
 
 import pqcinblock
 from pqcinblock.benchmarker.machine import measuring_cores
-from pqcinblock.config.request import parse_request
-from pqcinblock.pipeline.benchmark_plan import sharing_notices
-from pqcinblock.questions.study import Study
+from pqcinblock.commands.study import Study
+from pqcinblock.pipeline.stages.crowding import sharing_warning
 from support import refusal, run, write_plugin
 
 TAKES = """
@@ -38,9 +37,9 @@ def test_each_variant_stops_when_it_is_sure_and_the_others_are_named():
 
 
 def test_precision_allows_more_rounds_unless_they_are_given():
-    request = parse_request(Study, {"precision": "5%", "runs": 500})
-    assert (request.settings.precision, request.settings.rounds) == (0.05, 32)
-    assert request.command_line() == "pqcinblock --runs 500 --precision 0.05 --seed 1"
+    study = Study.parse({"precision": "5%", "runs": 500})
+    assert (study.precision, study.rounds) == (0.05, 32)
+    assert study.command_line() == "pqcinblock --precision 0.05 --runs 500 --seed 1"
 
 
 @pytest.mark.parametrize("text", ["5", "0", "abc", "nan%", "100%"])
@@ -58,8 +57,8 @@ def test_jobs_take_every_physical_core_before_any_sibling(tmp_path, monkeypatch)
 
 
 def test_more_jobs_than_cores_are_warned_of():
-    assert "share cores" in sharing_notices(os.cpu_count() + 1)[0]
-    assert sharing_notices(1) == []
+    assert "share cores" in sharing_warning(os.cpu_count() + 1)
+    assert sharing_warning(1) == ""
 
 
 @pytest.mark.toolchain

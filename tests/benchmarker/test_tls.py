@@ -3,7 +3,7 @@ from OpenSSL import SSL
 
 import pqcinblock
 from pqcinblock.algorithms import tls
-from pqcinblock.results.tls_tables import round_trips
+from pqcinblock.pipeline.stages.tls import round_trips
 
 
 @pytest.mark.toolchain

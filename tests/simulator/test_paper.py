@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pqcinblock
-from pqcinblock.analysis.paper import paper_tables
+from pqcinblock.commands.paper import paper_tables
 from pqcinblock.core.records import Timing
 from pqcinblock.simulator.paper.blocks import count_uncles
 from pqcinblock.simulator.paper.scenario import GasLimit

@@ -69,18 +69,32 @@ def test_table_gives_any_csv_of_the_folder_and_nothing_for_one_of_other_runs():
     assert results.table("benchmark/kem").empty
 
 
-def test_every_question_has_a_function():
+def test_a_table_that_any_stage_chain_or_command_makes_is_empty_in_other_runs():
+    results = pqcinblock.run(input_file=FRAME, model="tron")
+    for name in ("benchmark/hash-model", "simulator/bitcoin-limits", "sensitivity-cases", "sweep"):
+        assert results.table(name).empty
+
+
+def test_each_question_is_a_function_that_returns_its_first_table():
     Path("block.bin").write_bytes(bitcoin_block(42))
-    assert pqcinblock.replay("block.bin", FRAME)["signatures"].tolist() == [1, 1, 1]
-    assert (
-        pqcinblock.break_even(FRAME, model="algorand")["outcome"].tolist()[1:] == ["regained"] * 2
-    )
+    sizes = pqcinblock.replay("block.bin", FRAME).set_index("variant")["size_bytes"]
+    assert sizes["today"] == len(bitcoin_block(42))
+    assert 1312 + 2420 - 106 < sizes["ML-DSA-44"] - sizes["today"] < 1312 + 2420
+    outcomes = pqcinblock.break_even(times=FRAME, model="algorand")["outcome"]
+    assert outcomes.tolist()[1:] == ["regained"] * 2
     days = pqcinblock.migration(FRAME, model=1, share=1, set={"block.weight_limit": 8_000_000})
     assert days["days"].tolist() == pytest.approx([76.2 / 2], abs=0.05)
-    both = [FIXTURES / "format-1", pqcinblock.load(FIXTURES / "format-1")]
-    assert set(pqcinblock.compare(*both)["ratio"]) == {1}
-    assert pqcinblock.select(FIXTURES / "format-1-break-even", "late_rate<=1")["passes"].all()
-    assert len(pqcinblock.load(FIXTURES / "format-1-paper").table("table-vi")) == 276
+    assert {"cost", "worst_case", "proposals", "sensitivity", "sweep"} < set(pqcinblock.__all__)
+    assert "worst-case.csv" in pqcinblock.worst_case.__doc__
+
+
+def test_compare_and_select_take_results_and_folders():
+    slower = FRAME.assign(mean_verify=[0.06, 0.05])
+    pqcinblock.run(input_file=slower, model="tron", output_dir="slower", charts=False)
+    ratios = pqcinblock.compare(pqcinblock.run(input_file=FRAME, model="tron"), "slower")
+    assert ratios["ratio"].tolist() == pytest.approx([2, 1.25])
+    passes = pqcinblock.select("slower", "signature_bytes<1000").set_index("variant")["passes"]
+    assert passes.to_dict() == {"Falcon-512": True, "ML-DSA-44": False}
 
 
 def test_plotting_from_threads_leaves_the_callers_settings():

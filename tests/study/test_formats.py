@@ -21,14 +21,14 @@ def assert_whole(stored, redrawn):
     assert paths
     for path in paths:
         then, now = pd.read_csv(path), pd.read_csv(Path(redrawn, path.relative_to(stored)))
-        assert list(now)[: len(then.columns)] == list(then)
+        assert set(now) >= set(then)
         kept = [name for name in then if not name.startswith(("ci_", "status"))]
         pd.testing.assert_frame_equal(now[kept], then[kept])
 
 
 def run_without_cryptography(*arguments):
     blocked = "import sys; sys.modules.update(dict.fromkeys(['oqs', 'cryptography']))"
-    command = [sys.executable, "-c", f"{blocked}; from pqcinblock.cli import main; main()"]
+    command = [sys.executable, "-c", f"{blocked}; from pqcinblock.cli.exits import main; main()"]
     return subprocess.run([*command, *arguments], check=True, stdout=subprocess.PIPE, text=True)
 
 

@@ -155,7 +155,7 @@ def test_runs_in_the_same_second_get_their_own_folders():
     assert (
         len(
             {
-                ResultsFolder.create(None, Manifest(kind="study", pqcinblock="")).path
+                ResultsFolder(None, Manifest(kind="study", pqcinblock="")).create().path
                 for _ in range(3)
             }
         )

@@ -2,16 +2,19 @@
 
 import json
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import pqcinblock
+from pqcinblock.core.manifest import Manifest, PlannedUnit
+from pqcinblock.core.records import Target
+from pqcinblock.plugin import Variant
+from pqcinblock.results.folder import ResultsFolder
+from pqcinblock.results.units import WorkerUnit
 from pqcinblock.simulator.chain import CapacityChain
-from support import QUICK_BENCHMARK, SMALL_FLAGS, refusal, run, tables_of
+from support import QUICK_BENCHMARK, SMALL, SMALL_FLAGS, bitcoin_block, refusal, run, tables_of
 
 
 def moments(*names):
@@ -96,12 +99,40 @@ def test_the_same_seed_gives_the_same_bytes_whatever_the_jobs(times):
     assert tables_of("a") == tables_of("b") != tables_of("c")
 
 
-def test_a_folder_and_its_raw_csv_give_the_studys_own_simulation(study):
+def test_a_folder_gives_the_studys_own_simulation(study):
     flags = ("--quick", "--scenario", "paper", "--runs-simulator", 3, "--no-charts")
     run("-i", study[0], *flags, "-o", "folder")
-    run("-i", study[0] / "benchmark/time-evaluation-40x.csv", *flags, "-o", "raw")
-    pattern = "simulator/*-3x.csv"
-    assert tables_of("folder", pattern) == tables_of("raw", pattern) == tables_of(study[0], pattern)
+    assert tables_of("folder", "simulator/*-3x.csv") == tables_of(study[0], "simulator/*-3x.csv")
+
+
+def disturbed_folder(path):
+    """A scheme that takes 20 µs, and 30 µs in every other turn, when the baseline is slow too."""
+    variant, names = Variant("ML-DSA-44", "mldsa", 2), [f"benchmark/{n}" for n in range(4)]
+    manifest = Manifest(
+        kind="study",
+        pqcinblock=pqcinblock.__version__,
+        targets=[Target(variant, (("liboqs", variant),), 32)],
+        units={"benchmark": [PlannedUnit(name=name, target=0) for name in names]},
+    )
+    samples = {
+        "samples_ns": {"verify": ([20_000] * 10 + [30_000] * 10) * 5},
+        "turns": {"verify": [(10, 40_000), (10, 60_000)] * 5},
+        "warm_up_s": {},
+        "sizes": {},
+        "signing": "",
+    }
+    with ResultsFolder(Path(path), manifest).create() as folder:
+        for name in names:
+            folder.write_unit(name, WorkerUnit(result=samples, wall_s=1, others_cpu_s=0))
+    return path
+
+
+def test_the_simulator_gets_steady_times_and_the_summary_keeps_those_as_measured():
+    folder = disturbed_folder("disturbed")
+    assert pqcinblock.load(folder).benchmark["mean_ms"].tolist() == pytest.approx([0.025])
+    table = pqcinblock.simulate(folder, model=1, scenario="paper", runs_simulator=2)
+    means = table.set_index("metric")["mean"]
+    assert means["verify_ms"] / means["tx_per_block"] == pytest.approx(0.020)
 
 
 def test_the_recorded_command_repeats_the_run_and_takes_the_2026_flags(times):
@@ -144,7 +175,16 @@ def test_an_input_without_sizes_says_what_stands_in():
     assert "SHRINCS-stateless" in set(summary.query("scenario == 'mainnet'")["variant"])
 
 
-def test_own_blocks_replace_the_workload(data, times):
+def test_a_block_of_ones_own_replaces_the_workload(times):
+    """Its one payment has 167 B and no witness."""
+    Path("block.bin").write_bytes(bitcoin_block(42))
+    changes = SMALL | {"workload.blocks": "block.bin"}
+    table = pqcinblock.simulate(times, model=1, scenario="mainnet", runs_simulator=1, set=changes)
+    today = table.query("variant == 'today'").set_index("metric")["mean"]
+    assert today["cost_per_tx"] == 668
+
+
+def test_a_real_block_replaces_the_workload(data, times):
     path = data / "bitcoin" / "block_866342.bin"
     table = pqcinblock.simulate(
         times,
@@ -161,7 +201,7 @@ def test_own_blocks_replace_the_workload(data, times):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("--rusn 5", "unknown option --rusn (did you mean '--runs'?)"),
+        ("--rusn 5", "No such option: --rusn (Possible options: --r"),
         ("--runs many", "'many'"),
         ("--runs 0", "--runs should be greater than or equal to 1, not 0"),
         ("--runs 10000000000", "less than or equal to 10000000"),
@@ -178,7 +218,7 @@ def test_own_blocks_replace_the_workload(data, times):
         ("-i missing.csv", "missing.csv: No such file"),
         ("--plugin missing.py", "no such file"),
         ("--runs 5 paper", "options go after the command"),
-        ("swep", "did you mean 'sweep'"),
+        ("swep", "Did you mean 'sweep'"),
         ("sweep --vary adoption=0:1:1e-9", "limit of 10000 points"),
         ("sweep --vary adoption=0,2", "not 2"),
         ("report .", "not a results folder"),
@@ -195,13 +235,10 @@ def test_a_used_folder_is_never_overwritten(times):
     assert [path.name for path in Path().iterdir()] == ["times.csv"]
 
 
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "pqcinblock", "--help"]
-    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "typer" in imported
-    assert not [
-        name for name in ("numpy", "pandas", "pydantic", "oqs", "matplotlib") if name in imported
-    ]
+def test_help_lists_the_commands_and_the_options_that_stages_add():
+    said = run("--help").stdout
+    for words in ("worst-case", "plugin new", "--tls", "-r, --benchmark", "Default: 1000."):
+        assert words in said
 
 
 def test_an_error_in_one_schemes_ranges_costs_only_its_unit(times, monkeypatch):

@@ -1,1 +1,0 @@
-"""The commands that work from saved results."""

@@ -1,0 +1,86 @@
+"""A command that puts a question to the chains' models, through the pipeline's stages."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from pydantic import create_model
+
+from pqcinblock.commands.common.command import Outcome, commands
+from pqcinblock.commands.common.folder_command import UNNAMED_COMMAND, FolderCommand
+from pqcinblock.commands.common.saved import results_of
+from pqcinblock.config.options import Options
+from pqcinblock.core.errors import InputError
+from pqcinblock.core.records import Reporter
+from pqcinblock.core.results import Results
+from pqcinblock.pipeline import resuming
+from pqcinblock.pipeline.plan import prepare
+from pqcinblock.pipeline.question import Question
+from pqcinblock.pipeline.running import complete
+from pqcinblock.pipeline.stage import Run, stage_types
+from pqcinblock.results.folder import ResultsFolder, refuse_if_used
+
+if TYPE_CHECKING:  # A type checker cannot follow a base class that is put together at run time.
+
+    class StageOptions(Options): ...
+else:
+    _groups = {stage.option_group: None for stage in stage_types() if stage.option_group != Options}
+    StageOptions = create_model("StageOptions", __base__=tuple(_groups))
+
+
+class QuestionCommand(FolderCommand, StageOptions, Question):
+    api_arguments: ClassVar[tuple[str, ...]] = ("times",)
+    """What its function in the API takes by position."""
+
+    def run(self, reporter: Reporter) -> Outcome:
+        if self.resume:
+            return self._resume(self.resume, reporter)
+        run = self._begin(reporter)
+        with resuming.resumable(run.folder):
+            return self._complete(run)
+
+    def unpublished(self, reporter: Reporter) -> Results:
+        """The results alone, with no tables, charts or report on disk."""
+        run = self._begin(reporter)
+        with run.folder:
+            complete(run)
+            return results_of(run)
+
+    def finish(self, folder: ResultsFolder, reporter: Reporter) -> Outcome:
+        resuming.require_same_blocks(folder, self)
+        return self._complete(Run(self, folder, reporter))
+
+    def _begin(self, reporter: Reporter) -> Run:
+        refuse_if_used(self.output_dir)
+        run = Run(self, ResultsFolder(self.output_dir, self.new_manifest()), reporter)
+        prepare(run)
+        run.folder.create()
+        return run
+
+    def _complete(self, run: Run) -> Outcome:
+        complete(run)
+        results = results_of(run)
+        outcome = self.published([results], run.folder, run.reporter)
+        if not (failures := results.failure_lines):
+            return outcome
+        errors = [f"failed: {failure}" for failure in failures]
+        errors.append(f"{len(failures)} failed; see {run.folder.path / 'failures.csv'}")
+        return replace(outcome, errors=errors, has_failed=True)
+
+    def _resume(self, path: Path, reporter: Reporter) -> Outcome:
+        """With no command's name, --resume finishes the folder of any command."""
+        folder = ResultsFolder.open(path)
+        kind = folder.manifest.kind
+        if self.output_dir and self.output_dir.resolve() != path.resolve():
+            raise InputError("--resume continues in its own folder; drop --output-dir")
+        resuming.require_same_version(folder)
+        command = commands().get(kind)
+        if self.name not in (UNNAMED_COMMAND, kind) or not (
+            command and issubclass(command, FolderCommand)
+        ):
+            raise InputError(f"{path} holds the output of `{kind}`, not of {self.name}")
+        repeated = {k: v for k, v in self.stored().items() if k in self.model_fields_set}
+        resuming.require_same_inputs(folder, repeated)
+        folder.lock()
+        with resuming.resumable(folder):
+            return command.stored_in(folder.manifest, self).finish(folder, reporter)

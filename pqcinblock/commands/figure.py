@@ -1,0 +1,176 @@
+"""`pqcinblock figure`: one figure, as its author wants it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import pandas as pd
+from pydantic import BeforeValidator
+
+from pqcinblock.commands.common.command import Command, Outcome
+from pqcinblock.commands.common.narrowing import narrowed, variants_named
+from pqcinblock.commands.common.saved import load_folder, studies_in
+from pqcinblock.config.options import Several, argument, option
+from pqcinblock.config.settings import Drawing
+from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.records import Reporter
+from pqcinblock.core.results import Results
+from pqcinblock.datasets.standing import flagged
+from pqcinblock.plugin import TODAY
+from pqcinblock.results.files import as_csv
+from pqcinblock.visualizer.charts.chart import Chart, bar_chart, metric_panels
+from pqcinblock.visualizer.marks import footnotes
+from pqcinblock.visualizer.plots import rendering
+from pqcinblock.visualizer.report.contents import charts_of
+from pqcinblock.visualizer.scenario_result import scenario_results
+from pqcinblock.visualizer.schemes import schemes_of
+
+TEXT_COLUMNS = ("label", "panel", "series", "row")
+
+
+def _as_renamings(given: Any) -> Any:
+    """OLD=NEW on the command line, and a dict in Python."""
+    texts = [given] if isinstance(given, str) else given
+    if not isinstance(texts, list | tuple):
+        return given
+    if not all("=" in str(text) for text in texts):
+        raise ValueError("should be written as OLD=NEW")
+    return dict(text.split("=", 1) for text in texts)
+
+
+class ChartOptions(Drawing):
+    """Those that `plot` takes too."""
+
+    metric: Several[str] = option((), "NAME...", "Draw these metrics of a study, not a chart.")
+    scenario: str | None = option(
+        None, "NAME", "For --metric: a scenario, a chain, or both, as in bitcoin-mainnet."
+    )
+    sign: Several[str] = option((), "NAME...", "The schemes, in this order.", "-s")
+    label: Annotated[dict[str, str], BeforeValidator(_as_renamings)] = option(
+        {}, "OLD=NEW", "Rename a scheme or an axis; repeatable."
+    )
+    title: str | None = option(None, "TEXT", "In place of its own; '' is none.")
+    width: float | None = option(None, "INCHES", "In place of --figure-size's.", ge=2, le=40)
+    height: float | None = option(None, "INCHES", "By default, what it needs.", ge=1, le=40)
+    scale: Literal["linear", "log"] | None = option(None, "linear|log", "Of the values' axis.")
+
+
+class DrawFigure(Command, ChartOptions):
+    """Draw one figure from saved results. Without CHART or --metric, list the charts."""
+
+    name = "figure"
+
+    folder: Path = argument(..., "DIR", "A results folder.")
+    chart: str | None = argument(None, "[CHART]", "A chart's name.")
+    output: Path | None = option(
+        None, "FILE", "A .pdf, .svg or .png; or .csv for its numbers.", "-o"
+    )
+
+    def run(self, reporter: Reporter) -> Outcome:
+        results = load_folder(self.folder)
+        if not (self.chart or self.metric):
+            charts = charts_by_name(studies_in(results))
+            return Outcome(lines=[f"{name}: {chart.title}" for name, chart in charts.items()])
+        chart = chosen_chart(results, self.chart, self)
+        if self.output is None:
+            raise InputError("figure needs -o FILE, such as -o figure.pdf")
+        return Outcome(lines=[f"Wrote {path}" for path in save_figure(chart, self.output, self)])
+
+
+def charts_by_name(studies: list[Results]) -> dict[str, Chart]:
+    return {each.name.rpartition("/")[2]: each for each in charts_of(studies)}
+
+
+def _of_metrics(study: Results, options: ChartOptions) -> Chart:
+    parts = [part for part in scenario_results(study) if not part.keys]
+    if wanted := (options.scenario or "").casefold():
+        stems = ", ".join(part.stem for part in parts)
+        parts = [p for p in parts if wanted in (p.chain, p.scenario.name.casefold(), p.stem)]
+        if not parts:
+            raise InputError(f"--scenario {options.scenario}: these results have {stems or 'none'}")
+    if wanted != "paper":
+        parts = [part for part in parts if part.has_capacity] or parts
+    known = {metric for part in parts for metric in part.rows["metric"]}
+    if name := next((name for name in options.metric if name not in known), None):
+        raise InputError(
+            f"--metric {name}: this study has no such metric{did_you_mean(name, known)}"
+        )
+    panels = [metric_panels(part.rows, part.declaration, options.metric) for part in parts]
+    data = pd.concat(
+        own.assign(panel=f"{part.place}: " * (len(parts) > 1) + own["panel"])
+        for part, own in zip(parts, panels, strict=True)
+    )
+    chart = bar_chart("metrics", "; ".join(part.title for part in parts), data)
+    return replace(chart, footnotes=footnotes(study, "".join(set(chart.data["mark"]))))
+
+
+def _in_order(chart: Chart, study: Results, variants: list[str]) -> pd.DataFrame:
+    labels = schemes_of(study)["label"]
+    ordered = variants if TODAY in variants else [TODAY, *variants]
+    places = {labels.get(v, flagged(v)): place for place, v in enumerate(ordered)}
+    return chart.data.sort_values(
+        "label",
+        key=lambda own: own.map(lambda label: places.get(chart.scheme_label(label))),
+        kind="stable",
+    )
+
+
+def _renamed(chart: Chart, options: ChartOptions) -> pd.DataFrame:
+    data = chart.data
+    columns = [name for name in TEXT_COLUMNS if name in data]
+    texts = {text for column in columns for text in data[column]}
+    for old, new in options.label.items():
+        if not (found := {text for text in texts if old in (text, chart.scheme_label(text))}):
+            raise InputError(f"--label {old}: the chart has no such text{did_you_mean(old, texts)}")
+        if new in texts - found:
+            raise InputError(f"--label {old}: the chart already has {new!r}")
+        data = data.replace({column: dict.fromkeys(found, new) for column in columns})
+        texts = texts - found | {new}
+    return data
+
+
+def chosen_chart(results: Results, name: str | None, options: ChartOptions) -> Chart:
+    """With no name and no metric, the first."""
+    studies = studies_in(results)
+    if variants := variants_named(studies, options.sign):
+        studies = [narrowed(study, variants) for study in studies]
+        if results.manifest.kind == "paper":  # Its charts then show all that is left.
+            manifest = results.manifest.model_copy(update={"settings": {"sign": variants}})
+            studies = [replace(studies[0], manifest=manifest)]
+    if options.metric and (name or len(studies) > 1):
+        raise InputError("--metric takes one study, and no chart's name")
+    if options.metric:
+        chart = _of_metrics(studies[0], options)
+    else:
+        charts = charts_by_name(studies)
+        if (name := name or next(iter(charts), "")) not in charts:
+            hint = did_you_mean(name, charts)
+            raise InputError(f"no chart {name!r}{hint}; this study has {', '.join(charts)}")
+        chart = charts[name]
+    if options.scale and chart.plot not in ("bars", "curves"):
+        raise InputError(f"--scale is for bars and curves, and {name} is neither")
+    if variants and "label" in chart.data:
+        chart = replace(chart, data=_in_order(chart, studies[0], variants))
+    return replace(
+        chart,
+        title=chart.title if options.title is None else options.title,
+        data=_renamed(chart, options),
+        options={**chart.options, **({"scale": options.scale} if options.scale else {})},
+    )
+
+
+def save_figure(chart: Chart, path: Path, options: ChartOptions) -> Iterator[Path]:
+    """Without a height, a chart that is taller than a page is saved in parts."""
+    suffix, size = path.suffix.casefold().removeprefix("."), options.figure_size
+    if suffix not in (*rendering.FORMATS, "csv") or not path.parent.is_dir():
+        raise InputError(f"-o {path}: give a .pdf, .svg, .png or .csv in a folder that exists")
+    if suffix == "csv":
+        path.write_text(as_csv(chart.data), encoding="utf-8")
+        yield path
+        return
+    for part in [chart] if options.height else rendering.pages(chart, size, options.width):
+        own = path.with_stem(path.stem + part.name.removeprefix(chart.name))
+        figure = rendering.draw(part, size, options.width, options.height)
+        own.write_bytes(rendering.files_of(figure, [suffix])[suffix])
+        yield own

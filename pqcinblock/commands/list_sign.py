@@ -1,0 +1,71 @@
+"""`pqcinblock --list-sign`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import pandas as pd
+
+from pqcinblock.algorithms import BUILT_IN, RUNNER_PROVIDERS
+from pqcinblock.benchmarker.selection import Selection
+from pqcinblock.commands.common.command import Command, Outcome
+from pqcinblock.config.settings import Settings, Timeout
+from pqcinblock.core.records import Failure, Reporter
+from pqcinblock.datasets import catalogue
+from pqcinblock.datasets.naming import at_levels
+from pqcinblock.datasets.standing import flagged
+from pqcinblock.pipeline.targets import open_selection
+from pqcinblock.visualizer.tables.sheet import plain_sheet
+
+COLUMNS = [
+    *("variant", "family", "level", "status", "providers", "default"),
+    *("public_key_bytes", "secret_key_bytes", "signature_bytes"),
+]
+KINDS = {
+    "signature": ("Signatures", "signature_bytes"),
+    "kem": ("KEMs (--kem)", "ciphertext_bytes"),
+}
+"""Each one's title, and what it calls the size of its output."""
+
+
+class ListSign(Command, Timeout, Settings):
+    """List the variants."""
+
+    name = "--list-sign"
+
+    def run(self, reporter: Reporter) -> Outcome:
+        selection = open_selection(self, self.timeout, reporter)
+        table = _offered(selection, self.sign, self.levels)
+        for failure in selection.failures:
+            reporter.notice(
+                f"The {failure.stage} {failure.provider} does not load: {failure.reason}"
+            )
+        if table.empty:
+            return Outcome()
+        table["variant"] = table["name"].map(flagged)
+        sheets = []
+        for kind, (title, output) in KINDS.items():
+            rows = table[table["kind"] == kind][COLUMNS].rename(columns={"signature_bytes": output})
+            sheets.append(plain_sheet(kind, f"{title}; sizes are the declared maxima", rows))
+        return Outcome(sheets)
+
+
+def _offered(selection: Selection, sign: Sequence[str], levels: Sequence[int]) -> pd.DataFrame:
+    """Each variant with the providers that offer it. Runners count once they are built."""
+    names = selection.chosen_providers or [*BUILT_IN, *(p.name for p in selection.plugins)]
+    wanted = None
+    if sign:
+        wanted = {p.name for parts in selection.variants(sign, (), False, False) for p in parts}
+    rows: dict[str, dict[str, object]] = {}
+    for provider in map(selection.provider, names):
+        if provider.problem and not provider.is_plugin and provider.name not in RUNNER_PROVIDERS:
+            selection.failures.append(Failure("provider", provider.name, "", provider.problem))
+        for variant in at_levels(provider.variants, levels):
+            if wanted is None or variant.name in wanted:
+                entry = catalogue.find(variant.name)
+                row = rows.setdefault(variant.name, asdict(variant) | {"providers": ""})
+                row["providers"] = f"{row['providers']} {provider.name}".strip()
+                row["default"] = provider.is_plugin or bool(entry and entry.in_default_set)
+    order = {entry.variant.name: index for index, entry in enumerate(catalogue.entries())}
+    return pd.DataFrame(
+        [rows[name] for name in sorted(rows, key=lambda n: order.get(n, len(order)))]
+    )

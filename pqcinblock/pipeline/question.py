@@ -1,0 +1,106 @@
+"""What a question declares, what it is given, and what it answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from pqcinblock.chains.scenario import Scenario
+from pqcinblock.config.settings import Execution, Settings
+from pqcinblock.core.counts import Block
+from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.records import Scheme
+from pqcinblock.simulator.chain import CapacityChain
+
+Rows = list[dict[str, Any]]
+AnyChain = CapacityChain[Any, Any]
+SIMULATION_OPTIONS = ("runs_simulator", "simulation_scenario", "scheduler")
+
+
+@dataclass(frozen=True)
+class Case:
+    """One scenario to simulate."""
+
+    scenario: Scenario
+    point: Mapping[str, Any] = field(default_factory=dict)
+    """Further columns for its rows, such as its place in a grid."""
+    only: str | None = None
+    """The one variant to simulate, if not all."""
+    has_details: bool = True
+    """If not, its ranges and its chain's own tables are left out."""
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    scenarios: Sequence[Scenario]
+    schemes: Sequence[Scheme]
+    """Today's, then each scheme whose sizes are known."""
+    chain_of: Callable[[Scenario], AnyChain]
+    blocks: Sequence[Block[Any]]
+    """Those in the question's `block_files`."""
+    map: Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
+    """Applies a function to each piece of work, on all cores."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    cases: Sequence[Case] = ()
+    tables: Mapping[str, Rows] = field(default_factory=dict)
+    """The figures that need no simulation."""
+
+
+class Question(Execution, Settings):
+    """Something to ask of the chains' models. This plainest one simulates each scenario."""
+
+    name: ClassVar[str]
+    tables: ClassVar[tuple[TableDeclaration, ...]] = ()
+    """The first is the one that its function in the API returns."""
+    summary_table: ClassVar[str] = "simulator/summary"
+    """Where the means of its cases go."""
+    simulates: ClassVar[bool] = True
+    needs_capacity: ClassVar[bool] = True
+    """If so, it refuses the paper's model."""
+    is_whole_study: ClassVar[bool] = False
+    """If so, it measures the whole default set, and writes the original's files."""
+
+    @property
+    def usual_scenarios(self) -> Sequence[str]:
+        return ("mainnet",)
+
+    @property
+    def block_files(self) -> tuple[Path, ...]:
+        return ()
+
+    @property
+    def has_small_set(self) -> bool:
+        """Whether, without --sign, it takes only the variants of --quick."""
+        return self.quick or not self.is_whole_study
+
+    def why_unused(self, option: str) -> str:
+        """Empty, unless the option changes nothing in this question."""
+        is_only_for_simulating = option in SIMULATION_OPTIONS or (
+            option == "seed" and self.input_file
+        )
+        if is_only_for_simulating and not self.simulates:
+            return f"{self.name} simulates nothing"
+        return ""
+
+    def models(self, blocks: Sequence[Block[Any]]) -> Sequence[str]:
+        return self.model
+
+    def narrow(self, scenarios: Sequence[Scenario]) -> Sequence[Scenario]:
+        """The scenarios that it applies to. Refuses bad options before any long work."""
+        return scenarios
+
+    def known_cases(self, scenarios: Sequence[Scenario]) -> Sequence[Case]:
+        """Its cases, as far as they are known before any scheme is measured."""
+        return [Case(scenario) for scenario in scenarios]
+
+    def answer(self, inquiry: Inquiry) -> Answer:
+        return Answer(self.known_cases(inquiry.scenarios))
+
+    def joined_tables(self, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+        """Those that join its own rows to the simulation's. They are rebuilt at every load."""
+        return {}

@@ -1,0 +1,121 @@
+"""--threads and --batch-size: how many verifications a pool of native threads does in a second."""
+
+import itertools
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from pqcinblock.benchmarker.lanes import Job
+from pqcinblock.benchmarker.machine import usable_cores
+from pqcinblock.config.options import Options, Several, option
+from pqcinblock.core import limits, stats
+from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.manifest import PlannedUnit
+from pqcinblock.core.names import listed
+from pqcinblock.core.records import SignatureProfile, Target
+from pqcinblock.pipeline.stage import Tables
+from pqcinblock.pipeline.stages.probe import Probe
+from pqcinblock.results.benchmark_tables import target_columns
+from pqcinblock.results.profiles import Profiles
+
+TABLE = TableDeclaration(
+    "benchmark/scaling", "Verification against threads and batch size", is_main=True
+)
+MOST_ROUNDS = 5
+USUAL_BATCH_SIZE = 1024
+Points = list[tuple[int, int, float]]
+"""Threads, batch size, and verifications a second."""
+Rates = dict[tuple[int, int], list[float]]
+"""Verifications a second in each round, by threads and batch size."""
+
+
+class ScalingOptions(Options):
+    threads: Several[Annotated[int, Field(ge=1, le=limits.MAX_THREADS)]] = option(
+        (), "N...", "Also measure throughput on these numbers of threads."
+    )
+    batch_size: Several[Annotated[int, Field(ge=1, le=limits.MAX_BATCH_SIZE)]] = option(
+        (), "N...", "Also measure throughput with batches of these sizes."
+    )
+
+
+def scaling_rows(target: Target, rates: Rates) -> Iterator[dict[str, Any]]:
+    for (threads, batch_size), by_round in rates.items():
+        mean, low, high = stats.mean_interval(np.array(by_round))
+        yield target_columns(target) | {
+            "threads": threads,
+            "batch_size": batch_size,
+            "verifications_per_s": mean,
+            "ci_low": low,
+            "ci_high": high,
+            "efficiency": mean / (threads * np.mean(rates[1, batch_size])),
+        }
+
+
+def speedups(rates: Rates) -> dict[int, float]:
+    """Of each number of threads over one, with the largest batches."""
+    largest = max(batch_size for _, batch_size in rates)
+    return {
+        threads: statistics.median(by_round) / statistics.median(rates[1, largest])
+        for (threads, batch_size), by_round in rates.items()
+        if batch_size == largest
+    }
+
+
+class Scaling(Probe[Points]):
+    name = "scaling"
+    option_group, result_type, declared_tables = ScalingOptions, Points, (TABLE,)
+    options: ScalingOptions
+
+    def prepare(self) -> None:
+        self.refuse_input_file("threads", "batch_size")
+
+    @property
+    def _signers(self) -> dict[int, Target]:
+        return {i: t for i, t in self.measured.items() if t.variant.kind == "signature"}
+
+    def wanted(self) -> Sequence[PlannedUnit]:
+        if not (self.options.threads or self.options.batch_size):
+            return ()
+        return self.rounds_of(list(self._signers), min(self.rounds, MOST_ROUNDS))
+
+    def job(self, unit: PlannedUnit) -> Job:
+        threads = sorted({1, *(self.options.threads or [usable_cores()])})
+        sizes = sorted(self.options.batch_size or [USUAL_BATCH_SIZE])
+        points = [(count, size) for size in sizes for count in threads]
+        return Job(unit, self.request(unit, points=points))
+
+    @cached_property
+    def _rates(self) -> dict[Target, Rates]:
+        rates: dict[Target, Rates] = defaultdict(lambda: defaultdict(list))
+        for target, rounds in self.by_target().items():
+            for threads, batch_size, per_s in itertools.chain(*rounds):
+                rates[target][threads, batch_size].append(per_s)
+        return dict(rates)
+
+    def profiles(self, earlier: Profiles) -> Profiles:
+        def with_speedups(profile: SignatureProfile) -> SignatureProfile:
+            if profile.target not in self._rates:
+                return profile
+            return replace(profile, speedup_by_threads=speedups(self._rates[profile.target]))
+
+        return earlier.each(with_speedups)
+
+    def tables(self) -> Tables:
+        rows = [row for item in self._rates.items() for row in scaling_rows(*item)]
+        return {TABLE.name: pd.DataFrame(rows)}
+
+    def notes(self, tables: Tables) -> Iterator[str]:
+        lacking = [
+            f"{target.variant.name} ({target.provider})"
+            for target in self._signers.values()
+            if not target.baseline_only and target not in self._rates
+        ]
+        if self.planned and lacking:
+            yield f"No scaling for {listed(lacking)}: only schemes in our native loops have it."

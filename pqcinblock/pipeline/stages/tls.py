@@ -1,0 +1,141 @@
+"""--tls: TLS 1.3 handshakes as measured, what follows on a network, and what is lacking."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from pqcinblock.benchmarker.lanes import Job
+from pqcinblock.config.options import Options, Several, option
+from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.manifest import PlannedUnit, Record
+from pqcinblock.core.records import Measurement, Target
+from pqcinblock.core.steady_times import best_timing
+from pqcinblock.pipeline.stage import Tables
+from pqcinblock.pipeline.stages.benchmark import FEWEST_ROUNDS
+from pqcinblock.pipeline.stages.probe import Probe
+from pqcinblock.plugin import Variant
+from pqcinblock.results.benchmark_tables import packets_of
+from pqcinblock.results.measurements import at_one_speed, turns_of
+
+FLIGHTS = ("client_hello_bytes", "server_bytes", "client_finished_bytes")
+INITIAL_WINDOW_PACKETS = 10  # RFC 6928
+HANDSHAKE_ROUND_TRIPS = 2  # TCP's, then TLS 1.3's.
+OPERATION = "verify"
+"""A handshake's times pass for a signature's, so that they are steadied in the same way."""
+
+
+class TlsOptions(Options):
+    tls: bool = option(False, None, "Also measure TLS 1.3 handshakes.")
+    rtt: Several[Annotated[float, Field(ge=0)]] = option(
+        (10.0, 50.0, 200.0), "MS...", "Round trips at which to derive --tls's times."
+    )
+
+
+class Handshakes(Record):
+    group: str
+    signature: str
+    samples_ns: list[int]
+    turns: list[tuple[int, int]]
+    flights_bytes: tuple[float, float, float]
+
+
+class TlsRound(Record):
+    library: str
+    unavailable: dict[str, str]
+    pairs: list[Handshakes]
+
+
+def round_trips(flights_packets: Sequence[int]) -> int:
+    """Until the client may send. TCP doubles its window with each further round trip."""
+    windows = (math.ceil(math.log2(n / INITIAL_WINDOW_PACKETS + 1)) for n in flights_packets[:2])
+    return HANDSHAKE_ROUND_TRIPS + sum(count - 1 for count in windows)
+
+
+def _measurement(rounds: Sequence[Handshakes]) -> Measurement:
+    times_ms = tuple(np.array(each.samples_ns) / 1e6 for each in rounds)
+    turns = {OPERATION: tuple(turns_of(each.turns) for each in rounds)} if rounds[0].turns else {}
+    return Measurement(Target(Variant("TLS", "", 1), (), 0), {OPERATION: times_ms}, {}, "", turns)
+
+
+def _rows(rounds: Sequence[TlsRound], mtu_bytes: int) -> Iterator[dict[str, Any]]:
+    by_pair = list(zip(*(each.pairs for each in rounds), strict=True))
+    for pair, measurement in zip(by_pair, at_one_speed([*map(_measurement, by_pair)]), strict=True):
+        timing = best_timing(measurement, OPERATION)
+        low_ms, high_ms = timing.interval_ms or (math.nan, math.nan)
+        flights = np.mean([each.flights_bytes for each in pair], axis=0).round().astype(int)
+        packets = [packets_of(size, mtu_bytes) for size in flights]
+        yield {
+            "group": pair[0].group,
+            "signature": pair[0].signature,
+            "handshake_ms": timing.mean_ms,
+            "ci_low_ms": low_ms,
+            "ci_high_ms": high_ms,
+            "n": measurement.samples_ms(OPERATION).size,
+            "client_bytes": flights[0] + flights[2],
+            **dict(zip(FLIGHTS, flights, strict=True)),
+            "mtu_bytes": mtu_bytes,
+            "packets": sum(packets),
+            "round_trips": round_trips(packets),
+            "library": rounds[0].library,
+        }
+
+
+class Tls(Probe[TlsRound]):
+    name = "tls"
+    option_group, result_type = TlsOptions, TlsRound
+    options: TlsOptions
+    declared_tables = (
+        TableDeclaration("benchmark/tls"),
+        TableDeclaration("benchmark/tls-latency"),
+        TableDeclaration("benchmark/tls-unavailable", "TLS: what no library here offers"),
+    )
+
+    def why_unused(self, option: str) -> str:
+        if option == "mtu" and not (self.question.kem or self.options.tls):
+            return "it is for --kem and --tls"
+        if option == "rtt" and not self.options.tls:
+            return "it is for --tls"
+        return ""
+
+    def prepare(self) -> None:
+        self.refuse_input_file("tls")
+
+    def wanted(self) -> Sequence[PlannedUnit]:
+        rounds = min(self.rounds, FEWEST_ROUNDS) if self.question.precision else self.rounds
+        return self.rounds_of([None], rounds) if self.options.tls else ()
+
+    def job(self, unit: PlannedUnit) -> Job:
+        plan = self.round_plan(unit.round, message_bytes=0)
+        return Job(unit, self.request(unit, plan=asdict(plan)))
+
+    @cached_property
+    def _rounds(self) -> list[TlsRound]:
+        return self.results(self.planned).get(None, [])
+
+    def tables(self) -> Tables:
+        if not self._rounds:
+            return {}
+        rows = list(_rows(self._rounds, self.question.mtu))
+        latencies = [
+            {name: row[name] for name in ("group", "signature", "round_trips")}
+            | {"rtt_ms": rtt_ms, "total_ms": row["handshake_ms"] + row["round_trips"] * rtt_ms}
+            | {"basis": "derived"}
+            for row in rows
+            for rtt_ms in self.options.rtt
+        ]
+        lacking = self._rounds[0].unavailable.items()
+        return {
+            "benchmark/tls": pd.DataFrame(rows),
+            "benchmark/tls-latency": pd.DataFrame(latencies),
+            "benchmark/tls-unavailable": pd.DataFrame(lacking, columns=["name", "reason"]),
+        }
+
+    def notes(self, tables: Tables) -> Iterator[str]:
+        if self._rounds and (lacking := self._rounds[0].unavailable):
+            yield f"No library here offers a TLS handshake with {', '.join(lacking)}."
