@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cryptography import x509
-from cryptography.hazmat.bindings.openssl.binding import Binding
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, mldsa, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
@@ -19,78 +18,43 @@ from pqcinblock.plugin import SchemeError
 
 HOST = "node.example"
 MOST_FLIGHT_BYTES = 1 << 17
-GROUPS = {
-    "X25519": "x25519",
-    "ML-KEM-512": "MLKEM512",
-    "ML-KEM-768": "MLKEM768",
-    "ML-KEM-1024": "MLKEM1024",
-    "X25519+ML-KEM-768": "X25519MLKEM768",
-    "BIKE-L1": "bikel1",
-    "sntrup761": "sntrup761",
-}
-"""Our name -> the name that OpenSSL, or oqs-provider, has for it."""
 
 
 class Signature(NamedTuple):
-    tls_name: str
-    new_key: Callable[[], Any] | None = None
+    new_key: Callable[[], Any]
     digest: hashes.HashAlgorithm | None = None
 
 
 SIGNATURES = {
-    "P-256": Signature(
-        "ecdsa_secp256r1_sha256", lambda: ec.generate_private_key(ec.SECP256R1()), hashes.SHA256()
-    ),
-    "RSA-2048": Signature(
-        "rsa_pss_rsae_sha256", lambda: rsa.generate_private_key(65537, 2048), hashes.SHA256()
-    ),
-    "ML-DSA-44": Signature("mldsa44", mldsa.MLDSA44PrivateKey.generate),
-    "ML-DSA-65": Signature("mldsa65", mldsa.MLDSA65PrivateKey.generate),
-    "ML-DSA-87": Signature("mldsa87", mldsa.MLDSA87PrivateKey.generate),
-    "Falcon-512": Signature("falcon512"),
-    "SLH-DSA-SHA2-128s": Signature("slhdsa_sha2_128s"),
-    "MAYO-2": Signature("mayo2"),
+    "P-256": Signature(lambda: ec.generate_private_key(ec.SECP256R1()), hashes.SHA256()),
+    "RSA-2048": Signature(lambda: rsa.generate_private_key(65537, 2048), hashes.SHA256()),
+    "ML-DSA-44": Signature(mldsa.MLDSA44PrivateKey.generate),
+    "ML-DSA-65": Signature(mldsa.MLDSA65PrivateKey.generate),
+    "ML-DSA-87": Signature(mldsa.MLDSA87PrivateKey.generate),
 }
+"""`tls.cnf` offers these, and sets the process's one group."""
+UNAVAILABLE = dict.fromkeys(
+    ("Falcon-512", "SLH-DSA-SHA2-128s", "MAYO-2"),
+    "the cryptography package makes no such certificate",
+)
 
 
 class Handshake(NamedTuple):
     elapsed_ns: int
     flights_bytes: tuple[int, ...]
     """The client's hello, the server's answer, and the client's Finished."""
+    group: str
 
 
 def version() -> str:
     return " ".join(SSL.OpenSSL_version(SSL.OPENSSL_VERSION).decode().split()[:2])
 
 
-def _offer(context: SSL.Context, kind: str, name: str) -> bool:
-    """pyOpenSSL has no method for either list, and the usual signatures leave ML-DSA out."""
-    library: Any = Binding().lib
-    is_known = getattr(library, f"SSL_CTX_set1_{kind}_list")(context._context, name.encode()) == 1
-    library.ERR_clear_error()
-    return bool(is_known)
-
-
-def unavailable() -> dict[str, str]:
-    """The groups and signatures that cannot be measured, each with the reason."""
-    context, lacks = SSL.Context(SSL.TLS_METHOD), f"{version()} has no such TLS"
-    reasons = {
-        n: f"{lacks} group" for n, own in GROUPS.items() if not _offer(context, "curves", own)
-    }
-    for name, signature in SIGNATURES.items():
-        if not _offer(context, "sigalgs", signature.tls_name):
-            reasons[name] = f"{lacks} signature"
-        elif not signature.new_key:
-            reasons[name] = "the cryptography package makes no such certificate"
-    return reasons
-
-
 class Credentials:
     """A server's key and certificate, signed by a root of the same scheme that is never sent."""
 
     def __init__(self, name: str) -> None:
-        self.signature = signature = SIGNATURES[name]
-        assert signature.new_key is not None
+        signature = SIGNATURES[name]
         root_key, key, now = signature.new_key(), signature.new_key(), datetime.now(UTC)
         issuer, day = x509.Name.from_rfc4514_string("CN=root"), timedelta(days=1)
 
@@ -109,15 +73,12 @@ class Credentials:
 
 
 class Endpoints:
-    def __init__(self, group: str, credentials: Credentials) -> None:
-        self._group = GROUPS[group]
+    def __init__(self, credentials: Credentials) -> None:
         self._client, self._server = SSL.Context(SSL.TLS_METHOD), SSL.Context(SSL.TLS_METHOD)
         for context in (self._client, self._server):
             context.set_min_proto_version(SSL.TLS1_3_VERSION)
             context.set_session_cache_mode(SSL.SESS_CACHE_OFF)
             context.set_options(SSL.OP_NO_TICKET)
-            _offer(context, "curves", self._group)
-            _offer(context, "sigalgs", credentials.signature.tls_name)
         with tempfile.TemporaryDirectory() as scratch:  # pyOpenSSL reads ML-DSA only from files.
             root, server = Path(scratch, "root.pem"), Path(scratch, "server.pem")
             root.write_bytes(credentials.root_pem)
@@ -143,8 +104,6 @@ class Endpoints:
         start_ns = time.perf_counter_ns()
         server.do_handshake()
         elapsed_ns += time.perf_counter_ns() - start_ns
-        if (agreed := str(client.get_group_name())).casefold() != self._group.casefold():
-            raise SchemeError(f"the endpoints agreed on {agreed}, not {self._group}")
         if len({end.export_keying_material(b"check", 32) for end in (client, server)}) > 1:
             raise SchemeError("the endpoints ended with different keys")
-        return Handshake(elapsed_ns, tuple(flights))
+        return Handshake(elapsed_ns, tuple(flights), str(client.get_group_name()))

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 import pqcinblock
-from pqcinblock.commands.compare import compare
+from pqcinblock.commands.compare import comparison
 
 VARIANTS = [
     *("ML-DSA-44", "ML-DSA-65", "Dilithium2", "MAYO-2", "MAYO-3", "P-256", "secp256k1-ECDSA"),
@@ -39,7 +39,8 @@ def measured(**options) -> pqcinblock.Results:
 
 
 def compared(*runs: pqcinblock.Results) -> pd.DataFrame:
-    return compare([replace(run, name=name) for run, name in zip(runs, "ab", strict=True)])[0]
+    tables, _ = comparison([replace(run, name=name) for run, name in zip(runs, "ab", strict=True)])
+    return tables["compare"]
 
 
 if __name__ == "__main__":

@@ -8,6 +8,9 @@ from typing import Any, ClassVar, Generic, Self
 import numpy as np
 
 from pqcinblock.chains.conditions import Conditions, ScenarioType, Tx
+from pqcinblock.chains.costs import Capacity
+from pqcinblock.chains.figures import Figures, Row
+from pqcinblock.chains.ranges import Range, ranges_of
 from pqcinblock.chains.scenario import Scenario
 from pqcinblock.chains.schemes import OWN_FIGURES
 from pqcinblock.core.counts import Block
@@ -16,14 +19,9 @@ from pqcinblock.core.keys import Values
 from pqcinblock.core.names import name_of
 from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.core.workload import Workload
-from pqcinblock.simulator.costs import Capacity
-from pqcinblock.simulator.ranges import Range, ranges_of
 
-Figures = dict[str, float]
-"""Metric -> its value in one replication."""
 Samples = dict[str, dict[str, list[float]]]
 """Variant -> metric -> one value for each replication."""
-Row = dict[str, Any]
 
 
 class Chain(ABC, Generic[ScenarioType, Tx]):
@@ -122,7 +120,8 @@ class CapacityChain(Chain[ScenarioType, Tx]):
     def metric_ranges(self, scheme: Scheme) -> dict[str, Range]:
         ranges = self.ranges(scheme, type(self).with_ratios)
         for metric in self.declaration(self.scenario.all_values()).metrics:
-            if (ends := self.scenario.ends_of(metric.spans_key)) and metric.name in ranges:
+            ends = self.scenario.ends_of(metric.spans_key)
+            if ends and metric.name in ranges:
                 chains = (
                     self.under(self.scenario.changed({metric.spans_key: end})) for end in ends
                 )
@@ -156,7 +155,6 @@ class CapacityChain(Chain[ScenarioType, Tx]):
         return [[scheme] for scheme in schemes if scheme is None or scheme.has_sizes]
 
     def simulate(self, schemes: Sequence[Scheme], replications: range) -> Samples:
-        _reuse_freed_memory()
         return {
             name_of(scheme): by_metric(list(map(self.replicator(scheme), replications)))
             for scheme in schemes
@@ -167,16 +165,3 @@ def by_metric(replications: Sequence[Figures]) -> dict[str, list[float]]:
     """A replication that made no block lacks some metrics; they are NaN."""
     names = dict.fromkeys(name for figures in replications for name in figures)
     return {name: [float(figures.get(name, np.nan)) for figures in replications] for name in names}
-
-
-def names_of_broken(limits: Mapping[str, object]) -> str:
-    """The cell of a `limits_broken` column, from limit -> whether it is broken."""
-    return "; ".join(name for name, is_broken in limits.items() if is_broken) or "none"
-
-
-def _reuse_freed_memory() -> None:
-    """Once glibc has freed an array this large, it keeps smaller ones instead of unmapping them.
-
-    Otherwise page faults on each block's temporary arrays take as long as the arithmetic.
-    """
-    np.empty(24 << 20, dtype=np.uint8)

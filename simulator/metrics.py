@@ -151,7 +151,6 @@ def relay(contents: str) -> Metric:
 
 
 ADOPTION = Control("adoption", "Adoption", (0.1, 0.5, 1.0))
-AGGREGATION = Control("aggregation.mode", "Aggregation", ("none", "block-proof"))
 VERIFICATION_CHART = MetricChart(
     "verification", "every signature of a block, on one core", ("verify_ms",)
 )

@@ -12,6 +12,7 @@ from unittest import mock
 
 import numpy as np
 
+from pqcinblock.chains.bitcoin.signing import signing_of
 from pqcinblock.chains.conditions import Conditions
 from pqcinblock.cli import exits
 from pqcinblock.config import overrides, scenarios
@@ -146,6 +147,12 @@ def chain_of(chain, changes=None, name="mainnet", small=True):
     baselines = registry.declaration_of(scenario).baselines
     today = {baseline: profile("Today's", 0.05, 33, 64) for baseline in baselines}
     return registry.type_of(scenario)(Conditions(scenario, Workloads().of(scenario), today, seed=1))
+
+
+def bitcoin_costs(tx, key_bytes, signature_bytes, changes=None):
+    """Of one transaction, under a scheme of these sizes."""
+    scheme = profile("S", 1, key_bytes, signature_bytes)
+    return signing_of(chain_of("bitcoin", changes).scenario, scheme).costs(tx)
 
 
 def simulate(chain, scheme=None, changes=None, replications=1, **options):

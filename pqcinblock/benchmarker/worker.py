@@ -94,6 +94,7 @@ def main() -> None:
     os.set_inheritable(answer_fd, False)
     with os.fdopen(answer_fd, "w") as answers:
         for request in map(json.loads, sys.stdin):
+            os.environ.update(request.get("environment", {}))
             (_serve_in_fork if request["is_forked"] else _serve)(request, answers)
             print(file=answers, flush=True)  # Only now, so that a fork has ended by then.
 

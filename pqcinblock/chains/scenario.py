@@ -1,8 +1,9 @@
 """The parts of a scenario that several models share. The values live in datasets/scenarios."""
 
 import json
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -24,16 +25,23 @@ Spread = Annotated[float, Field(ge=0, le=5)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
 BlockCount = Annotated[int, Field(ge=0, le=MAX_BLOCKS)]
 Shares = Annotated[tuple[Positive, ...], Field(min_length=1, max_length=1000)]
-Prerequisites = dict[str, tuple[tuple[Any, ...], tuple[str, ...]]]
-"""A key -> the values that it must have, and the keys that matter only then."""
 IDENTITY = ("name", "chain", "model", "title", "caveat", "source", "plausible")
 SECONDS_PER_DAY = 86_400
 SECONDS_PER_MONTH = 30 * SECONDS_PER_DAY
 SECONDS_PER_YEAR = 365 * SECONDS_PER_DAY
+BYTES_PER_MBIT = 125_000
+
+
+class Prerequisite(NamedTuple):
+    """The keys that match the pattern matter only while `key` has one of the values."""
+
+    pattern: str
+    key: str
+    values: Sequence[object]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Plausible(Section):
@@ -54,7 +62,7 @@ class Scenario(Section):
     source: str = ""
     """Where it was proposed, if it is a published proposal."""
     plausible: tuple[Plausible, ...] = ()
-    prerequisites: ClassVar[Prerequisites] = {}
+    prerequisites: ClassVar[Sequence[Prerequisite]] = ()
 
     @classmethod
     def from_values(cls, values: Values) -> Self:
@@ -98,11 +106,8 @@ class Scenario(Section):
 
     def why_idle(self, key: str) -> str:
         """Empty, unless another value leaves this key with nothing to do."""
-        for needed, (values, patterns) in self.prerequisites.items():
-            if (
-                any(fnmatchcase(key, each) for each in patterns)
-                and self.values()[needed] not in values
-            ):
+        for pattern, needed, values in self.prerequisites:
+            if fnmatchcase(key, pattern) and self.values()[needed] not in values:
                 return f"it needs {needed} = {' or '.join(map(json.dumps, values))}"
         return ""
 
@@ -184,15 +189,11 @@ class MixSettings(Section):
         return self
 
 
-class Aggregation(Section):
-    mode: Literal["none", "block-proof"]
+class AggregationSettings(Section):
+    mode: str
     proof_bytes: int = Field(ge=0, le=MAX_SIZE_BYTES)
     verify_ms: NonNegative
     prove_signatures_per_s: Positive
-
-    @property
-    def is_on(self) -> bool:
-        return self.mode != "none"
 
 
 class CapacityScenario(Scenario):
@@ -208,7 +209,7 @@ class CapacityScenario(Scenario):
 
 class MainnetScenario(CapacityScenario):
     blocks: int = Field(ge=1, le=MAX_BLOCKS)
-    aggregation: Aggregation
+    aggregation: AggregationSettings
     network: NetworkSettings
     node: NodeSettings
     workload: WorkloadSettings

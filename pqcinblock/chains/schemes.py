@@ -41,12 +41,29 @@ def _changed(profile: SignatureProfile, changes: SchemeChanges) -> SignatureProf
 
 def parts_of(conditions: Conditions[Any, Any], scheme: Scheme) -> list[Part]:
     """The scheme itself comes first. Today's has no parts."""
-    if scheme is None or scheme.status == "classical":
-        return [Part(scheme, 1.0)] if scheme else []
+    if scheme is None:
+        return []
+    if scheme.status == "classical":
+        return [Part(scheme, 1.0)]
     scenario = conditions.scenario
     others = [Part(conditions.others[n], share) for n, share in scenario.mix.by_scheme.items()]
     rest = max(0.0, 1 - sum(part.share for part in others))
     return [Part(_changed(scheme, scenario.scheme), rest), *(part for part in others if part.share)]
+
+
+def profiles_of(conditions: Conditions[Any, Any], scheme: Scheme) -> list[SignatureProfile]:
+    """Those of the mix that anybody uses."""
+    return [part.profile for part in parts_of(conditions, scheme) if part.share]
+
+
+def shares_of(
+    conditions: Conditions[Any, Any], scheme: Scheme, adoption: float
+) -> list[tuple[Scheme, float]]:
+    """Who signs, each with its share of the transactions. Today's signatures come last."""
+    if scheme is None or not adoption:
+        return [(None, 1.0)]
+    own = [(profile, adoption * share) for profile, share in parts_of(conditions, scheme)]
+    return [*own, (None, 1 - adoption)]
 
 
 def lead_of(conditions: Conditions[Any, Any], scheme: SignatureProfile) -> SignatureProfile:
@@ -55,7 +72,8 @@ def lead_of(conditions: Conditions[Any, Any], scheme: SignatureProfile) -> Signa
 
 def blend_of(conditions: Conditions[Any, Any], scheme: Scheme) -> Scheme:
     """One profile with the times of the whole mix."""
-    if len(parts := parts_of(conditions, scheme)) < 2:
+    parts = parts_of(conditions, scheme)
+    if len(parts) < 2:
         return parts[0].profile if parts else None
     shares = np.array([part.share for part in parts])
     means, deviations, signing = np.array(

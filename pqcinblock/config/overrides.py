@@ -3,15 +3,13 @@
 import tomllib
 from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from pqcinblock.chains.scenario import Scenario
 from pqcinblock.core.errors import BadValueError, InputError, did_you_mean
 from pqcinblock.datasets import WORKLOADS
 
-if TYPE_CHECKING:
-    from pqcinblock.chains.scenario import Scenario
-
-AnyScenario = TypeVar("AnyScenario", bound="Scenario")
+AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 BLOCKS_KEY, TABLE_KEY = "workload.blocks", "workload.table"
 
 
@@ -50,11 +48,11 @@ def key_among(keys: Container[str], key: str, chain: str, scenario_name: str) ->
     return key if key in keys else None
 
 
-def own_key(scenario: "Scenario", key: str) -> str | None:
+def own_key(scenario: Scenario, key: str) -> str | None:
     return key_among(scenario.values(), key, scenario.chain, scenario.name)
 
 
-def require_key(scenarios: Sequence["Scenario"], key: str, option: str) -> None:
+def require_key(scenarios: Sequence[Scenario], key: str, option: str) -> None:
     if not any(own_key(scenario, key) for scenario in scenarios):
         hint = did_you_mean(key, {name for scenario in scenarios for name in scenario.values()})
         raise InputError(

@@ -2,7 +2,7 @@
 
 import contextlib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -15,6 +15,7 @@ from pqcinblock.config.options import (
     option,
 )
 from pqcinblock.core import limits
+from pqcinblock.core.choices import one_of
 from pqcinblock.core.declarations import ORIGINAL_MODELS
 from pqcinblock.datasets import built_in_chains
 
@@ -68,7 +69,7 @@ def _times_path(path: Path) -> Path:
 
 
 TimesPath = Annotated[Path, AfterValidator(_times_path)]
-FigureSize = Literal["ieee-1", "ieee-2", "acm-1", "acm-2"]
+FigureSize = Annotated[str, one_of(limits.FIGURE_WIDTHS_IN)]
 
 
 class Choosing(Options):

@@ -9,6 +9,7 @@ from pqcinblock.core.counts import Block
 from pqcinblock.core.errors import InputError
 from pqcinblock.core.names import listed
 from pqcinblock.core.workload import Workload
+from pqcinblock.inputs.blocks.files import read_blocks
 from pqcinblock.simulator import registry
 
 
@@ -26,10 +27,6 @@ class Workloads:
 
     def blocks(self, paths: tuple[Path, ...]) -> list[Block[Any]]:
         if paths and paths not in self._blocks:
-            from pqcinblock.inputs.blocks.files import (
-                read_blocks,  # Slow to import, and seldom needed.
-            )
-
             self._blocks[paths], notices = read_blocks(paths)
             self._notices |= dict.fromkeys([*notices, *_assumptions(self._blocks[paths])])
         return self._blocks.get(paths, [])

@@ -35,6 +35,8 @@ def first_problem(error: ValidationError) -> tuple[str, str]:
         return field, "is missing"
     if isinstance(problem["input"], dict):  # A rule over several fields, which names them itself.
         return field, cause
+    if problem["type"].startswith(("greater_than", "less_than")):  # A number, perhaps still text.
+        return field, f"{cause}, not {problem['input']}"
     return field, f"{cause.partition(', unable')[0]}, not {shorten(problem['input'])}"
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pqcinblock.core.records import Floats, Integers
 
@@ -68,7 +69,7 @@ class Workload(Generic[Tx]):
     def blocks(self) -> int:
         return len(np.unique(self.block_of))
 
-    def where(self, is_kept: "np.typing.NDArray[np.bool_]") -> "Workload[Tx]":
+    def where(self, is_kept: NDArray[np.bool_]) -> "Workload[Tx]":
         return replace(self, kind_of=self.kind_of[is_kept], block_of=self.block_of[is_kept])
 
     @cached_property

@@ -4,11 +4,11 @@ A format is a module with the functions `recognises` and `read`. Where two recog
 content, the one with the stronger `EVIDENCE` reads it. A module that states none has `MARK`.
 """
 
-import importlib
-import pkgutil
 from enum import IntEnum
 from functools import cache
 from types import ModuleType
+
+from pqcinblock.core.discovery import modules_of
 
 
 class Evidence(IntEnum):
@@ -23,12 +23,11 @@ class Evidence(IntEnum):
     """The format is the usual one for content that no other claims."""
 
 
-@cache
-def _formats(package: ModuleType) -> list[ModuleType]:
-    found = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
-    modules = [importlib.import_module(each.name) for each in found]
-    return sorted(modules, key=lambda module: getattr(module, "EVIDENCE", Evidence.MARK))
-
-
 def format_of(content: object, package: ModuleType) -> ModuleType | None:
     return next((module for module in _formats(package) if module.recognises(content)), None)
+
+
+@cache
+def _formats(package: ModuleType) -> list[ModuleType]:
+    modules = modules_of(package.__name__)
+    return sorted(modules, key=lambda module: getattr(module, "EVIDENCE", Evidence.MARK))

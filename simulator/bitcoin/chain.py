@@ -3,19 +3,22 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from pqcinblock.chains.bitcoin import arithmetic, tables
+from pqcinblock.chains.bitcoin.scenario import BitcoinScenario
+from pqcinblock.chains.bitcoin.signing import fallback_of
+from pqcinblock.chains.bitcoin.traffic import traffic_of
+from pqcinblock.chains.costs import Capacity
+from pqcinblock.chains.figures import Figures, Row
 from pqcinblock.core.counts import BitcoinCounts, Block
 from pqcinblock.core.declarations import ChainDeclaration
 from pqcinblock.core.keys import Values
 from pqcinblock.core.records import Scheme
 from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
-from pqcinblock.simulator.bitcoin import arithmetic, costs, details, metrics, worst
+from pqcinblock.simulator.bitcoin import metrics
 from pqcinblock.simulator.bitcoin.model import BitcoinModel
-from pqcinblock.simulator.bitcoin.relay import RelayNetwork, relay_network
-from pqcinblock.simulator.bitcoin.scenario import BitcoinScenario
-from pqcinblock.simulator.chain import CapacityChain, Figures, Row
-from pqcinblock.simulator.costs import Capacity
-from pqcinblock.simulator.shared import proofs
+from pqcinblock.simulator.bitcoin.relay import RelayNetwork, relay_network, relay_of_worst
+from pqcinblock.simulator.chain import CapacityChain
 
 
 class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
@@ -32,31 +35,31 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
 
     @classmethod
     def transactions_of(cls, block: Block[BitcoinCounts]) -> Sequence[BitcoinCounts]:
-        return block.txs[0 if block.is_loose else 1 :]  # The coinbase is nobody's payment.
+        return tables.payments_of(block)
 
     def capacity(self, scheme: Scheme) -> Capacity:
-        capacity = costs.traffic_of(self.conditions, scheme).capacity
-        return capacity._replace(fallback=proofs.fallback_of(self.conditions, scheme))
+        capacity = traffic_of(self.conditions, scheme).capacity
+        return capacity._replace(fallback=fallback_of(self.conditions, scheme))
 
     def arithmetic(self, scheme: Scheme) -> Figures:
         return arithmetic.figures_of(self.conditions, scheme)
 
     def cost_rows(self, scheme: Scheme, tx: BitcoinCounts) -> list[Row]:
-        return details.cost_rows(self.conditions, scheme, tx)
+        return [tables.cost_row(self.conditions, scheme, tx)]
 
     @property
     def usual_fee_rate(self) -> float:
         return self.scenario.demand.fee_median_sat_vb
 
     def worst_blocks(self, scheme: Scheme) -> list[Row]:
-        return list(worst.worst_blocks(self.conditions, scheme))
+        return tables.worst_rows(self.conditions, scheme)
 
     @cached_property
     def _network(self) -> RelayNetwork:
         return relay_network(self.scenario, self.conditions.stream("network", 0))
 
     def relay_of(self, block: Row) -> Row:
-        return worst.relay_of(self.conditions, self._network, block)
+        return relay_of_worst(self.scenario, self._network, block)
 
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
         return BitcoinModel(self.conditions, scheme).replicate
@@ -64,8 +67,8 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
     def details(self, scheme: Scheme) -> dict[str, Row]:
         rows = super().details(scheme)
         if scheme:
-            rows[metrics.LIMITS_TABLE.name] = details.limits_row(self.conditions, scheme)
+            rows[metrics.LIMITS_TABLE.name] = tables.limits_row(self.conditions, scheme)
         return rows
 
     def replay(self, scheme: Scheme, block: Block[BitcoinCounts]) -> Row:
-        return details.replay_row(self.conditions, scheme, block)
+        return tables.replay_row(self.conditions, scheme, block)

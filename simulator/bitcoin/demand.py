@@ -1,22 +1,18 @@
 """Transactions arrive, queue by fee rate, and are confirmed, evicted or returned by a fork."""
 
-from array import array
 from dataclasses import dataclass
 from functools import reduce
 from itertools import takewhile
 
 import numpy as np
 
+from pqcinblock.chains.bitcoin.design import BitcoinCosts
+from pqcinblock.chains.bitcoin.traffic import BitcoinTraffic
+from pqcinblock.chains.costs import add
 from pqcinblock.core.counts import WITNESS_SCALE
-from pqcinblock.core.records import Floats, Integers
-from pqcinblock.simulator.bitcoin.costs import BitcoinCosts, BitcoinTraffic
+from pqcinblock.core.records import Integers
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
-from pqcinblock.simulator.costs import add
-from pqcinblock.simulator.shared.common_draws import CommonDraws
 from pqcinblock.simulator.shared.mining import MinedBlock, fork_point
-
-DEVIATIONS = CommonDraws[Floats](most_items=6_000_000)
-"""Of fee rates. There is room for the default scenario's, in 48 MB."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,34 +33,32 @@ class Demand:
     ) -> None:
         """No confirmed transaction pays less than `clearing_sat_vb`."""
         self._traffic, self._settings, self._random = traffic, traffic.scenario.demand, random
-        self._piece, self._clearing_sat_vb = traffic.piece_costs.columns, clearing_sat_vb
-        memory_bytes = self._piece.relay_bytes + self._settings.mempool_entry_bytes
-        self._mempool = Mempool(self._piece.weight, memory_bytes, self._settings.mempool_mb * 1e6)
+        self._pieces, self._clearing_sat_vb = traffic.piece_costs, clearing_sat_vb
+        memory_bytes = self._pieces.column("relay_bytes") + self._settings.mempool_entry_bytes
+        limit_bytes = self._settings.mempool_mb * 1e6
+        self._mempool = Mempool(self._pieces.column("weight"), memory_bytes, limit_bytes)
         self._tx_memory_bytes = memory_bytes * traffic.pieces
-        self._pieces_are_whole = bool((self._piece.txs == 1).all())
         self._tip: MinedBlock | None = None
         self._taken: dict[MinedBlock, Entries] = {}
         self._now_s = 0.0
-        self._looks_s, self._least_rates = array("d"), array("d")
+        self._looks_s: list[float] = []
+        self._least_rates: list[float] = []
         """When a small mempool was looked at, and the least fee rate that it held."""
         self.arrived = self.evicted = 0.0
 
     def _admit(self, until_s: float) -> None:
         settings, random, gap_s = self._settings, self._random, until_s - self._now_s
         count = random.poisson(self._traffic.sent_tx_per_s * gap_s)
-        deviations = DEVIATIONS.get(
-            random, count, count, lambda: np.sort(random.standard_normal(count))
-        )
+        deviations = np.sort(random.standard_normal(count))
         fee_rates = settings.fee_median_sat_vb * np.exp(settings.fee_spread * deviations)
         picks, moments = random.random(count), random.random(count)
         # If those above the mempool's floor fill it, all the others are evicted at once.
         first = int(fee_rates.searchsorted(self._mempool.floor_fee_rate))
         rows = self._traffic.mix.rows_at(picks[first:])
-        if first and self._tx_memory_bytes.take(rows).sum() < self._mempool.free_bytes:
+        if first and self._tx_memory_bytes[rows].sum() < self._mempool.free_bytes:
             first, rows = 0, self._traffic.mix.rows_at(picks)
         arrivals = Entries(fee_rates[first:], rows, self._now_s + gap_s * moments[first:])
-        if (pieces := self._traffic.pieces.take(rows)).sum() > rows.size:
-            arrivals = Entries._make(column.repeat(pieces) for column in arrivals)
+        arrivals = arrivals.select(np.arange(rows.size).repeat(self._traffic.pieces[rows]))
         self.evicted += first + self._txs_in(self._mempool.add(arrivals))
         self.arrived, self._now_s = self.arrived + count, until_s
 
@@ -91,23 +85,24 @@ class Demand:
     def template(self, block: MinedBlock) -> Template:
         """Of the block just built."""
         taken = self._taken[block]
-        piece, paid_sat_vb = self._piece, np.maximum(taken.fee_rates, self._clearing_sat_vb)
+        pieces = self._pieces.take(taken.rows)
+        paid_sat_vb = np.maximum(taken.fee_rates, self._clearing_sat_vb)
         return Template(
-            costs=add(self._traffic.piece_costs.take(taken.rows).total(), self._traffic.per_block),
-            wait_s=(piece.txs.take(taken.rows) * (block.found_s - taken.arrived_s)).sum(),
-            fee_sat=(piece.weight.take(taken.rows) * paid_sat_vb).sum() / WITNESS_SCALE,
+            costs=add(pieces.total(), self._traffic.per_block),
+            wait_s=(pieces.column("txs") * (block.found_s - taken.arrived_s)).sum(),
+            fee_sat=(pieces.column("weight") * paid_sat_vb).sum() / WITNESS_SCALE,
             backlog_txs=self._txs_in(self._mempool.entries.rows),
         )
 
     def _txs_in(self, rows: Integers) -> float:
-        return rows.size if self._pieces_are_whole else self._piece.txs.take(rows).sum()
+        return float(self._pieces.column("txs")[rows].sum())
 
     def evicted_share(self, block: MinedBlock) -> float:
         """Of the bytes of the block just built, what a small mempool had dropped meanwhile."""
         taken, times_s = self._taken[block], np.array(self._looks_s)
         highest_since = np.maximum.accumulate(self._least_rates[::-1])[::-1]
         looks = np.minimum(np.searchsorted(times_s, taken.arrived_s), times_s.size - 1)
-        sizes_bytes = self._piece.size_bytes[taken.rows]
+        sizes_bytes = self._pieces.column("size_bytes")[taken.rows]
         dropped_bytes = sizes_bytes[taken.fee_rates < highest_since[looks]].sum()
         return float(dropped_bytes / (sizes_bytes.sum() or 1))
 

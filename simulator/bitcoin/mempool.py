@@ -5,15 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pqcinblock.core.records import Floats, Integers
-from pqcinblock.simulator.shared.native import native_function
 from pqcinblock.simulator.shared.packing import pack
 
 # Bitcoin Core's block assembler gives up after this many transactions that do not fit.
 LOOK_AHEAD = 1000
-GLIMPSE = 256
-"""Entries whose mean says about how many more a sum will take."""
-
-COLUMN_TYPES = (np.float64, np.int64, np.float64)
 
 
 class Entries(NamedTuple):
@@ -27,14 +22,14 @@ class Entries(NamedTuple):
 
 def merged(held: Entries, new: Entries) -> Entries:
     """Both rise in fee rate, and so does the result. Among equals, the new come first."""
-    if not (merge := native_function("pqb_merge")):
-        joined = Entries._make(map(np.concatenate, zip(new, held, strict=True)))
-        return joined.select(joined.fee_rates.argsort(kind="stable"))
-    result = Entries._make(np.empty(held.rows.size + new.rows.size, kind) for kind in COLUMN_TYPES)
-    columns = [*map(np.ascontiguousarray, (*held, *new), 2 * COLUMN_TYPES), *result]
-    addresses = np.array([column.ctypes.data for column in columns], dtype=np.uintp)
-    merge(addresses.ctypes.data, held.rows.size, new.rows.size)
-    return result
+    joined = Entries._make(map(np.concatenate, zip(new, held, strict=True)))
+    return joined.select(joined.fee_rates.argsort(kind="stable"))
+
+
+def _count_within(limit: float, amounts: Floats, rows: Integers) -> int:
+    """How many of the first rows add up to less than the limit."""
+    most = int(limit / amounts.min()) + 1
+    return int(amounts[rows[:most]].cumsum().searchsorted(limit))
 
 
 class Mempool:
@@ -42,19 +37,18 @@ class Mempool:
         """`weights` and `sizes_bytes` are looked up by an entry's row."""
         self._weights, self._sizes_bytes = weights, sizes_bytes
         self._limit_bytes, self._held_bytes = limit_bytes, 0.0
-        self.entries = Entries._make(np.empty(0, kind) for kind in COLUMN_TYPES)
+        self.entries = Entries(np.empty(0), np.empty(0, dtype=np.int64), np.empty(0))
         """From the lowest fee rate to the highest; among equals, the oldest comes last."""
 
     def add(self, arrivals: Entries) -> Integers:
         """`arrivals` rise in fee rate. Returns the rows that were evicted to make room."""
         self.entries = merged(self.entries, arrivals)
         self._held_bytes += self._sizes_bytes[arrivals.rows].sum()
-        excess_bytes, count = self._held_bytes - self._limit_bytes, 0
-        if excess_bytes > 0:
-            freed = self._running(self._sizes_bytes, self.entries.rows, excess_bytes)
-            count = min(freed.size, int(np.searchsorted(freed, excess_bytes)) + 1)
-            self._held_bytes -= freed[count - 1]
+        count = 0
+        if self.free_bytes < 0:
+            count = 1 + _count_within(-self.free_bytes, self._sizes_bytes, self.entries.rows)
         evicted, self.entries = self.entries.rows[:count], self.entries.select(slice(count, None))
+        self._held_bytes -= self._sizes_bytes[evicted].sum()
         return evicted
 
     @property
@@ -77,31 +71,15 @@ class Mempool:
         """That a mempool of this size would still hold; 0 if it has room for all."""
         if self._held_bytes <= limit_bytes:
             return 0.0
-        running = self._running(self._sizes_bytes, self.entries.rows[::-1], limit_bytes)
-        kept = min(int(np.searchsorted(running, limit_bytes)), running.size - 1)
-        return float(self.entries.fee_rates[-1 - kept])
+        best_first = self.entries.select(slice(None, None, -1))
+        kept = _count_within(limit_bytes, self._sizes_bytes, best_first.rows)
+        return float(best_first.fee_rates[min(kept, best_first.rows.size - 1)])
 
     def take_block(self, room_weight: float) -> Entries:
-        held, best_first = self.entries.rows.size, self.entries.rows[::-1]
-        running = self._running(self._weights, best_first, room_weight)
-        considered = int(np.searchsorted(running, room_weight)) + LOOK_AHEAD
-        taken = held - 1 - pack(self._weights[best_first[:considered]], room_weight)
-        block, untouched = self.entries.select(taken), int(taken.min(initial=held))
-        stays = np.ones(held - untouched, dtype=bool)
-        stays[taken - untouched] = False
-        for column in self.entries:  # In place, since most of a full mempool does not move.
-            column[untouched : held - taken.size] = column[untouched:][stays]
-        self.entries = self.entries.select(slice(held - taken.size))
+        best_first = self.entries.rows[::-1]
+        considered = _count_within(room_weight, self._weights, best_first) + LOOK_AHEAD
+        taken = best_first.size - 1 - pack(self._weights[best_first[:considered]], room_weight)
+        block = self.entries.select(taken)
+        self.entries = Entries._make(np.delete(column, taken) for column in self.entries)
         self._held_bytes -= self._sizes_bytes[block.rows].sum()
         return block
-
-    @staticmethod
-    def _running(values: Floats, rows: Integers, enough: float) -> Floats:
-        """The running sum over the rows, only as far as it takes to pass `enough`."""
-        glimpse = values[rows[:GLIMPSE]]
-        count = GLIMPSE + int(min(rows.size, 1.2 * enough * glimpse.size / (glimpse.sum() or 1)))
-        while True:
-            running = values[rows[:count]].cumsum()
-            if count >= rows.size or running[-1] > enough:
-                return running
-            count *= 2

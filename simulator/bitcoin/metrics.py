@@ -1,5 +1,6 @@
 """What Bitcoin's model reports. The order of the metrics is that of a table's columns."""
 
+from pqcinblock.chains.bitcoin import designs
 from pqcinblock.core.counts import WITNESS_SCALE
 from pqcinblock.core.declarations import (
     ChainDeclaration,
@@ -155,8 +156,8 @@ DECLARATION = ChainDeclaration(
     ),
     controls=(
         Control("block.witness_discount", "Witness discount", (1.0, 2.0, 4.0, 8.0)),
-        Control("spend.sharing", "Shared signatures", ("none", "same-key", "transaction")),
-        shared.AGGREGATION,
+        Control("spend.sharing", "Shared signatures", designs.SHARINGS.names),
+        Control("aggregation.mode", "Aggregation", designs.AGGREGATORS.names),
         Control("block.weight_limit", "Weight limit", (4_000_000, 8_000_000, 16_000_000)),
         shared.ADOPTION,
     ),

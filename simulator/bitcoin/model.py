@@ -6,16 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pqcinblock.chains.bitcoin import arithmetic
+from pqcinblock.chains.bitcoin.design import BitcoinCosts
+from pqcinblock.chains.bitcoin.scenario import BitcoinConditions
+from pqcinblock.chains.bitcoin.traffic import signers_of, traffic_of
+from pqcinblock.chains.costs import CostTable
+from pqcinblock.chains.figures import Figures
 from pqcinblock.chains.scenario import SECONDS_PER_YEAR
-from pqcinblock.core.records import Floats, Scheme
-from pqcinblock.simulator.bitcoin import arithmetic, costs
-from pqcinblock.simulator.bitcoin.costs import BitcoinConditions, BitcoinCosts
+from pqcinblock.core.records import Scheme
 from pqcinblock.simulator.bitcoin.demand import Demand, Template
+from pqcinblock.simulator.bitcoin.node import sync_hours, validate
 from pqcinblock.simulator.bitcoin.relay import Announced, relay_network
-from pqcinblock.simulator.bitcoin.validation import sync_hours, validate
-from pqcinblock.simulator.chain import Figures
-from pqcinblock.simulator.costs import CostTable
 from pqcinblock.simulator.shared.mining import MinedBlock, Race
+from pqcinblock.simulator.shared.network import propagation_s
+from pqcinblock.simulator.shared.verification_times import DrawnVerification
 
 FORGET_EVERY = 32
 
@@ -23,23 +27,18 @@ FORGET_EVERY = 32
 class Relayed(NamedTuple):
     miner: int
     to_pools_s: Sequence[float]
-    half_s: float
-    most_s: float
+    p50_s: float
+    p90_s: float
     miss_rate: float
     missing_share: float
-
-
-def _quantiles(values: Floats, shares: Sequence[float]) -> Floats:
-    """As NumPy's, in a fifth of the time."""
-    ranks = np.multiply(shares, values.size - 1)
-    return np.asarray(np.interp(ranks, np.arange(values.size), np.sort(values)))
 
 
 class BitcoinModel:
     def __init__(self, conditions: BitcoinConditions, scheme: Scheme) -> None:
         self.conditions, self.scenario = conditions, conditions.scenario
-        self.traffic = costs.traffic_of(conditions, scheme)
-        self.signers = costs.signers(conditions, scheme)
+        self.traffic = traffic_of(conditions, scheme)
+        self.signers = signers_of(conditions, scheme)
+        self.drawn = DrawnVerification(self.signers, conditions.entropy("times"))
         self.arithmetic = arithmetic.figures_of(conditions, scheme)
 
     def replicate(self, replication: int) -> Figures:
@@ -98,11 +97,10 @@ class _Replication:
 
     def _relay(self, block: MinedBlock, held: BitcoinCosts) -> Relayed:
         scenario = self._scenario
-        validation = validate(scenario, self._model.signers, held, self._windows)
-        warm_s, signatures_s = (
-            float(validation.warm_ms) / 1e3,
-            float(validation.signatures_ms) / 1e3,
-        )
+        table = CostTable.of(BitcoinCosts, [held])
+        validation = validate(scenario, self._model.drawn, table, self._windows)
+        warm_s = validation.warm_ms.item() / 1e3
+        signatures_s = validation.signatures_ms.item() / 1e3
         if not scenario.node.signature_cache:
             warm_s, signatures_s = warm_s + signatures_s, 0.0
         proof_bytes = held.proofs * scenario.aggregation.proof_bytes
@@ -111,45 +109,50 @@ class _Replication:
             held.txs, self._demand.evicted_share(block), self._random
         )
         validated_s = self._network.validated_s(block.miner, announced, missing)
-        half_s, most_s = _quantiles(validated_s, [0.5, 0.9])
+        p50_s, p90_s = propagation_s(validated_s, 50, 90)
         to_pools_s = validated_s[: len(scenario.mining.shares)].tolist()
         miss_rate = float(np.mean(missing > 0))
-        return Relayed(block.miner, to_pools_s, half_s, most_s, miss_rate, missing.mean())
+        return Relayed(block.miner, to_pools_s, p50_s, p90_s, miss_rate, missing.mean())
 
     def chain_figures(self) -> Figures:
         """Of the blocks that lasted. The difficulty is fixed, so a stale block is lost time."""
         scenario, model, demand = self._scenario, self._model, self._demand
         lasting = [self._templates[b] for b in self._race.best.lineage() if b in self._templates]
-        blocks = CostTable.of(BitcoinCosts, (template.costs for template in lasting)).columns
-        validation = validate(scenario, model.signers, blocks, self._windows)
-        txs, duration_s = blocks.txs.sum(), self._race.counted_blocks * scenario.mining.interval_s
+        blocks = CostTable.of(BitcoinCosts, (template.costs for template in lasting))
+        validation = validate(scenario, model.drawn, blocks, self._windows)
+        txs, sizes_bytes = blocks.total().txs, blocks.column("size_bytes")
+        duration_s = self._race.counted_blocks * scenario.mining.interval_s
         wait_s = sum(template.wait_s for template in lasting) / (txs or math.nan)
         wait_s += model.arithmetic["sign_ms_per_tx"] / 1e3 + scenario.demand.relay_s
         warm_ms, signatures_ms = validation.warm_ms.mean(), validation.signatures_ms.mean()
-        uncached = float(not scenario.node.signature_cache)
-        usually_checked = uncached or np.mean([block.missing_share for block in self._relayed])
+        cold_ms = warm_ms + signatures_ms
+        if scenario.node.signature_cache:
+            missing_share = float(np.mean([block.missing_share for block in self._relayed]))
+            usual_ms = warm_ms + missing_share * signatures_ms
+        else:
+            usual_ms = warm_ms = cold_ms
         past_tx = BitcoinCosts(ecdsa_signatures=scenario.sync.history_signatures_per_tx)
         past_tx_ms = model.signers.verify(past_tx).node_ms
-        return sync_hours(scenario, blocks.size_bytes.mean(), validation, past_tx_ms) | {
-            "tx_per_block": blocks.txs.mean(),
+        return sync_hours(scenario, sizes_bytes.mean(), validation, past_tx_ms) | {
+            "tx_per_block": blocks.column("txs").mean(),
             "tx_per_s": txs / duration_s,
-            "block_bytes": blocks.size_bytes.mean(),
+            "block_bytes": sizes_bytes.mean(),
             # Under overload the queue never clears, and the wait of the confirmed would mislead.
             "confirmation_s": math.inf if model.arithmetic["overloaded"] else wait_s,
             "backlog_txs": float(np.mean([template.backlog_txs for template in lasting])),
             "evicted_rate": min(1, demand.evicted / (demand.arrived or 1)),  # Some came earlier.
             "fee_per_tx_sat": sum(template.fee_sat for template in lasting) / (txs or math.nan),
             "verify_ms": validation.verify_ms.mean(),
-            "validation_ms": warm_ms + usually_checked * signatures_ms,
-            "validation_cold_ms": warm_ms + signatures_ms,
-            "validation_warm_ms": warm_ms + uncached * signatures_ms,
-            "storage_gb_per_year": blocks.size_bytes.sum() / duration_s * SECONDS_PER_YEAR / 1e9,
+            "validation_ms": usual_ms,
+            "validation_cold_ms": cold_ms,
+            "validation_warm_ms": warm_ms,
+            "storage_gb_per_year": sizes_bytes.sum() / duration_s * SECONDS_PER_YEAR / 1e9,
         }
 
     def network_figures(self) -> Figures:
         race, pools = self._race, range(len(self._scenario.mining.shares))
         means = np.mean(
-            [(each.half_s, each.most_s, each.miss_rate) for each in self._relayed], axis=0
+            [(each.p50_s, each.p90_s, each.miss_rate) for each in self._relayed], axis=0
         )
         return {
             "propagation_p50_s": means[0],

@@ -5,18 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from pqcinblock.chains.ethereum.scenario import Gossip
+from pqcinblock.chains.scenario import BYTES_PER_MBIT
 from pqcinblock.core.records import Floats
-from pqcinblock.simulator.ethereum.scenario import Gossip
-from pqcinblock.simulator.shared.network import BYTES_PER_MBIT, Network
+from pqcinblock.simulator.shared.network import Network
 
 SIZE_STEP = 2.0
 KEPT_BYTES = 64 << 20
-
-
-def copies_of(gossip: Gossip, wire_bytes: float) -> float:
-    """That a node receives of a block. A larger one takes longer, so more peers send it."""
-    doublings = math.log2(max(wire_bytes, 1) / gossip.duplicates_from_bytes)
-    return 1 + float(np.interp(doublings, range(len(gossip.duplicates)), gossip.duplicates))
 
 
 class Mesh:
@@ -27,7 +22,9 @@ class Mesh:
         is_home = random.random(count) < gossip.home_share
         is_home[: gossip.proposers] = False
         home_s_per_mbit = random.lognormal(0, gossip.home_spread, count) / BYTES_PER_MBIT
-        lag_s = is_home * gossip.home_lag_s * random.lognormal(0, gossip.home_spread, count)
+        lag_s = np.where(
+            is_home, gossip.home_lag_s * random.lognormal(0, gossip.home_spread, count), 0
+        )
         self._upload = np.where(
             is_home, home_s_per_mbit / gossip.home_upload_mbit_s, network.upload_s_per_byte
         )
@@ -44,15 +41,15 @@ class Mesh:
         self, origin: int, wire_bytes: float, waits_s: Floats | None = None
     ) -> Floats:
         """`waits_s` is how long each node holds the block before it can send it on."""
-        s_per_byte = self._sending + copies_of(self._gossip, wire_bytes) * self._receiving
+        s_per_byte = self._sending + self._gossip.copies(wire_bytes) * self._receiving
         delay_s = self._latency_s + wire_bytes * s_per_byte
         if waits_s is not None:
-            delay_s += waits_s.take(self._network.senders)
+            delay_s += waits_s[self._network.senders]
         return self._network.arrival_s(origin, delay_s)
 
     def upload_s(self, wire_bytes: float) -> Floats:
         """How long each node takes to send as many copies as the mean node receives."""
-        upload_s: Floats = wire_bytes * copies_of(self._gossip, wire_bytes) * self._upload
+        upload_s: Floats = wire_bytes * self._gossip.copies(wire_bytes) * self._upload
         return upload_s
 
     def _search_step(self, origin: int, step: int) -> Floats:
@@ -63,9 +60,3 @@ class Mesh:
         share = (wire_bytes / SIZE_STEP**step - 1) / (SIZE_STEP - 1)
         below = self._at_step(origin, step)
         return below + share * (self._at_step(origin, step + 1) - below)
-
-
-def percentiles(values: Floats, *fractions: float) -> list[float]:
-    """By nearest rank; numpy's own would take longer than the rest of a slot."""
-    ordered = np.sort(values)
-    return [float(ordered[round(fraction * (values.size - 1))]) for fraction in fractions]

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pqcinblock.simulator.costs import add
-from pqcinblock.simulator.ethereum import gas
-from pqcinblock.simulator.ethereum.costs import EthereumTraffic, share_of
-from pqcinblock.simulator.ethereum.pricing import EthereumCosts
+from pqcinblock.chains.costs import add
+from pqcinblock.chains.ethereum import gas
+from pqcinblock.chains.ethereum.design import EthereumCosts
+from pqcinblock.chains.ethereum.traffic import EthereumTraffic, fullness, fullness_of_each
 
 # No more than this many times the capacity is sent, or waits, however low the fee falls.
 SURGE, QUEUE_SLOTS = 4, 16
@@ -49,13 +49,13 @@ class Market:
 
     def build(self, now_s: float) -> Payload:
         """The head of the queue, as far as it fits. It stays queued until `confirm`."""
-        pieces, room, rows = self._traffic.piece_costs, self._traffic.room, self.rows
-        queued = pieces.take(rows)
-        if share_of(totals := queued.total(), room) > 1:
-            rows = rows[: np.count_nonzero(share_of(queued.running_totals(), room) <= 1)]
-            totals = pieces.take(rows).total()
-        wait_s = (pieces.columns.txs[rows] * (now_s - self.arrived_s[: rows.size])).sum()
-        return Payload(rows.size, add(totals, self._traffic.per_block), float(wait_s))
+        pieces, room = self._traffic.piece_costs, self._traffic.room
+        taken, count = pieces.take(self.rows), self.rows.size
+        if fullness(taken.total(), room) > 1:
+            count = int(np.count_nonzero(fullness_of_each(taken.running_totals(), room) <= 1))
+            taken = pieces.take(self.rows[:count])
+        wait_s = (taken.column("txs") * (now_s - self.arrived_s[:count])).sum()
+        return Payload(count, add(taken.total(), self._traffic.per_block), float(wait_s))
 
     def confirm(self, payload: Payload) -> None:
         self.rows, self.arrived_s = self.rows[payload.count :], self.arrived_s[payload.count :]

@@ -1,5 +1,6 @@
 """What Ethereum's model reports. The order of the metrics is that of a table's columns."""
 
+from pqcinblock.chains.ethereum import designs
 from pqcinblock.core.declarations import (
     Caution,
     ChainDeclaration,
@@ -132,9 +133,9 @@ DECLARATION = ChainDeclaration(
     cost_unit="gas",
     controls=(
         Control("signature.key", "Public keys", ("carried", "stored")),
-        Control("signature.bytes", "Price of bytes", ("calldata", "eip-8141", "free")),
+        Control("signature.bytes", "Price of bytes", designs.ENVELOPES.names),
         Control("signature.verify_gas", "Price of a check", ("auto", "evm")),
-        shared.AGGREGATION,
+        Control("aggregation.mode", "Aggregation", designs.AGGREGATORS.names),
         Control("block.gas_limit", "Gas limit", (60_000_000, 100_000_000, 200_000_000)),
         shared.ADOPTION,
     ),

@@ -2,26 +2,29 @@
 
 import math
 
+from pqcinblock.chains.ethereum import arithmetic
+from pqcinblock.chains.ethereum.scenario import EthereumConditions
+from pqcinblock.chains.ethereum.traffic import signers_of, traffic_of
+from pqcinblock.chains.figures import Figures
 from pqcinblock.chains.scenario import SECONDS_PER_YEAR
 from pqcinblock.core.records import Scheme
-from pqcinblock.simulator.chain import Figures
-from pqcinblock.simulator.ethereum import arithmetic, costs
-from pqcinblock.simulator.ethereum.scenario import EthereumConditions
 from pqcinblock.simulator.ethereum.slots import Beacon
+from pqcinblock.simulator.shared.verification_times import DrawnVerification
 
 
 class EthereumModel:
     def __init__(self, conditions: EthereumConditions, scheme: Scheme) -> None:
         self._conditions = conditions
-        self._traffic = costs.traffic_of(conditions, scheme)
-        self._signers = costs.signers(conditions, scheme)
+        self._traffic = traffic_of(conditions, scheme)
+        self._signers = signers_of(conditions, scheme)
+        self._drawn = DrawnVerification(self._signers, conditions.entropy("times"))
         self._arithmetic = arithmetic.figures_of(conditions, scheme)
 
     def replicate(self, replication: int) -> Figures:
         scenario, figures = self._conditions.scenario, dict(self._arithmetic)
         if not figures["capacity_tx_per_s"]:
             return figures | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
-        beacon = Beacon(self._conditions, self._traffic, self._signers, replication)
+        beacon = Beacon(self._conditions, self._traffic, self._drawn, replication)
         beacon.run()
         duration_s, totals = scenario.blocks * scenario.slot.seconds, beacon.costs
         blocks, txs = beacon.confirmed or math.nan, totals.txs

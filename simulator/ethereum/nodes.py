@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pqcinblock.chains.ethereum.scenario import EthereumConditions
 from pqcinblock.core.records import Floats
 from pqcinblock.simulator.ethereum.gossip import Mesh
-from pqcinblock.simulator.ethereum.scenario import EthereumConditions
-from pqcinblock.simulator.shared.network import build_network
-from pqcinblock.simulator.shared.node import slowness
+from pqcinblock.simulator.shared.network import build_network, slowness
 
 SLOWEST_SHARE = 0.02
 """So few of the slowest nodes are on hardly any fastest path, and need no new search."""

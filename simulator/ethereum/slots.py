@@ -3,22 +3,27 @@
 from collections import defaultdict
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+import scipy
 import simpy
 
+from pqcinblock.chains import proofs
+from pqcinblock.chains.costs import add
+from pqcinblock.chains.ethereum.design import EthereumCosts
+from pqcinblock.chains.ethereum.scenario import EthereumConditions, EthereumScenario, Slot
+from pqcinblock.chains.ethereum.traffic import EthereumTraffic, block_costs
+from pqcinblock.chains.figures import Row
 from pqcinblock.core.records import Floats
-from pqcinblock.simulator.costs import Signers, add
-from pqcinblock.simulator.ethereum.costs import EthereumTraffic
-from pqcinblock.simulator.ethereum.gossip import percentiles
 from pqcinblock.simulator.ethereum.market import Market, Payload
 from pqcinblock.simulator.ethereum.nodes import Nodes
-from pqcinblock.simulator.ethereum.pricing import EthereumCosts
-from pqcinblock.simulator.ethereum.scenario import EthereumConditions, Slot
-from pqcinblock.simulator.shared import proofs
+from pqcinblock.simulator.shared.network import propagation_s
+from pqcinblock.simulator.shared.verification_times import DrawnVerification
 
 SLOTS_PER_EPOCH = 32
 PARENT_WEIGHT = 1.6  # The consensus specification's REORG_PARENT_WEIGHT_THRESHOLD.
+WORST_BLOCK_PROPOSERS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +59,11 @@ class Beacon:
         self,
         conditions: EthereumConditions,
         traffic: EthereumTraffic,
-        signers: Signers,
+        drawn: DrawnVerification,
         replication: int,
     ) -> None:
         self._scenario = scenario = conditions.scenario
-        self._signers = signers
+        self._drawn = drawn
         self._proposers = min(scenario.gossip.proposers, scenario.network.nodes)
         self._nodes = Nodes(conditions, replication)
         self._slot_draws = conditions.stream("slots", replication)
@@ -110,7 +115,8 @@ class Beacon:
         scenario, costs = self._scenario, payload.costs
         deadline_s, wire_bytes = scenario.slot.deadline_s, costs.wire_bytes
         verification = add(
-            self._signers.verify(costs, window), proofs.verification(scenario, costs.proofs)
+            self._drawn.of(partial(getattr, costs), window),
+            proofs.verification(scenario, costs.proofs),
         )
         execution_ms = costs.executed_gas / scenario.node.execution_mgas_per_s / 1e3
         validation_ms = execution_ms / scenario.node.speed + verification.node_ms
@@ -123,16 +129,16 @@ class Beacon:
         is_timely = ready_s <= deadline_s
         votes = np.count_nonzero(is_timely) / ready_s.size
         keeping_up = np.count_nonzero(is_timely & (validated_s <= scenario.slot.seconds))
-        half_s, most_s, all_s = percentiles(spread_s, 0.5, 0.9, 0.99)
+        p50_s, p90_s, p99_s = propagation_s(spread_s, 50, 90, 99)
         figures = {
             "wire_bytes": wire_bytes,
             "verify_ms": verification.one_core_ms,
             "validation_ms": validation_ms,
-            "propagation_p50_s": half_s,
-            "propagation_p90_s": most_s,
-            "propagation_p99_s": all_s,
-            "arrival_p50_s": release_s + half_s,
-            "arrival_p90_s": release_s + most_s,
+            "propagation_p50_s": p50_s,
+            "propagation_p90_s": p90_s,
+            "propagation_p99_s": p99_s,
+            "arrival_p50_s": release_s + p50_s,
+            "arrival_p90_s": release_s + p90_s,
             "arrived_by_deadline_rate": np.count_nonzero(arrival_s <= deadline_s) / ready_s.size,
             "late_rate": 1 - keeping_up / ready_s.size,
             "extrapolated_rate": float(wire_bytes > scenario.gossip.measured_up_to_bytes),
@@ -155,3 +161,27 @@ class Beacon:
                 spread_s = proposal.figures["propagation_p50_s"]
                 self.wait_s += payload.wait_s + payload.costs.txs * spread_s
         return proposal.votes if stays else 0.0
+
+
+def _late_share(slot: Slot, spare_s: Floats) -> float:
+    """Of the nodes, when each has this long for the block's release."""
+    if not (slot.release_s and slot.release_spread):
+        return float(np.mean(spare_s < slot.release_s))
+    chances = scipy.stats.lognorm.sf(spare_s, slot.release_spread, scale=slot.release_s)
+    return float(np.mean(chances))
+
+
+def relay_of_worst(scenario: EthereumScenario, nodes: Nodes, block: Row) -> Row:
+    """One block on an idle network, as the mean over its proposer and its release."""
+    slot = scenario.slot
+    wire_bytes = block["size_bytes"] + block_costs(scenario, EthereumCosts()).wire_bytes
+    proposers = min(WORST_BLOCK_PROPOSERS, scenario.gossip.proposers, scenario.network.nodes)
+    figures = []
+    for proposer in range(proposers):
+        spread_s, validated_s = nodes.when_idle(proposer, wire_bytes, block["validation_ms"] / 1e3)
+        ready_s = validated_s if slot.validation_before_deadline else spread_s
+        spare_s = np.minimum(slot.deadline_s - ready_s, slot.seconds - validated_s)
+        figures.append((*propagation_s(spread_s, 90), _late_share(slot, spare_s)))
+    p90_s, late_rate = np.mean(figures, axis=0).tolist()
+    is_extrapolated = wire_bytes > scenario.gossip.measured_up_to_bytes
+    return {"propagation_p90_s": p90_s, "late_rate": late_rate, "extrapolated": is_extrapolated}

@@ -1,19 +1,20 @@
 """A chain of limits, as the registry knows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from pqcinblock.chains.costs import Capacity, add, times, weighted
+from pqcinblock.chains.figures import Figures, Row, names_of_broken
+from pqcinblock.chains.limits.costs import LimitsTraffic, tx_costs
+from pqcinblock.chains.limits.scenario import LimitsScenario
 from pqcinblock.chains.scenario import SECONDS_PER_YEAR
-from pqcinblock.chains.schemes import blend_of, lead_of, parts_of
+from pqcinblock.chains.schemes import blend_of, lead_of, parts_of, profiles_of, shares_of
+from pqcinblock.chains.signers import Signers, speedup
+from pqcinblock.chains.worst_blocks import slowest_of, worst_time
 from pqcinblock.core.declarations import ChainDeclaration
 from pqcinblock.core.keys import Values
 from pqcinblock.core.records import Scheme
-from pqcinblock.simulator.chain import CapacityChain, Figures, Row, names_of_broken
-from pqcinblock.simulator.costs import Capacity, Signers, add, times, weighted
+from pqcinblock.simulator.chain import CapacityChain
 from pqcinblock.simulator.limits import metrics
-from pqcinblock.simulator.limits.costs import LimitsTraffic, tx_costs
-from pqcinblock.simulator.limits.scenario import LimitsScenario
-from pqcinblock.simulator.shared.node import speedup
-from pqcinblock.simulator.shared.worst_time import worst_time
 
 
 class LimitsChain(CapacityChain[LimitsScenario, None]):
@@ -38,9 +39,8 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
         )
 
     def _traffic(self, scheme: Scheme) -> LimitsTraffic:
-        adoption = self.scenario.adoption if scheme else 0
-        own = [(part.profile, adoption * part.share) for part in parts_of(self.conditions, scheme)]
-        return LimitsTraffic(self.scenario, [*own, (None, 1 - adoption)])
+        shares = shares_of(self.conditions, scheme, self.scenario.adoption)
+        return LimitsTraffic(self.scenario, shares)
 
     def capacity(self, scheme: Scheme) -> Capacity:
         return self._traffic(scheme).capacity
@@ -56,7 +56,7 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
             "classical_signatures": classical,
             "own_signatures": blend_of(self.conditions, scheme),
         }
-        signers = Signers(self.conditions, by_field)
+        signers = Signers(self.scenario.node, by_field)
         txs = round(traffic.capacity.tx_per_s * interval_s)
         block = add(times(traffic.mean_tx, txs), traffic.per_block)
         verification = signers.verify(block)
@@ -90,20 +90,17 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
 
     def cost_rows(self, scheme: Scheme, tx: None) -> list[Row]:
         """The chain has one transaction, and no model of fees."""
-        parts = parts_of(self.conditions, scheme)
-        txs = [tx_costs(self.scenario, part.profile) for part in parts] or [
-            tx_costs(self.scenario, None)
-        ]
-        size_bytes = weighted(txs, [part.share for part in parts] or [1]).size_bytes
+        shares: Sequence[tuple[Scheme, float]] = parts_of(self.conditions, scheme) or [(None, 1)]
+        txs = [tx_costs(self.scenario, signer) for signer, _ in shares]
+        size_bytes = weighted(txs, [share for _, share in shares]).size_bytes
         broken = map(self._traffic(scheme).broken_limits, txs)
         fits = not any(any(limits.values()) for limits in broken)
         return [{"size_bytes": size_bytes, "cost": size_bytes, "fits": fits}]
 
     def worst_blocks(self, scheme: Scheme) -> list[Row]:
         """It has no scripts, so its worst block is a full one at the slowest check."""
-        profiles = [part.profile for part in parts_of(self.conditions, scheme) if part.share]
         today = self.conditions.baselines[self.scenario.today.scheme]
-        slowest = max(profiles, key=lambda each: worst_time(each).check_ms, default=None)
+        slowest = slowest_of(profiles_of(self.conditions, scheme))
         traffic, time = LimitsTraffic(self.scenario, [(slowest, 1)]), worst_time(slowest or today)
         txs = round(traffic.capacity.tx_per_s * self.scenario.block.interval_s)
         block, node = add(times(traffic.mean_tx, txs), traffic.per_block), self.scenario.node

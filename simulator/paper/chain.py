@@ -9,12 +9,13 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
+from pqcinblock.chains.figures import Figures
 from pqcinblock.core.declarations import ChainDeclaration
 from pqcinblock.core.keys import Values
 from pqcinblock.core.records import Floats, Scheme, SignatureProfile
 from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
-from pqcinblock.simulator.chain import Chain, Figures, Samples, by_metric
+from pqcinblock.simulator.chain import Chain, Samples, by_metric
 from pqcinblock.simulator.metrics import ENERGY
 from pqcinblock.simulator.paper import metrics
 from pqcinblock.simulator.paper.blocks import Filled, count_uncles, fill_by_gas, fill_by_size
@@ -24,7 +25,7 @@ from pqcinblock.simulator.paper.scenario import (
     PaperScenario,
 )
 from pqcinblock.simulator.shared.mining import MinedBlock, Race
-from pqcinblock.simulator.shared.node import VerificationTimes
+from pqcinblock.simulator.shared.verification_times import VerificationTimes
 
 ScenarioType = TypeVar("ScenarioType", bound=PaperScenario)
 

@@ -1,8 +1,7 @@
 """Proof of work on SimPy: miners find blocks, hear of others, and follow the longest chain."""
 
-import itertools
 import math
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -69,22 +68,17 @@ class Race:
             self._adopt(*event.value)
 
         def find_blocks() -> Generator[simpy.Event, None, None]:
-            gaps = itertools.pairwise([*gaps_s.tolist(), math.inf])
-            for (gap_s, next_gap_s), finder in zip(gaps, miners, strict=True):
+            for gap_s, finder in zip(gaps_s.tolist(), miners, strict=True):
                 yield environment.timeout(gap_s)
                 block = self._extend(finder, environment.now)
                 delays = delays_s(block)
                 block.heard_s = [block.found_s + delay for delay in delays]
                 self._expect_losses(block)
-                # If nothing else happens while the block spreads, its arrivals need no events.
-                if max(delays) < next_gap_s and environment.peek() == math.inf:
-                    self._adopt(range(len(delays)), block)
-                    continue
                 for miner, delay_s in enumerate(delays):
-                    if not delay_s:
-                        self._adopt([miner], block)
-                    elif miner != finder:
-                        environment.timeout(delay_s, ([miner], block)).callbacks.append(hear)
+                    if delay_s:
+                        environment.timeout(delay_s, (miner, block)).callbacks.append(hear)
+                    else:
+                        self._adopt(miner, block)
 
         environment.process(find_blocks())
         environment.run()
@@ -95,13 +89,12 @@ class Race:
         self.blocks.append(block)
         if block.height > self.best.height:
             self.best = block
-        self._adopt([miner], block)
+        self._adopt(miner, block)
         return block
 
-    def _adopt(self, miners: Iterable[int], block: MinedBlock) -> None:
-        for miner in miners:
-            if block.height > self.tips[miner].height:
-                self.tips[miner] = block
+    def _adopt(self, miner: int, block: MinedBlock) -> None:
+        if block.height > self.tips[miner].height:
+            self.tips[miner] = block
 
     def _expect_losses(self, block: MinedBlock) -> None:
         """Adds the chance that the next block is found on an outdated tip, which is at most 1."""

@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import scipy
 
-from pqcinblock.chains.scenario import NetworkSettings
+from pqcinblock.chains.scenario import BYTES_PER_MBIT, NetworkSettings, NodeSettings
 from pqcinblock.core.records import Floats, Integers
-from pqcinblock.simulator.shared.paths import Places, shortest_paths
-
-BYTES_PER_MBIT = 125_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +24,10 @@ class Network:
     """Both for each node."""
 
     @cached_property
-    def _graph(self) -> tuple[Places, Places]:
+    def _graph(self) -> "scipy.sparse.csr_array[np.float64]":
         starts = np.searchsorted(self.senders, np.arange(self.nodes + 1))
-        return starts.astype(np.int32), self.receivers.astype(np.int32)
+        links = self.latency_s, self.receivers.astype(np.int32), starts.astype(np.int32)
+        return scipy.sparse.csr_array(links, shape=(self.nodes, self.nodes))
 
     @cached_property
     def upload_turn(self) -> Integers:
@@ -36,12 +35,23 @@ class Network:
         return rank_within(self.senders, self.latency_s) + 1
 
     def arrival_s(self, origin: int, link_delay_s: Floats) -> Floats:
-        return shortest_paths(*self._graph, link_delay_s, origin)
+        self._graph.data = link_delay_s
+        return scipy.sparse.csgraph.dijkstra(self._graph, indices=[origin])[0, :]
+
+
+def propagation_s(times_s: Floats, *percentiles: float) -> list[float]:
+    """For each percentile, the time by which that share of the nodes has a block."""
+    return list(map(float, np.percentile(times_s, percentiles)))
+
+
+def slowness(node: NodeSettings, count: int, random: np.random.Generator) -> Floats:
+    """Each node's processing time over the median node's."""
+    return np.exp(node.speed_spread * random.standard_normal(count))
 
 
 def rank_within(groups: Integers, keys: Floats) -> Integers:
     """Each element's rank by key among the elements of its group, from 0."""
-    order = np.argsort(groups + keys / (2 * keys.max() or 1), kind="stable")
+    order = np.lexsort((keys, groups))
     ranks = np.empty(groups.size, dtype=np.int64)
     ranks[order] = np.arange(groups.size) - np.searchsorted(groups[order], groups[order])
     return ranks
@@ -72,6 +82,6 @@ def _random_links(count: int, peers: int, random: np.random.Generator) -> tuple[
     ring = random.permutation(count)
     chosen[ring, 0] = np.roll(ring, 1)
     first, second = np.repeat(openers, peers), chosen.ravel()
-    links = np.sort(np.concatenate([first * count + second, second * count + first]))
-    senders, receivers = np.divmod(links[np.diff(links, prepend=-1) > 0], count)
+    links = np.unique(np.concatenate([first * count + second, second * count + first]))
+    senders, receivers = np.divmod(links, count)
     return senders, receivers

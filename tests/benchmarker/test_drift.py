@@ -141,5 +141,5 @@ def test_a_small_difference_is_not_trusted_where_the_machines_speed_changed(
     assert tables["compare"][["verdict", "speed_gap"]].to_numpy().tolist() == [
         [verdict, pytest.approx(0.5 * is_doubted)]
     ]
-    assert (table["ci_low"].item() < 1) == is_doubted
+    assert (tables["compare"]["ci_low"].item() < 1) == is_doubted
     assert ("by up to 50 %" in " ".join(warnings)) == is_doubted

@@ -33,10 +33,10 @@ def test_the_flights_grow_by_the_standards_sizes():
 
 
 def test_the_client_checks_the_certificate():
-    credentials = tls.Credentials("ML-DSA-44")
-    credentials.root_pem = tls.Credentials("ML-DSA-44").root_pem
+    credentials = tls.Credentials("P-256")
+    credentials.root_pem = tls.Credentials("P-256").root_pem
     with pytest.raises(SSL.Error, match="certificate verify failed"):
-        tls.Endpoints("X25519", credentials).handshake()
+        tls.Endpoints(credentials).handshake()
 
 
 @pytest.mark.parametrize(("packets", "trips"), [(10, 2), (11, 3), (30, 3), (31, 4)])

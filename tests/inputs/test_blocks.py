@@ -14,8 +14,7 @@ from pqcinblock.core.counts import Spend
 from pqcinblock.core.errors import InputError
 from pqcinblock.datasets import FOLDER
 from pqcinblock.inputs.blocks.files import read_blocks
-from pqcinblock.simulator.bitcoin.weight import Signing, resigned
-from support import DER, PAYMENT, bitcoin_block, bitcoin_tx, chain_of, tables_of
+from support import DER, PAYMENT, bitcoin_block, bitcoin_costs, bitcoin_tx, chain_of, tables_of
 
 TINY = bitcoin_block(42)
 ETHEREUM_TX = {
@@ -225,7 +224,7 @@ def test_a_signature_padded_as_before_bip_66():
 def test_an_anchor_and_an_annex_stay_as_they_are():
     plain = only_payment(witness=[bytes(64)])
     extras = only_payment(witness=[bytes(64), b"\x50" * 9], outputs=[b"\x51", b"\x51\2\x4e\x73"])
-    before, after = (resigned(tx, Signing(897, 666)).weight for tx in (plain, extras))
+    before, after = (bitcoin_costs(tx, 897, 666).weight for tx in (plain, extras))
     assert after - before == extras.weight - plain.weight == 10 + 4 * 13
 
 

@@ -1,14 +1,12 @@
 import math
-from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pqcinblock.chains.bitcoin.traffic import traffic_of
 from pqcinblock.core.records import Timing
-from pqcinblock.simulator.bitcoin import mempool as mempool_module
-from pqcinblock.simulator.bitcoin.costs import traffic_of
 from pqcinblock.simulator.bitcoin.demand import Demand
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool, merged
 from pqcinblock.simulator.shared.mining import Race
@@ -94,16 +92,12 @@ def test_the_mempool_is_bounded_and_confirms_nothing_twice(seed, room, limit):
     assert sorted([*gone, *mempool.entries.rows]) == list(range(400))
 
 
-@pytest.mark.toolchain
 @given(*[st.lists(st.integers(0, 9), max_size=30).map(sorted)] * 2)
-def test_the_native_merge_and_numpys_put_the_new_first_among_equals(held, new):
+def test_a_merge_puts_the_new_first_among_equals(held, new):
     rows = [(rate, row, -row) for row, rate in enumerate([*new, *held])]
     tables = [np.reshape(part, (-1, 3)) for part in (rows[len(new) :], rows[: len(new)])]
     entries = [Entries._make(table.T) for table in tables]
-    assert mempool_module.native_function("pqb_merge")
     assert list(zip(*merged(*entries), strict=True)) == sorted(rows)
-    with mock.patch.object(mempool_module, "native_function", return_value=None):
-        assert list(zip(*merged(*entries), strict=True)) == sorted(rows)
 
 
 @settings(max_examples=10)

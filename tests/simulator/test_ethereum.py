@@ -6,15 +6,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pqcinblock.chains.ethereum import gas
+from pqcinblock.chains.ethereum.gas import FIRST_TRANSFER, TRANSFER
+from pqcinblock.chains.ethereum.signing import signing_of
+from pqcinblock.chains.ethereum.traffic import traffic_of
 from pqcinblock.datasets import workloads
-from pqcinblock.simulator.ethereum import costs, gas, prices
 from pqcinblock.simulator.ethereum.market import Market
-from pqcinblock.simulator.ethereum.pricing import TRANSFER, Pricing
 from pqcinblock.simulator.ethereum.slots import Proposal, is_orphaned
 from support import chain_of, profile, simulate
 
 FUSAKA = chain_of("ethereum").scenario
 GLAMSTERDAM = chain_of("ethereum", name="glamsterdam").scenario
+
+
+def costs(tx, key_bytes, signature_bytes, name="mainnet", **rules):
+    """`rules` are keys of the scenario's `signature`."""
+    chain = chain_of("ethereum", {f"signature.{key}": v for key, v in rules.items()}, name)
+    scheme = profile("ML-DSA-44", 1, key_bytes, signature_bytes)
+    return signing_of(chain.conditions, scheme).costs_of(tx)
 
 
 def test_the_base_fee_across_consecutive_real_blocks(data):
@@ -38,53 +47,57 @@ def test_the_base_fee_across_consecutive_real_blocks(data):
     ],
 )
 def test_the_price_of_a_transfer(size, as_calldata, as_frame, in_60m):
-    witness = gas.Witness(size, verify_gas=6506)
-    totals = [gas.tx_gas(TRANSFER, FUSAKA.gas, way, witness) for way in ("calldata", "eip-8141")]
+    totals = [costs(TRANSFER, 0, size, bytes=way).gas for way in ("calldata", "eip-8141")]
     assert [*totals, 60_000_000 // totals[1]] == [as_calldata, as_frame, in_60m]
 
 
 @pytest.mark.parametrize(
-    ("rules", "store", "written"),
+    ("name", "store", "written", "read"),
     [
-        (FUSAKA, "slots", 906_100),
-        (FUSAKA, "code", 32_000 + 262_400),
-        (GLAMSTERDAM, "slots", 4_510_820),
-        (GLAMSTERDAM, "code", 12_000 + 183_600 + 2_007_360),
-        (FUSAKA, "eip-8164", 12_500),
+        ("mainnet", "slots", 906_100, 86_100),
+        ("mainnet", "code", 32_000 + 262_400, 2723),
+        ("mainnet", "eip-8164", 12_500 + 25_000, 0),
+        ("glamsterdam", "slots", 4_510_820, 41 * 2100),
+        ("glamsterdam", "code", 12_000 + 183_600 + 2_007_360, 3123),
     ],
 )
-def test_the_price_of_storing_a_key(rules, store, written):
-    signature = rules.signature.model_copy(update={"store": store})
-    assert sum(gas.key_write_gas(1312, rules.gas, signature)) == written
-    assert gas.key_read_gas(1312, FUSAKA.gas, signature) == {"slots": 86_100, "code": 2723}.get(
-        store, 0
+def test_the_price_of_storing_a_key(name, store, written, read):
+    rules = {"name": name, "bytes": "free", "verify_gas": 0}
+    plain = costs(TRANSFER, 1312, 2420, **rules).gas
+    first, later = (
+        costs(tx, 1312, 2420, key="stored", store=store, **rules)
+        for tx in (FIRST_TRANSFER, TRANSFER)
     )
+    assert (first.gas + first.state_gas - plain, later.gas - plain) == (written, read)
 
 
 @given(
     st.sampled_from(workloads.ethereum("recent").kinds.txs),
-    st.integers(0, 10**5),
+    st.integers(1, 10**5),
     st.integers(0, 10**7),
     st.sampled_from(["calldata", "eip-8141", "free"]),
 )
 def test_no_part_of_the_gas_is_negative_or_above_its_price(tx, size, verify_gas, pricing):
-    charge = gas.charge(tx, FUSAKA.gas, pricing, gas.Witness(size, verify_gas))
-    assert min(charge) >= 0
-    assert charge.verification <= verify_gas
-    assert charge.bytes <= {"calldata": 40, "eip-8141": 64, "free": 0}[pricing] * size
+    own, signatures = (
+        costs(tx, 0, size, bytes=pricing, verify_gas=verify_gas),
+        1 + tx.authorisations,
+    )
+    byte_gas = {"calldata": 40, "eip-8141": 64, "free": 0}[pricing]
+    assert 0 <= own.verify_gas <= signatures * verify_gas
+    assert 0 <= own.bytes_gas <= signatures * byte_gas * size
     if pricing != "eip-8141":
-        assert charge.base == gas.fusaka_gas(tx)
+        assert own.gas - own.bytes_gas - own.verify_gas == gas.fusaka_gas(tx)
 
 
 def test_the_split_of_gas_by_hand():
     # The floor, 40 a byte, hides 24 a byte of the verification.
-    charge = gas.charge(TRANSFER, FUSAKA.gas, "calldata", gas.Witness(1000, 50_000))
-    assert charge == (21_000, 40_000, 26_000)
+    own = costs(TRANSFER, 0, 1000, verify_gas=50_000)
+    assert (own.gas, own.bytes_gas, own.verify_gas) == (87_000, 40_000, 26_000)
 
 
 def test_a_frame_pays_for_its_target_unless_the_floor_binds():
-    witness = gas.Witness(100, verify_gas=50_000)
-    assert gas.tx_gas(TRANSFER, FUSAKA.gas, "eip-8141", witness) == 19_050 + 51_600 + 3100
+    own = costs(TRANSFER, 0, 100, bytes="eip-8141", verify_gas=50_000)
+    assert own.gas == 19_050 + 51_600 + 3100
 
 
 @pytest.mark.parametrize(
@@ -93,9 +106,8 @@ def test_a_frame_pays_for_its_target_unless_the_floor_binds():
 )
 def test_a_precompile_gets_its_own_encoding(name, source, witness_bytes):
     conditions = chain_of("ethereum", {"signature.verify_gas": source}).conditions
-    assert Pricing.of(conditions, profile(name)).costs(TRANSFER).size_bytes == (
-        114 - 67 + witness_bytes
-    )
+    size_bytes = signing_of(conditions, profile(name)).costs_of(TRANSFER).size_bytes
+    assert size_bytes == 114 - 67 + witness_bytes
 
 
 @pytest.mark.parametrize(("name", "is_flagged"), [("mainnet", True), ("glamsterdam", False)])
@@ -139,12 +151,8 @@ def test_the_base_fee_moves_towards_the_target_by_an_eighth_at_most(fee, used):
     ],
 )
 def test_where_verification_gas_comes_from(name, source, expected):
-    assert (
-        prices.verification_price(
-            chain_of("ethereum", {"signature.verify_gas": source}).conditions, profile(name, 0.5)
-        )[:2]
-        == expected
-    )
+    conditions = chain_of("ethereum", {"signature.verify_gas": source}).conditions
+    assert signing_of(conditions, profile(name, 0.5)).price[:2] == expected
 
 
 def test_bytes_set_the_price_unless_the_evm_verifies():
@@ -206,7 +214,7 @@ def test_late_is_not_always_orphaned(rules, slot, votes, parent_votes, ready_s, 
 def test_no_block_is_over_its_limits_and_nothing_is_confirmed_twice(size, gas_limit, max_bytes):
     chain = chain_of("ethereum", {"block.gas_limit": gas_limit, "block.max_bytes": max_bytes})
     market = Market(
-        costs.traffic_of(chain.conditions, profile("S", 0.1, 32, size)), np.random.default_rng(0)
+        traffic_of(chain.conditions, profile("S", 0.1, 32, size)), np.random.default_rng(0)
     )
     confirmed = []
     for slot in range(30):

@@ -1,7 +1,6 @@
 """Tiny networks by hand, and the mining race against theory."""
 
 import math
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -9,8 +8,6 @@ import pytest
 from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork, compact_block_bytes
 from pqcinblock.simulator.ethereum.gossip import Mesh
 from pqcinblock.simulator.ethereum.nodes import Nodes
-from pqcinblock.simulator.shared import paths
-from pqcinblock.simulator.shared.common_draws import CommonDraws
 from pqcinblock.simulator.shared.mining import Race
 from pqcinblock.simulator.shared.network import Network, build_network
 from support import chain_of
@@ -123,28 +120,3 @@ def test_a_node_that_is_still_busy_is_late_for_the_next_block(wire_bytes, valida
     nodes.deliver(0, 0, wire_bytes, validation_s)
     assert nodes.deliver(12, 0, 1e4, 0.1).validated_s.mean() > 1.5 * idle.mean()
     assert nodes.deliver(1000, 0, 1e4, 0.1).validated_s == pytest.approx(idle)
-
-
-@pytest.mark.toolchain
-@pytest.mark.parametrize("scale", [0, 1e-6, 1, 1e7])
-def test_the_native_search_gives_exactly_scipys_numbers(scale):
-    random = np.random.default_rng(5)
-    network = build_network(chain_of("bitcoin").scenario.network, random)
-    delays_s = random.exponential(size=network.senders.size).round(1) / 3 * scale
-    assert paths.native_function("pqb_shortest_paths")
-    ours = network.arrival_s(7, delays_s)
-    with mock.patch.object(paths, "native_function", return_value=None):
-        assert ours.tolist() == network.arrival_s(7, delays_s).tolist()
-
-
-def test_a_remembered_draw_leaves_the_stream_where_the_real_one_does():
-    known, made = CommonDraws(most_items=5), []
-
-    def draws(seed, count):
-        random = np.random.default_rng(seed)
-        first = known.get(random, count, count, lambda: made.append(seed) or random.random(count))
-        return [*first, random.random()]
-
-    for seed, count in [(1, 2), (1, 2), (2, 2), (1, 2), (1, 3), (1, 2)]:
-        assert draws(seed, count) == np.random.default_rng(seed).random(count + 1).tolist()
-    assert made == [1, 2, 1, 1]

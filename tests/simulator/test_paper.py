@@ -8,7 +8,7 @@ from pqcinblock.core.records import Timing
 from pqcinblock.simulator.paper.blocks import count_uncles
 from pqcinblock.simulator.paper.scenario import GasLimit
 from pqcinblock.simulator.shared.mining import MinedBlock
-from pqcinblock.simulator.shared.node import VerificationTimes
+from pqcinblock.simulator.shared.verification_times import VerificationTimes
 from support import profile, simulate
 
 

@@ -1,12 +1,13 @@
 import pytest
+from btclib.script.script import serialize
 from btclib.script.witness import Witness
 from btclib.tx import OutPoint, Tx, TxIn, TxOut
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pqcinblock.chains.bitcoin.weight import ONE_INPUT_TWO_OUTPUTS, push_bytes
 from pqcinblock.core.counts import BitcoinCounts, Spend, compact_size_bytes
-from pqcinblock.simulator.bitcoin.weight import ONE_INPUT_TWO_OUTPUTS, Signing, push_bytes, resigned
-from support import chain_of, profile
+from support import bitcoin_costs, chain_of, profile
 
 
 def plain(inputs, outputs, spend=None):
@@ -43,7 +44,8 @@ def test_one_input_and_two_p2mr_outputs(key, signature, size, weight, per_block,
 )
 def test_jonas_nicks_table(size, per_s):
     one, more_in, more_out = (
-        resigned(plain(*n), Signing(32, size, None)).weight for n in ((1, 1), (2, 1), (1, 2))
+        bitcoin_costs(plain(*n), 32, size, {"spend.type": "key"}).weight
+        for n in ((1, 1), (2, 1), (1, 2))
     )
     weight = one + 1.27 * (more_in - one) + 1.64 * (more_out - one)
     assert round(4e6 / weight / 600, 2) == per_s
@@ -51,7 +53,7 @@ def test_jonas_nicks_table(size, per_s):
 
 @pytest.mark.parametrize(("depth", "weight"), [(1, 513), (2, 545)])
 def test_p2mr_as_measured_on_regtest(depth, weight):
-    assert resigned(plain(1, 1), Signing(32, 64, depth)).weight == weight
+    assert bitcoin_costs(plain(1, 1), 32, 64, {"spend.depth": depth}).weight == weight
 
 
 def test_the_edges_of_both_length_encodings():
@@ -64,29 +66,28 @@ def test_the_edges_of_both_length_encodings():
     st.integers(1, 300),
     st.integers(1, 3),
     st.integers(1, 70_000),
+    st.integers(2, 520),
     st.integers(1, 9),
 )
-def test_weight_is_that_of_the_serialised_transaction(inputs, outputs, keys, size, depth):
-    inputs = 1 + inputs * 300 // max(size, 300) // 2
-    stack = [bytes(size), bytes(keys * push_bytes(size) + 1), bytes(1 + 32 * depth)]
+def test_weight_is_that_of_the_transaction_that_btclib_builds(
+    inputs, outputs, keys, signature_bytes, key_bytes, depth
+):
+    inputs = 1 + inputs * 300 // max(signature_bytes, 300) // 2
+    script = serialize([b"\xff" * key_bytes] * keys + ["OP_CHECKSIG"])
+    stack = [bytes(signature_bytes), script, bytes(1 + 32 * depth)]
     tx_in = TxIn(OutPoint(b"\1" * 32, 0), b"", 0, Witness(stack), check_validity=False)
     tx = Tx(2, 0, [tx_in] * inputs, [TxOut(0, bytes(34))] * outputs, check_validity=False)
-    total, stripped = (
-        len(tx.serialize(witness, check_validity=False)) for witness in (True, False)
-    )
-    assert resigned(plain(inputs, outputs, Spend(1, keys)), Signing(size, size, depth))[:2] == (
-        total,
-        3 * stripped + total,
-    )
+    counts = plain(inputs, outputs, Spend(1, keys))
+    costs = bitcoin_costs(counts, key_bytes, signature_bytes, {"spend.depth": depth})
+    assert (costs.size_bytes, costs.weight) == (tx.size, tx.weight)
 
 
-def test_a_discount_spares_only_the_schemes_bytes_and_a_hybrid_adds_schnorr():
-    assert (
-        resigned(ONE_INPUT_TWO_OUTPUTS, Signing(1312, 2420, discount=4)).weight == 4327 - 3732 + 933
-    )
-    assert (
-        resigned(ONE_INPUT_TWO_OUTPUTS, Signing(1312, 2420, hybrid=True)).weight == 4327 + 65 + 34
-    )
+@pytest.mark.parametrize(
+    ("changes", "weight"),
+    [({"block.witness_discount": 4}, 4327 - 3732 + 933), ({"hybrid": True}, 4327 + 65 + 34)],
+)
+def test_a_discount_spares_only_the_schemes_bytes_and_a_hybrid_adds_schnorr(changes, weight):
+    assert bitcoin_costs(ONE_INPUT_TWO_OUTPUTS, 1312, 2420, changes).weight == weight
 
 
 @pytest.mark.parametrize(

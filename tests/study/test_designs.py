@@ -133,11 +133,17 @@ def test_an_eighth_of_the_real_inputs_repeat_a_key():
 
 
 def test_a_proof_restores_the_capacity_of_the_published_mean_transaction():
-    """Nick's has 2.27 inputs and 2.64 outputs: 866.36 WU without a witness."""
-    chain = chain_of("bitcoin", {"aggregation.mode": "block-proof", "block.reserved_weight": 0})
-    figures, scheme = chain.arithmetic(profile("SLH-DSA-SHA2-128s")), profile("SLH-DSA-SHA2-128s")
-    room_per_s = figures["capacity_tx_per_s"] * figures["cost_per_tx"]
-    assert room_per_s / 866.36 == pytest.approx(6.80, abs=0.005)
+    """Nick's has 2.27 inputs and 2.64 outputs, and a block holds 6.80 of them a second."""
+    described = (
+        f'[[transaction]]\nname = "{n}"\ninputs = {2 + (n < 27)}\noutputs = {2 + (n < 64)}\n'
+        for n in range(100)
+    )
+    Path("mean.toml").write_text("".join(described))
+    changes = {"block.reserved_weight": 0, "workload.blocks": "mean.toml"}
+    changes["aggregation.mode"] = "block-proof"
+    chain, scheme = chain_of("bitcoin", changes), profile("SLH-DSA-SHA2-128s")
+    figures = chain.arithmetic(scheme)
+    assert figures["capacity_tx_per_s"] == pytest.approx(6.80, abs=0.005)
     assert figures["proving_load"] > 40
     assert figures["relay_gb_per_month"] > 10 * chain.arithmetic(None)["relay_gb_per_month"]
     assert chain.capacity(scheme).fallback == ""

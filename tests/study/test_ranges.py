@@ -8,7 +8,8 @@ import pytest
 
 import pqcinblock
 from pqcinblock.config import scenarios
-from pqcinblock.datasets import FOLDER
+from pqcinblock.datasets import scenario_files
+from pqcinblock.datasets.scenario_file import read_built_in
 from pqcinblock.visualizer.report.contents import charts_of, findings_of, sheets_of
 from support import SMALL_ETHEREUM, SMALL_FLAGS, assert_legible, bitcoin_block, refusal, run
 
@@ -46,12 +47,8 @@ def test_a_single_block_has_no_range(times):
 @pytest.mark.parametrize("chain", ["bitcoin", "ethereum"])
 def test_every_assumed_value_lies_in_a_plausible_range(chain):
     (scenario,) = scenarios.load(["mainnet"], [chain])
-    section, assumed = "", set()
-    for line in (FOLDER / "scenarios" / f"mainnet-{chain}.toml").read_text().splitlines():
-        if heading := re.match(r"\[(\w+)\]", line):
-            section = heading[1]
-        elif found := re.match(r"(\w+) = .*#.*(Assumption|Calibrated)", line):
-            assumed.add(f"{section}.{found[1]}")
+    sources = read_built_in(scenario_files()["mainnet", chain]).sources
+    assumed = {key for key, text in sources.items() if re.search("Assumption|Calibrated", text)}
     assert len(assumed) > 10
     assert assumed <= {each.key for each in scenario.plausible}
     assert all(each.low <= scenario.values()[each.key] <= each.high for each in scenario.plausible)

@@ -237,7 +237,7 @@ def test_a_used_folder_is_never_overwritten(times):
 
 def test_help_lists_the_commands_and_the_options_that_stages_add():
     said = run("--help").stdout
-    for words in ("worst-case", "plugin new", "--tls", "-r, --benchmark", "Default: 1000."):
+    for words in ("worst-case", "plugin new", "--tls", "-r, --runs, --benchmark", "Default: 1000."):
         assert words in said
 
 

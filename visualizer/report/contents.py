@@ -71,7 +71,7 @@ def sheets_of(results: Results) -> list[Sheet]:
     sheets = [*benchmark.time_sheets(results), *part_of(results, "sheets")]
     shown = {sheet.table for sheet in sheets}
     of_chains = (table for chain in manifest.chains for table in chain.tables)
-    for declared in (*manifest.tables, *benchmark.PLAIN_TABLES, *of_chains, SCHEMES, MISSING):
+    for declared in (*manifest.tables, *of_chains, SCHEMES, MISSING):
         if declared.name in results.tables and declared.name not in shown:
             name = declared.name.rpartition("/")[2]
             table = results.table(declared.name).drop(columns=["assumed"], errors="ignore")
@@ -89,11 +89,6 @@ def _security_notes(results: Results) -> Iterator[str]:
             if note := standing_of(row["variant"], row["public_key_bytes"]).security_note:
                 names.setdefault(note, []).append(row["variant"])
     yield from (f"{listed(variants)}: {note}" for note, variants in names.items())
-
-
-def _failures(results: Results) -> Iterator[str]:
-    for failure in results.failures.to_dict("records"):
-        yield f"{failure['variant'] or failure['provider']}: {failure['reason']}"
 
 
 def _notes(results: Results) -> Iterator[str]:
@@ -143,7 +138,7 @@ def page_of(studies: Sequence[Results]) -> Page:
         findings=[signed(study, finding) for study in studies for finding in findings_of(study)],
         sheets=sheets,
         notes=[*mismatches(studies), *(signed(s, note) for s in studies for note in _notes(s))],
-        failures=[signed(study, failure) for study in studies for failure in _failures(study)],
+        failures=[signed(study, failure) for study in studies for failure in study.failure_lines],
         manifests={name: m for study in studies for name, m in _manifests(study).items()},
         tables_folder=attribute_of(studies[0], "TABLES_FOLDER", Page.tables_folder),
         studies=[study.manifest for study in studies],

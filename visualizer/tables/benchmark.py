@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.results import Results
 from pqcinblock.datasets import catalogue
 from pqcinblock.visualizer.schemes import measured
@@ -11,15 +10,6 @@ from pqcinblock.visualizer.wording import OPERATIONS
 
 STEADY_COLUMNS = ("steady_ms", "steady_low_ms", "steady_high_ms")
 RATIO_COLUMNS = ("ratio", "ratio_low", "ratio_high")
-PLAIN_TABLES = (
-    TableDeclaration("benchmark/kem-handshake", "What each KEM adds to a handshake", True),
-    TableDeclaration("benchmark/scaling", "Verification against threads and batch size", True),
-    TableDeclaration("benchmark/memory", "Memory", True),
-    TableDeclaration("benchmark/energy", "Energy for each operation", True),
-    TableDeclaration("benchmark/tls-unavailable", "TLS: what no library here offers"),
-    TableDeclaration("benchmark/measure-jobs", "What measuring on several cores does to a time"),
-    TableDeclaration("benchmark/hash-model", "Hash-based verification: predicted and measured"),
-)
 
 
 def time_sheets(results: Results) -> Iterator[Sheet]:

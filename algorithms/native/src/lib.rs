@@ -1,4 +1,4 @@
-//! The native half of pqcinblock's built-in providers, and the simulator's `merging` and `paths`.
+//! The native half of pqcinblock's built-in providers.
 //!
 //! Every scheme's operation has the shape of its liboqs counterpart: a context pointer, then
 //! buffers and lengths, with 0 for success. One set of timing loops therefore serves any
@@ -7,9 +7,7 @@
 mod buffers;
 mod call;
 mod hash_rates;
-mod merging;
 mod nist_api;
-mod paths;
 mod rustcrypto;
 mod scaling;
 mod secp256k1;

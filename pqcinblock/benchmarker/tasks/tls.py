@@ -1,4 +1,4 @@
-"""One round of TLS handshakes: every group with every certificate, in shuffled order."""
+"""One round of TLS handshakes: one group with every certificate, in shuffled order."""
 
 import random
 import statistics
@@ -29,19 +29,13 @@ def _measure(
 
 def perform(request: Request, beat: Heartbeat) -> dict[str, Any]:
     plan = RoundPlan(**request["plan"])
-    unavailable, gauge = tls.unavailable(), baseline_gauge()
-    credentials = {
-        name: tls.Credentials(name) for name in tls.SIGNATURES if name not in unavailable
-    }
-    pairs = [
-        (group, name) for group in tls.GROUPS if group not in unavailable for name in credentials
-    ]
-    measured = {
-        (group, name): _measure(tls.Endpoints(group, credentials[name]), plan, gauge, beat)
-        for group, name in random.sample(pairs, len(pairs))
-    }
-    return {
-        "library": tls.version(),
-        "unavailable": unavailable,
-        "pairs": [{"group": g, "signature": name, **measured[g, name]} for g, name in pairs],
-    }
+    endpoints = {name: tls.Endpoints(tls.Credentials(name)) for name in tls.SIGNATURES}
+    result = {"library": tls.version(), "unavailable": tls.UNAVAILABLE, "pairs": []}
+    # OpenSSL keeps its usual groups when it does not know the one that it is given.
+    if endpoints["P-256"].handshake().group.casefold() != request["openssl_group"].casefold():
+        lacking = {request["group"]: f"{tls.version()} has no such TLS group"}
+        return result | {"unavailable": lacking}
+    gauge, order = baseline_gauge(), random.sample(list(endpoints), len(endpoints))
+    measured = {name: _measure(endpoints[name], plan, gauge, beat) for name in order}
+    pairs = [{"group": request["group"], "signature": name, **measured[name]} for name in endpoints]
+    return result | {"pairs": pairs}

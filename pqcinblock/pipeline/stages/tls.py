@@ -1,19 +1,23 @@
 """--tls: TLS 1.3 handshakes as measured, what follows on a network, and what is lacking."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from pqcinblock import algorithms
 from pqcinblock.benchmarker.lanes import Job
 from pqcinblock.config.options import Options, Several, option
 from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.manifest import PlannedUnit, Record
+from pqcinblock.core.names import slug
 from pqcinblock.core.records import Measurement, Target
 from pqcinblock.core.steady_times import best_timing
 from pqcinblock.pipeline.stage import Tables
@@ -23,6 +27,17 @@ from pqcinblock.plugin import Variant
 from pqcinblock.results.benchmark_tables import packets_of
 from pqcinblock.results.measurements import at_one_speed, turns_of
 
+GROUPS = {
+    "X25519": "x25519",
+    "ML-KEM-512": "MLKEM512",
+    "ML-KEM-768": "MLKEM768",
+    "ML-KEM-1024": "MLKEM1024",
+    "X25519+ML-KEM-768": "X25519MLKEM768",
+    "BIKE-L1": "bikel1",
+    "sntrup761": "sntrup761",
+}
+"""Our name -> the name that OpenSSL, or oqs-provider, has for it."""
+OPENSSL_CONFIG = Path(algorithms.__file__).with_name("tls.cnf")
 FLIGHTS = ("client_hello_bytes", "server_bytes", "client_finished_bytes")
 INITIAL_WINDOW_PACKETS = 10  # RFC 6928
 HANDSHAKE_ROUND_TRIPS = 2  # TCP's, then TLS 1.3's.
@@ -64,8 +79,11 @@ def _measurement(rounds: Sequence[Handshakes]) -> Measurement:
 
 
 def _rows(rounds: Sequence[TlsRound], mtu_bytes: int) -> Iterator[dict[str, Any]]:
-    by_pair = list(zip(*(each.pairs for each in rounds), strict=True))
-    for pair, measurement in zip(by_pair, at_one_speed([*map(_measurement, by_pair)]), strict=True):
+    by_pair = defaultdict(list)
+    for one in (one for each in rounds for one in each.pairs):
+        by_pair[one.group, one.signature].append(one)
+    measurements = at_one_speed([*map(_measurement, by_pair.values())])
+    for pair, measurement in zip(by_pair.values(), measurements, strict=True):
         timing = best_timing(measurement, OPERATION)
         low_ms, high_ms = timing.interval_ms or (math.nan, math.nan)
         flights = np.mean([each.flights_bytes for each in pair], axis=0).round().astype(int)
@@ -108,15 +126,25 @@ class Tls(Probe[TlsRound]):
 
     def wanted(self) -> Sequence[PlannedUnit]:
         rounds = min(self.rounds, FEWEST_ROUNDS) if self.question.precision else self.rounds
-        return self.rounds_of([None], rounds) if self.options.tls else ()
+        return [
+            PlannedUnit(name=f"tls/{slug(group)}-round-{number}", variants=(group,), round=number)
+            for number in range(rounds if self.options.tls else 0)
+            for group in GROUPS
+        ]
 
     def job(self, unit: PlannedUnit) -> Job:
-        plan = self.round_plan(unit.round, message_bytes=0)
-        return Job(unit, self.request(unit, plan=asdict(plan)))
+        (group,), plan = unit.variants, self.round_plan(unit.round, message_bytes=0)
+        environment = {"OPENSSL_CONF": str(OPENSSL_CONFIG), "PQCINBLOCK_TLS_GROUP": GROUPS[group]}
+        names = {"group": group, "openssl_group": GROUPS[group]}
+        return Job(unit, self.request(unit, plan=asdict(plan), environment=environment, **names))
 
     @cached_property
     def _rounds(self) -> list[TlsRound]:
         return self.results(self.planned).get(None, [])
+
+    @property
+    def _unavailable(self) -> dict[str, str]:
+        return {name: why for each in self._rounds for name, why in each.unavailable.items()}
 
     def tables(self) -> Tables:
         if not self._rounds:
@@ -129,7 +157,7 @@ class Tls(Probe[TlsRound]):
             for row in rows
             for rtt_ms in self.options.rtt
         ]
-        lacking = self._rounds[0].unavailable.items()
+        lacking = self._unavailable.items()
         return {
             "benchmark/tls": pd.DataFrame(rows),
             "benchmark/tls-latency": pd.DataFrame(latencies),
@@ -137,5 +165,5 @@ class Tls(Probe[TlsRound]):
         }
 
     def notes(self, tables: Tables) -> Iterator[str]:
-        if self._rounds and (lacking := self._rounds[0].unavailable):
-            yield f"No library here offers a TLS handshake with {', '.join(lacking)}."
+        if self._unavailable:
+            yield f"No library here offers a TLS handshake with {', '.join(self._unavailable)}."

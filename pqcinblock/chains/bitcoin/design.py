@@ -1,0 +1,87 @@
+"""What a Bitcoin design must give, for each key that chooses one. `designs/` has the designs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pqcinblock.chains.bitcoin.weight import Witness
+from pqcinblock.chains.design import Design
+from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
+from pqcinblock.core.counts import BitcoinCounts, Spend
+
+
+class BitcoinCosts(NamedTuple):
+    txs: float = 0
+    weight: float = 0
+    size_bytes: float = 0
+    relay_bytes: float = 0
+    """In the mempool, where a signature that a proof will replace is still whole."""
+    inputs: float = 0
+    linked_inputs: float = 0
+    own_signatures: float = 0
+    proven_signatures: float = 0
+    ecdsa_signatures: float = 0
+    schnorr_signatures: float = 0
+    proofs: float = 0
+
+
+class Signing(NamedTuple):
+    """A scheme under one design for each key. A transaction's costs depend on nothing else."""
+
+    carrier: "Carrier"
+    output: "Output"
+    sharing: "Sharing"
+    key_bytes: int
+    signature_bytes: int
+    hybrid: bool
+    discount: float
+    depth: int
+    link_bytes: int
+    check_cost: int
+    fallback: str = ""
+
+    def costs(self, tx: BitcoinCounts) -> BitcoinCosts:
+        return self.carrier.costs(tx, self)
+
+
+class Output(Design, ABC):
+    """A type of output, and how it is spent."""
+
+    key, default = "spend.type", "p2mr"
+
+    @abstractmethod
+    def witness(self, spend: Spend, signing: Signing) -> Witness:
+        """The cost of one signed input."""
+
+    @abstractmethod
+    def worst_blocks(self, signing: Signing, weight_limit: int, attack: Attack) -> WorstBlocks: ...
+
+
+class Sharing(Design, ABC):
+    """Which inputs of a transaction need a signature of their own."""
+
+    key, default = "spend.sharing", "none"
+
+    @abstractmethod
+    def split(self, spends: Sequence[Spend]) -> tuple[Sequence[Spend], Sequence[Spend]]:
+        """Those that are signed, and those that are linked to a signed one."""
+
+
+class Carrier(Design, ABC):
+    """What a block carries for its transactions' signatures. It joins the other designs."""
+
+    @abstractmethod
+    def costs(self, tx: BitcoinCounts, signing: Signing) -> BitcoinCosts: ...
+
+    def block_costs(self, proof_bytes: int, discount: float) -> BitcoinCosts:
+        """What it adds once to each block."""
+        return BitcoinCosts()
+
+    @abstractmethod
+    def worst_blocks(self, signing: Signing, weight_limit: int, attack: Attack) -> WorstBlocks: ...
+
+
+class Aggregator(Carrier):
+    """A carrier of a scheme's signatures, as opposed to today's."""
+
+    key, default = "aggregation.mode", "none"

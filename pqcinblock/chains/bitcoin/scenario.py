@@ -1,0 +1,140 @@
+"""The keys of Bitcoin's `mainnet` scenario."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from pqcinblock.chains.bitcoin.designs import AGGREGATORS, DESIGNS, OUTPUTS, SHARINGS
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.chains.design import prerequisites_of
+from pqcinblock.chains.scenario import (
+    AggregationSettings,
+    BlockCount,
+    Count,
+    Fraction,
+    MainnetScenario,
+    NodeSettings,
+    NonNegative,
+    Positive,
+    Prerequisite,
+    Section,
+    Shares,
+    Spread,
+    WorkloadSettings,
+)
+from pqcinblock.chains.signers import Time
+from pqcinblock.core.choices import one_of
+from pqcinblock.core.counts import BitcoinCounts
+from pqcinblock.core.limits import MAX_TX_PER_BLOCK
+
+
+class BlockRules(Section):
+    weight_limit: int = Field(ge=10_000, le=10**11)
+    reserved_weight: Count
+    witness_discount: float = Field(ge=0.25, le=1e6)
+
+
+class SpendRules(Section):
+    type: Annotated[str, one_of(OUTPUTS.names)]
+    depth: int = Field(ge=1, le=128)
+    sharing: Annotated[str, one_of(SHARINGS.names)]
+    link_bytes: int = Field(ge=1, le=10**9)
+    check_cost: int = Field(ge=1, le=10**9)
+
+
+class Aggregation(AggregationSettings):
+    mode: Annotated[str, one_of(AGGREGATORS.names)]
+
+
+class Workload(WorkloadSettings):
+    table: Literal["2021-2025", "recent", "2016"]
+
+
+class Demand(Section):
+    tx_per_s: Positive
+    mempool_mb: float = Field(gt=0, le=10_000)
+    mempool_entry_bytes: Count
+    fee_median_sat_vb: Positive
+    fee_spread: Spread
+    elasticity: float = Field(ge=0, le=4)
+    relay_s: NonNegative
+    warm_up_blocks: BlockCount
+    settle_blocks: BlockCount
+    overload_blocks: BlockCount
+
+
+class Mining(Section):
+    interval_s: Positive
+    shares: Shares
+    fixed_delay_s: NonNegative
+
+
+class Node(NodeSettings):
+    signature_cache: bool
+    tx_us: NonNegative
+    ns_per_byte: NonNegative
+    lag_s: NonNegative
+    lag_spread: Spread
+
+    def handling_ms(self, txs: Time, size_bytes: Time) -> Time:
+        """What the median node spends on transactions, apart from their signatures."""
+        return (txs * self.tx_us / 1e3 + size_bytes * self.ns_per_byte / 1e6) / self.speed
+
+
+class Relay(Section):
+    mode: Literal["compact", "legacy"]
+    high_bandwidth_peers: Count
+    miss_rate: Fraction
+    miss_rate_txs: Positive
+    small_mempool_share: Fraction
+    small_mempool_mb: Positive
+    miss_correlation: Fraction
+    missing_share: Fraction
+    tcp_window_bytes: Count
+
+    def miss_chance(self, txs: float) -> float:
+        """That a node has not heard of some transaction of a block. Each is a chance of its own."""
+        return float(1 - (1 - self.miss_rate) ** (txs / self.miss_rate_txs))
+
+
+class Sync(Section):
+    history_gb: NonNegative
+    history_txs: Count
+    history_signatures_per_tx: NonNegative
+    years: NonNegative
+    checked_days: NonNegative
+    download_mbit_s: Positive
+
+
+class BitcoinScenario(MainnetScenario):
+    block: BlockRules
+    spend: SpendRules
+    workload: Workload
+    demand: Demand
+    mining: Mining
+    node: Node
+    relay: Relay
+    sync: Sync
+    aggregation: Aggregation
+    prerequisites = (
+        *prerequisites_of(DESIGNS),
+        Prerequisite("relay.high_bandwidth_peers", "relay.mode", ["compact"]),
+        Prerequisite("workload.table", "workload.blocks", [[]]),
+    )
+
+    @property
+    def capacity_keys(self) -> tuple[str, ...]:
+        return "block.witness_discount", "block.weight_limit"
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.block.weight_limit - self.block.reserved_weight < 1000:
+            raise ValueError("block.weight_limit must be 1000 or more above block.reserved_weight")
+        if self.network.nodes < len(self.mining.shares):
+            raise ValueError(f"network.nodes must be at least the {len(self.mining.shares)} pools")
+        if self.demand.tx_per_s * self.mining.interval_s > MAX_TX_PER_BLOCK:
+            raise ValueError(f"demand.tx_per_s is above the limit of {MAX_TX_PER_BLOCK} a block")
+        return self
+
+
+BitcoinConditions = Conditions[BitcoinScenario, BitcoinCounts]

@@ -1,0 +1,59 @@
+"""Scripts that check a scheme's signatures, and the budget that BIP 342 sets for the checks."""
+
+import math
+
+from pqcinblock.chains.bitcoin.design import Signing
+from pqcinblock.chains.bitcoin.weight import Witness, item_bytes, push_bytes
+from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
+from pqcinblock.core.counts import Spend
+
+SCHNORR_KEY_BYTES, SCHNORR_SIGNATURE_BYTES = 32, 64  # BIP 340
+FREE_BUDGET_BYTES = CHECK_COST_BYTES = 50  # BIP 342
+OPCODE_BYTES = 1
+
+
+def signature_lengths(spend: Spend, signing: Signing) -> list[int]:
+    lengths = [signing.signature_bytes] * spend.signatures
+    if signing.hybrid:
+        lengths += [SCHNORR_SIGNATURE_BYTES] * spend.signatures
+    return lengths
+
+
+def script_bytes(spend: Spend, signing: Signing) -> int:
+    """The spend's own script, with the scheme's keys."""
+    key_bytes = push_bytes(signing.key_bytes)
+    if signing.hybrid:
+        key_bytes += push_bytes(SCHNORR_KEY_BYTES) + OPCODE_BYTES
+    return spend.keys * key_bytes + spend.opcode_bytes
+
+
+def scheme_bytes(spend: Spend, signing: Signing) -> int:
+    return spend.signatures * signing.signature_bytes + spend.keys * signing.key_bytes
+
+
+def padded(witness: Witness, spend: Spend, signing: Signing) -> Witness:
+    """Long enough to pay for its checks. The spender pads with whichever bytes weigh less."""
+    needed_bytes = spend.signatures * signing.check_cost - FREE_BUDGET_BYTES
+    padding = max(0, needed_bytes - witness.size_bytes)
+    if signing.discount > 1:
+        return Witness(witness.size_bytes + padding, witness.scheme_bytes + padding)
+    return Witness(witness.size_bytes + padding, witness.scheme_bytes)
+
+
+def worst_blocks(signing: Signing, weight_limit: int, attack: Attack) -> WorstBlocks:
+    """Upper bounds: the whole limit is witness, and a script can check one signature many times."""
+    # Below a discount of 1, an attacker buys budget with ordinary witness bytes.
+    discount = max(1.0, signing.discount)
+    size_bytes = math.floor(discount * weight_limit)
+    parity, parity_at_mean = attack.parity_charges(CHECK_COST_BYTES * discount)
+    repeated_checks = size_bytes // signing.check_cost
+    distinct_checks = size_bytes // max(signing.check_cost, item_bytes(signing.signature_bytes))
+    return WorstBlocks._make(
+        attack.block(checks, size_bytes)._replace(
+            charge=signing.check_cost,
+            charge_unit="witness bytes",
+            parity_charge=parity,
+            parity_charge_at_mean=parity_at_mean,
+        )
+        for checks in (repeated_checks, distinct_checks)
+    )

@@ -1,0 +1,82 @@
+"""The size and weight of a transaction, after BIP 141 and BIP 144."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pqcinblock.core.counts import WITNESS_SCALE, BitcoinCounts, Spend, compact_size_bytes
+
+HEADER_BYTES = 80
+COINBASE_BYTES = 270  # As in block 866,342.
+VERSION_AND_LOCKTIME_BYTES = 8
+MARKER_AND_FLAG_BYTES = 2  # BIP 144
+INPUT_BYTES = 41  # Outpoint, empty script, sequence.
+OUTPUT_BYTES = 43  # Value and a 34-byte script, for P2MR as for P2TR.
+SHORT_ID_BYTES, HEADER_AND_NONCE_BYTES = 6, 88  # BIP 152
+
+MAX_ELEMENT_BYTES = 520  # BIP 141 and 342
+MAX_STANDARD_WEIGHT, MAX_STANDARD_ITEM_BYTES = 400_000, 80  # Bitcoin Core's policy/policy.h
+MAX_MESSAGE_BYTES = 4_000_000  # Bitcoin Core's net.h
+
+ONE_INPUT_TWO_OUTPUTS = BitcoinCounts(inputs=1, outputs=2, spends=(Spend(),))
+
+
+class Witness(NamedTuple):
+    """Of one input, or of a whole transaction."""
+
+    size_bytes: int
+    scheme_bytes: int = 0
+    """The scheme's own keys and signatures, which a discount applies to."""
+
+
+def push_bytes(length: int) -> int:
+    """Data inside a script, with its push opcode. This is not CompactSize."""
+    if length <= 75:
+        return 1 + length
+    if length <= 0xFF:
+        return 2 + length
+    if length <= 0xFFFF:
+        return 3 + length
+    return 5 + length
+
+
+def item_bytes(length: int) -> int:
+    return compact_size_bytes(length) + length
+
+
+def stack_bytes(spend: Spend, item_lengths: Sequence[int]) -> int:
+    """A witness of these items, and of the spend's own that are not signatures."""
+    count_bytes = compact_size_bytes(len(item_lengths) + spend.other_items)
+    return count_bytes + sum(map(item_bytes, item_lengths)) + spend.other_item_bytes
+
+
+def data_bytes(spend: Spend) -> int:
+    """What a spend holds besides its keys and signatures, such as an inscription."""
+    return spend.other_item_bytes + max(0, spend.opcode_bytes - 1)
+
+
+def stripped_bytes(tx: BitcoinCounts) -> int:
+    """Without witnesses, once its signed inputs and spendable outputs are a scheme's."""
+    return (
+        VERSION_AND_LOCKTIME_BYTES
+        + compact_size_bytes(tx.inputs)
+        + INPUT_BYTES * len(tx.spends)
+        + compact_size_bytes(tx.outputs)
+        + OUTPUT_BYTES * (tx.outputs - tx.data_outputs)
+        + tx.kept_bytes
+    )
+
+
+def size_and_weight(tx: BitcoinCounts, witness: Witness, discount: float) -> tuple[int, int]:
+    """A transaction with no signed input stays as it was mined."""
+    if not tx.spends:
+        return tx.size_bytes, tx.weight
+    base_bytes = stripped_bytes(tx)
+    plain_bytes = witness.size_bytes - witness.scheme_bytes
+    weight = WITNESS_SCALE * base_bytes + plain_bytes + math.ceil(witness.scheme_bytes / discount)
+    return base_bytes + witness.size_bytes, weight
+
+
+def compact_block_bytes(txs: int) -> int:
+    """BIP 152. The coinbase is sent in full."""
+    return HEADER_AND_NONCE_BYTES + compact_size_bytes(txs) + SHORT_ID_BYTES * txs + COINBASE_BYTES

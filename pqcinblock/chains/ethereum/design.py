@@ -1,0 +1,255 @@
+"""What an Ethereum design must give, for each key that chooses one. `designs/` has the designs."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple
+
+from pqcinblock.chains.costs import Amount, CostTable
+from pqcinblock.chains.design import Design, StandIn
+from pqcinblock.chains.ethereum import gas
+from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
+from pqcinblock.chains.ethereum.gas import TxColumns, Witness
+from pqcinblock.chains.worst_blocks import Attack, WorstBlock, WorstBlocks
+from pqcinblock.core.counts import EthereumCounts
+from pqcinblock.core.records import Floats, SignatureProfile
+
+
+class EthereumCosts(NamedTuple):
+    txs: float = 0
+    gas: float = 0
+    state_gas: float = 0
+    """Metered apart under EIP-8037."""
+    size_bytes: float = 0
+    """In the execution block, which `block.max_bytes` limits."""
+    outside_bytes: float = 0
+    """Beside the execution block: the beacon block and the access list."""
+    wire_bytes: float = 0
+    """Both of those, compressed."""
+    relay_bytes: float = 0
+    """In the mempool, where a signature that a proof will replace is still whole."""
+    stored_key_bytes: float = 0
+    executed_gas: float = 0
+    """The gas that takes a node time to execute."""
+    bytes_gas: float = 0
+    verify_gas: float = 0
+    own_signatures: float = 0
+    proven_signatures: float = 0
+    ecdsa_signatures: float = 0
+    proofs: float = 0
+
+
+class Price(NamedTuple):
+    """Of verifying one signature, with the sizes in which the verifier takes it."""
+
+    source: str
+    gas: int
+    key_bytes: int
+    signature_bytes: int
+    calls: int = 1
+    """That one check takes; 0 if a contract cannot ask for it."""
+    fallback: str = ""
+
+
+class Yardsticks(NamedTuple):
+    """What a price by measured time is set against."""
+
+    ecrecover_ms: float
+    mgas_per_s: float
+
+
+class KeyCosts(NamedTuple):
+    """What its public keys add to each transaction."""
+
+    carried_bytes: Amount = 0
+    stored_bytes: Amount = 0
+    gas: Amount = 0
+    state_gas: Amount = 0
+    named_senders: Amount = 0
+
+
+class KeyWrite(NamedTuple):
+    gas: Amount
+    state_gas: Amount = 0
+
+
+class Signing(NamedTuple):
+    """A scheme under a fork and one design for each key. Costs depend on nothing else."""
+
+    carrier: "Carrier"
+    verifier: "Verifier"
+    keys: "KeyRule"
+    store: "KeyStore"
+    envelope: "Envelope"
+    price: Price
+    fork: GasRules
+    first_use: str
+    keeps_ecdsa: bool
+    compression: float
+
+    def costs(self, txs: TxColumns) -> CostTable[EthereumCosts]:
+        return self.carrier.costs(txs, self)
+
+    def costs_of(self, tx: EthereumCounts) -> EthereumCosts:
+        return self.costs(TxColumns.of([tx])).total()
+
+
+class Verifier(Design, ABC):
+    """What checks a signature, and at what price. By default, a contract calls it."""
+
+    key, default = "signature.verify_gas", "ecrecover"
+    is_automatic: ClassVar[bool] = False
+    """Whether `auto` takes it for the schemes that it covers."""
+
+    @abstractmethod
+    def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price: ...
+
+    def stand_in(self, profile: SignatureProfile) -> StandIn:
+        fallback = f"{self.name} does not price the scheme, so its gas follows its measured time"
+        return StandIn(self.default, fallback)
+
+    def slowest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
+        """A contract calls it again and again on one input.
+
+        Pushing the arguments costs more gas, so the count is an upper bound.
+        """
+        checks = limits.gas_limit // (signing.price.gas + gas.WARM_CALL_GAS * signing.price.calls)
+        # Calls in one transaction run one after another, and it can be as large as the cap.
+        txs = max(1, limits.gas_limit / limits.max_tx_gas)
+        size_bytes = math.ceil(txs) * round(signing.costs_of(gas.TRANSFER).size_bytes)
+        return attack.block(checks, size_bytes, most_threads=txs)
+
+
+class PublishedVerifier(Verifier):
+    """A verifier whose source gives its gas for the variants that it covers."""
+
+    gas_by_variant: ClassVar[Mapping[str, int]]
+
+    def covers(self, profile: SignatureProfile) -> bool:
+        return profile.variant in self.gas_by_variant
+
+    def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
+        return Price(self.name, self.gas_by_variant[profile.variant], *profile.whole_sizes)
+
+
+class KeyRule(Design, ABC):
+    """How the verifier comes by the public key."""
+
+    key, default = "signature.key", "carried"
+
+    def encoded(self, price: Price, profile: SignatureProfile) -> Price:
+        """With the sizes that the key and the signature have under this rule."""
+        return price
+
+    @abstractmethod
+    def costs(self, txs: TxColumns, signing: Signing) -> KeyCosts: ...
+
+    def broken_limits(self, signing: Signing, limits: BlockRules) -> dict[str, bool]:
+        return {}
+
+
+class KeyStore(Design, ABC):
+    """Where a stored key is kept."""
+
+    key, default = "signature.store", "code"
+
+    @abstractmethod
+    def write_gas(self, key_bytes: int, txs: TxColumns, fork: GasRules) -> KeyWrite: ...
+
+    @abstractmethod
+    def read_gas(self, key_bytes: int, fork: GasRules) -> int: ...
+
+    def broken_limits(self, key_bytes: int, limits: BlockRules) -> dict[str, bool]:
+        return {}
+
+
+class Envelope(Design, ABC):
+    """The type of transaction, which sets the price of the scheme's bytes."""
+
+    key, default = "signature.bytes", "calldata"
+
+    @abstractmethod
+    def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats: ...
+
+    @abstractmethod
+    def largest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
+        """Its bytes that do not compress, without the transactions' envelopes."""
+
+    def broken_limits(self, price: Price) -> dict[str, bool]:
+        return {}
+
+
+class Carrier(Design, ABC):
+    """What a block carries for its transactions' signatures. It joins the other designs."""
+
+    @abstractmethod
+    def costs(self, txs: TxColumns, signing: Signing) -> CostTable[EthereumCosts]: ...
+
+    def block_costs(self, proof_bytes: int) -> EthereumCosts:
+        """What it adds once to each block."""
+        return EthereumCosts()
+
+    def worst_blocks(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlocks:
+        """The verifier's slowest and the envelope's largest."""
+        slowest = signing.verifier.slowest_block(signing, limits, attack)
+        largest = signing.envelope.largest_block(signing, limits, attack)
+        parity, parity_at_mean = attack.parity_charges(gas.ECRECOVER_GAS + gas.WARM_CALL_GAS)
+        calls_gas = gas.WARM_CALL_GAS * signing.price.calls
+        return WorstBlocks._make(
+            block._replace(
+                charge=signing.price.gas,
+                charge_unit="gas",
+                parity_charge=max(0, parity - calls_gas),
+                parity_charge_at_mean=max(0, parity_at_mean - calls_gas),
+            )
+            for block in (slowest, largest)
+        )
+
+
+class Aggregator(Carrier):
+    """A carrier of a scheme's signatures, as opposed to today's."""
+
+    key, default = "aggregation.mode", "none"
+
+    def price(self, verifiers_price: Price, profile: SignatureProfile) -> Price:
+        return verifiers_price
+
+    def why_idle(self, key: str) -> str:
+        """Empty, unless this design overrules the scenario's key."""
+        return ""
+
+
+def cost_table(
+    txs: TxColumns,
+    signing: Signing,
+    *,
+    random_bytes: Amount = 0,
+    zero_bytes: Amount = 0,
+    mempool_only_bytes: Amount = 0,
+    **columns: Amount,
+) -> CostTable[EthereumCosts]:
+    """Of transactions to which a design adds these bytes. `columns` are its other costs."""
+    if signing.keeps_ecdsa:
+        random_bytes = random_bytes + txs.signature_bytes
+    compressible_bytes = txs.size_bytes - txs.signature_bytes + zero_bytes
+    size_bytes = compressible_bytes + random_bytes
+    return CostTable.of_columns(
+        EthereumCosts,
+        txs=1,
+        size_bytes=size_bytes,
+        wire_bytes=compressible_bytes / signing.compression + random_bytes,
+        relay_bytes=size_bytes + mempool_only_bytes,
+        executed_gas=gas.MINED_BASE_GAS + txs.execution_gas,
+        ecdsa_signatures=txs.signatures if signing.keeps_ecdsa else 0,
+        **columns,
+    )
+
+
+def block_of_calldata(
+    zero_byte_gas: int, nonzero_byte_gas: int, limits: BlockRules, attack: Attack
+) -> WorstBlock:
+    """All its gas buys bytes, in as few transactions as the cap allows."""
+    txs = math.ceil(limits.gas_limit / limits.max_tx_gas)
+    block = attack.block(txs, limits.gas_limit // nonzero_byte_gas)
+    zeros_bytes = min(limits.gas_limit // zero_byte_gas, limits.max_bytes)
+    return block._replace(size_of_zeros_bytes=zeros_bytes)

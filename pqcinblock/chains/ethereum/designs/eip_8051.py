@@ -1,0 +1,16 @@
+"""A precompile for ML-DSA-44, which takes the key already expanded."""
+
+from pqcinblock.chains.ethereum.design import Price, PublishedVerifier, Yardsticks
+from pqcinblock.core.records import SignatureProfile
+
+VERIFY_GAS = {"ML-DSA-44": 4500}
+EXPANDED_KEY_BYTES = 20_512
+
+
+class Eip8051(PublishedVerifier):
+    name = "eip-8051"
+    source = "EIP-8051; ethereum/EIPs f767a1e8"
+    gas_by_variant = VERIFY_GAS
+
+    def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
+        return super().price(profile, yardsticks)._replace(key_bytes=EXPANDED_KEY_BYTES)

@@ -1,0 +1,39 @@
+"""Frame transactions. A scheme's signature is an arbitrary entry, which contract code verifies."""
+
+import numpy as np
+
+from pqcinblock.chains.ethereum import gas
+from pqcinblock.chains.ethereum.design import Envelope, Price, Signing, block_of_calldata
+from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
+from pqcinblock.chains.ethereum.gas import TxColumns, Witness
+from pqcinblock.chains.worst_blocks import Attack, WorstBlock
+from pqcinblock.core.records import Floats
+
+INTRINSIC_GAS = 12_000
+FRAME_GAS = 475
+FRAMES = 2  # One verifies, and one makes the call.
+VALUE_GAS = 6000
+ARBITRARY_SIGNATURE_GAS, SECP256K1_SIGNATURE_GAS = 100, 2800
+TARGETS_GAS = 100 + 3000  # Each frame's target: the sender is warm, and the recipient cold.
+FLOOR_BYTE_GAS = 64
+MAX_VALIDATION_GAS = 100_000  # In the public mempool.
+
+
+class Eip8141(Envelope):
+    name = "eip-8141"
+    source = "EIP-8141; ethereum/EIPs f767a1e8"
+
+    def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats:
+        fixed_gas = INTRINSIC_GAS + FRAMES * FRAME_GAS + ARBITRARY_SIGNATURE_GAS
+        if witness.keeps_ecdsa:
+            fixed_gas += SECP256K1_SIGNATURE_GAS
+        value_gas = np.where(txs.moves_value, VALUE_GAS, 0)
+        standard_gas = gas.standard_gas(txs, witness) + TARGETS_GAS
+        floor_gas = FLOOR_BYTE_GAS * (txs.zero_bytes + txs.nonzero_bytes + witness.size_bytes)
+        return np.asarray(fixed_gas + value_gas + np.maximum(standard_gas, floor_gas))
+
+    def largest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
+        return block_of_calldata(FLOOR_BYTE_GAS, FLOOR_BYTE_GAS, limits, attack)
+
+    def broken_limits(self, price: Price) -> dict[str, bool]:
+        return {"EIP-8141 validation gas": price.gas > MAX_VALIDATION_GAS}

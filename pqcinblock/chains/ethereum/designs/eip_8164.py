@@ -1,0 +1,74 @@
+"""Native ML-DSA-44 accounts: a flat price for a check and for a key, and none for their bytes."""
+
+import numpy as np
+
+from pqcinblock.chains.design import Design, StandIn
+from pqcinblock.chains.ethereum.design import (
+    Envelope,
+    KeyStore,
+    KeyWrite,
+    Price,
+    PublishedVerifier,
+    Signing,
+    Yardsticks,
+)
+from pqcinblock.chains.ethereum.designs.contract_account import Calldata
+from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
+from pqcinblock.chains.ethereum.gas import TRANSFER, TxColumns, Witness
+from pqcinblock.chains.worst_blocks import Attack, WorstBlock
+from pqcinblock.core.records import Floats, SignatureProfile
+
+SOURCE = "EIP-8164; ethereum/EIPs f767a1e8"
+VERIFY_GAS = {"ML-DSA-44": 50_000}  # Intrinsic, and it includes reading the key.
+SET_KEY_GAS, EMPTY_ACCOUNT_GAS = 12_500, 25_000
+
+
+class NativeCheck(PublishedVerifier):
+    name, source = "eip-8164", SOURCE
+    gas_by_variant = VERIFY_GAS
+
+    def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
+        return super().price(profile, yardsticks)._replace(calls=0)
+
+    def slowest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
+        """Only a transaction's own signature is checked."""
+        return _block_of_transfers(signing, limits, attack)
+
+
+class NativeRule(Design):
+    source = SOURCE
+
+    def covers(self, profile: SignatureProfile) -> bool:
+        return profile.variant in VERIFY_GAS
+
+    def stand_in(self, profile: SignatureProfile) -> StandIn:
+        """Assumption: another scheme would get the same rule."""
+        return StandIn(self.name)
+
+
+class NativeKey(NativeRule, KeyStore):
+    name = "eip-8164"
+
+    def write_gas(self, key_bytes: int, txs: TxColumns, fork: GasRules) -> KeyWrite:
+        return KeyWrite(SET_KEY_GAS + np.where(txs.is_new_account, EMPTY_ACCOUNT_GAS, 0.0))
+
+    def read_gas(self, key_bytes: int, fork: GasRules) -> int:
+        return 0
+
+
+class FreeBytes(NativeRule, Envelope):
+    name = "free"
+
+    def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats:
+        return Calldata().tx_gas(txs, witness._replace(size_bytes=0), fork)
+
+    def largest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
+        return _block_of_transfers(signing, limits, attack)
+
+
+def _block_of_transfers(signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
+    """Its size is that of their signatures, and of any keys that they carry."""
+    transfer = signing.costs_of(TRANSFER)
+    count = int(min(limits.gas_limit // transfer.gas, limits.max_bytes // transfer.size_bytes))
+    key_bytes = np.sum(signing.keys.costs(TxColumns.of([TRANSFER]), signing).carried_bytes)
+    return attack.block(count, count * (signing.price.signature_bytes + int(key_bytes)))

@@ -1,0 +1,70 @@
+"""One proof for a block's signatures. Each leaves a triple in a further frame of EIP-8141.
+
+The draft allows only leanSPHINCS. The proof's usual size and its time are the scenario's
+`aggregation` keys.
+"""
+
+from pqcinblock.chains.costs import CostTable
+from pqcinblock.chains.ethereum.design import Aggregator, EthereumCosts, Price, Signing, cost_table
+from pqcinblock.chains.ethereum.designs.eip_8141 import FLOOR_BYTE_GAS, FRAME_GAS, Eip8141
+from pqcinblock.chains.ethereum.fork import BlockRules
+from pqcinblock.chains.ethereum.gas import SENDER_BYTES, TxColumns, Witness
+from pqcinblock.chains.proofs import ProofDesign
+from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
+from pqcinblock.core.records import SignatureProfile
+
+TRIPLE_FRAME_GAS = 3000  # Used in the frame.
+TRIPLE_PROOF_GAS = 30_000  # Intrinsic: its share of the proof.
+TRIPLE_ZERO_BYTES = 31 + 32  # Padding, and the message hash that means this transaction.
+TRIPLE_NONZERO_BYTES = 1 + 32  # The scheme, and the key.
+MAX_PROOF_BYTES = 1_310_720
+
+
+class Eip8288(ProofDesign, Aggregator):
+    name = "block-proof"
+    source = "EIP-8288; ethereum/EIPs 00c2b507"
+
+    def price(self, verifiers_price: Price, profile: SignatureProfile) -> Price:
+        return Price("eip-8288", TRIPLE_FRAME_GAS + TRIPLE_PROOF_GAS, *profile.whole_sizes, calls=0)
+
+    def why_idle(self, key: str) -> str:
+        if key.startswith("signature."):
+            return "EIP-8288 sets the price of a proven signature"
+        return ""
+
+    def costs(self, txs: TxColumns, signing: Signing) -> CostTable[EthereumCosts]:
+        triples, witness = txs.signatures, Witness(keeps_ecdsa=signing.keeps_ecdsa)
+        with_triples = txs._replace(
+            zero_bytes=txs.zero_bytes + TRIPLE_ZERO_BYTES * triples,
+            nonzero_bytes=txs.nonzero_bytes + TRIPLE_NONZERO_BYTES * triples,
+            execution_gas=txs.execution_gas + TRIPLE_FRAME_GAS * triples,
+        )
+        unsigned_gas = Eip8141().tx_gas(txs, witness, signing.fork)
+        frames_gas = Eip8141().tx_gas(with_triples, witness, signing.fork) + FRAME_GAS
+        whole_gas = frames_gas + TRIPLE_PROOF_GAS * triples
+        return cost_table(
+            txs,
+            signing,
+            random_bytes=(TRIPLE_NONZERO_BYTES + SENDER_BYTES) * triples,
+            zero_bytes=TRIPLE_ZERO_BYTES * triples,
+            mempool_only_bytes=(signing.price.key_bytes + signing.price.signature_bytes) * triples,
+            gas=whole_gas,
+            verify_gas=whole_gas - unsigned_gas,
+            proven_signatures=triples,
+        )
+
+    def block_costs(self, proof_bytes: int) -> EthereumCosts:
+        return EthereumCosts(size_bytes=proof_bytes, wire_bytes=proof_bytes, proofs=1)
+
+    def worst_blocks(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlocks:
+        """One triple is enough to bring the largest proof, beside a block full of calldata."""
+        triples = limits.gas_limit // signing.price.gas
+        triples_bytes = triples * (TRIPLE_ZERO_BYTES + TRIPLE_NONZERO_BYTES)
+        calldata_bytes = limits.gas_limit // FLOOR_BYTE_GAS
+        blocks = (
+            attack.proven_block(triples, MAX_PROOF_BYTES + triples_bytes),
+            attack.proven_block(1, MAX_PROOF_BYTES + calldata_bytes),
+        )
+        return WorstBlocks._make(
+            block._replace(charge=signing.price.gas, charge_unit="gas") for block in blocks
+        )

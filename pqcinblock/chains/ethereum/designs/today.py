@@ -1,0 +1,19 @@
+"""Today's transactions, whose ECDSA signature gives the sender's key. No key chooses them."""
+
+from pqcinblock.chains.costs import CostTable
+from pqcinblock.chains.ethereum.design import Carrier, EthereumCosts, Price, Signing, cost_table
+from pqcinblock.chains.ethereum.gas import ECRECOVER_GAS, TRANSFER, TxColumns, Witness
+from pqcinblock.core.records import SignatureProfile
+from pqcinblock.datasets import catalogue
+
+ECRECOVER = Price("ecrecover", ECRECOVER_GAS, key_bytes=0, signature_bytes=TRANSFER.signature_bytes)
+
+
+class Today(Carrier):
+    source = "ethereum/execution-specs 1626a8c1, Osaka"
+
+    def covers(self, profile: SignatureProfile) -> bool:
+        return catalogue.is_same_signature(profile.variant, catalogue.RECOVER)
+
+    def costs(self, txs: TxColumns, signing: Signing) -> CostTable[EthereumCosts]:
+        return cost_table(txs, signing, gas=signing.envelope.tx_gas(txs, Witness(), signing.fork))

@@ -1,0 +1,29 @@
+"""A fork's limits and prices, which every design composes with. The scenarios give the values."""
+
+from pydantic import Field
+
+from pqcinblock.chains.scenario import Count, Section
+
+
+class BlockRules(Section):
+    gas_limit: int = Field(ge=100_000, le=10**10)
+    max_bytes: int = Field(ge=10_000, le=10**12)
+    max_tx_gas: int = Field(ge=21_000, le=10**12)
+    max_code_bytes: Count
+    consensus_bytes: Count
+    access_list_bytes: Count
+
+
+class GasRules(Section):
+    base: int = Field(ge=5000, le=10**9)
+    value_transfer: Count
+    floor_zero_byte: Count
+    floor_nonzero_byte: Count
+    create: Count
+    create_state: Count
+    code_byte: Count
+    new_slot: Count
+    new_slot_state: Count
+    cold_slot: Count
+    cold_account: Count
+    meters_state: bool

@@ -1,0 +1,100 @@
+"""The rules of gas that no design changes, and the base fee."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pqcinblock.chains.costs import Amount
+from pqcinblock.core.counts import EthereumCounts
+from pqcinblock.core.records import Floats
+
+ZERO_BYTE_GAS, NONZERO_BYTE_GAS = 4, 16  # EIP-2028
+MINED_BASE_GAS = 21_000
+# EIP-7623, under which the workload's gas was used.
+MINED_FLOOR_ZERO_BYTE_GAS, MINED_FLOOR_NONZERO_BYTE_GAS = 10, 40
+ELASTICITY, BASE_FEE_DENOMINATOR = 2, 8  # EIP-1559
+ECRECOVER_GAS = 3000
+WARM_CALL_GAS = 100  # EIP-2929
+WORD_BYTES = 32
+SENDER_BYTES = 21  # An address in RLP, which a transaction needs if no key tells its sender.
+
+TRANSFER = EthereumCounts(gas_used=21_000, size_bytes=114, signature_bytes=67, moves_value=1)
+FIRST_TRANSFER = TRANSFER._replace(is_new_account=1, is_first_of_sender=1)
+
+
+def next_base_fee(base_fee: int, gas_used: int, gas_limit: int) -> int:
+    target = gas_limit // ELASTICITY
+    change = base_fee * abs(gas_used - target) // target // BASE_FEE_DENOMINATOR
+    return base_fee + max(1, change) if gas_used > target else base_fee - change
+
+
+def words(size_bytes: int) -> int:
+    return math.ceil(size_bytes / WORD_BYTES)
+
+
+def _mined_floor_gas(tx: EthereumCounts) -> int:
+    zero_gas = MINED_FLOOR_ZERO_BYTE_GAS * tx.zero_bytes
+    return MINED_BASE_GAS + zero_gas + MINED_FLOOR_NONZERO_BYTE_GAS * tx.nonzero_bytes
+
+
+def execution_gas(tx: EthereumCounts) -> int:
+    """What a mined transaction used beyond base and calldata. A floor price hides it."""
+    if tx.gas_used == _mined_floor_gas(tx):
+        return 0
+    calldata_gas = ZERO_BYTE_GAS * tx.zero_bytes + NONZERO_BYTE_GAS * tx.nonzero_bytes
+    return max(0, tx.gas_used - MINED_BASE_GAS - calldata_gas)
+
+
+def fusaka_gas(tx: EthereumCounts) -> int:
+    """The gas used, or the floor for a transaction that was mined before there was one."""
+    return max(tx.gas_used, _mined_floor_gas(tx))
+
+
+class TxColumns(NamedTuple):
+    """What a design prices. Each field has a value for each transaction."""
+
+    size_bytes: Floats
+    signature_bytes: Floats
+    """Of today's ECDSA signatures."""
+    signatures: Floats
+    zero_bytes: Floats
+    nonzero_bytes: Floats
+    execution_gas: Floats
+    moves_value: Floats
+    is_new_account: Floats
+    is_first_of_sender: Floats
+
+    @classmethod
+    def of(cls, txs: Sequence[EthereumCounts]) -> "TxColumns":
+        def column(field: str) -> Floats:
+            return np.array([getattr(tx, field) for tx in txs], dtype=float)
+
+        return cls(
+            size_bytes=column("size_bytes"),
+            signature_bytes=column("signature_bytes"),
+            signatures=1 + column("authorisations"),  # EIP-7702
+            zero_bytes=column("zero_bytes"),
+            nonzero_bytes=column("nonzero_bytes"),
+            execution_gas=np.array([execution_gas(tx) for tx in txs], dtype=float),
+            moves_value=column("moves_value"),
+            is_new_account=column("is_new_account"),
+            is_first_of_sender=column("is_first_of_sender"),
+        )
+
+
+class Witness(NamedTuple):
+    """What a scheme adds to each transaction. Its bytes look random, so count as non-zero."""
+
+    size_bytes: Amount = 0
+    gas: Amount = 0
+    """Of verifying, and of storing or reading a key, apart from any state gas."""
+    keeps_ecdsa: bool = False
+
+
+def standard_gas(txs: TxColumns, witness: Witness) -> Floats:
+    """Bytes at their ordinary price, and all that is executed."""
+    nonzero_bytes = txs.nonzero_bytes + witness.size_bytes
+    bytes_gas = ZERO_BYTE_GAS * txs.zero_bytes + NONZERO_BYTE_GAS * nonzero_bytes
+    return bytes_gas + txs.execution_gas + witness.gas

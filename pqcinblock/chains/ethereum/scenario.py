@@ -1,0 +1,147 @@
+"""The keys of Ethereum's `mainnet` scenario."""
+
+import contextlib
+import math
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from pqcinblock.chains.conditions import Conditions
+from pqcinblock.chains.design import prerequisites_of
+from pqcinblock.chains.ethereum.designs import (
+    AGGREGATORS,
+    DESIGNS,
+    ENVELOPES,
+    KEY_RULES,
+    KEY_STORES,
+    VERIFIERS,
+)
+from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
+from pqcinblock.chains.scenario import (
+    AggregationSettings,
+    BlockCount,
+    Count,
+    Fraction,
+    MainnetScenario,
+    Names,
+    NodeSettings,
+    NonNegative,
+    Positive,
+    Prerequisite,
+    Section,
+    Spread,
+    WorkloadSettings,
+)
+from pqcinblock.core.choices import one_of
+from pqcinblock.core.counts import EthereumCounts
+
+AUTO = "auto"
+PRICE_SOURCES = (AUTO, *VERIFIERS.names)
+
+
+class SignatureRules(Section):
+    key: Annotated[str, one_of(KEY_RULES.names)]
+    store: Annotated[str, one_of(KEY_STORES.names)]
+    first_use: Literal["new-accounts", "every-sender"]
+    bytes: Annotated[str, one_of(ENVELOPES.names)]
+    verify_gas: int | str
+    verify_gas_for: Names
+    mgas_per_s: Positive
+
+    @field_validator("verify_gas", mode="before")
+    @classmethod
+    def _is_a_source_or_gas(cls, value: object) -> object:
+        if value in PRICE_SOURCES:
+            return value
+        with contextlib.suppress(ValueError):
+            gas = float(str(value))
+            if gas.is_integer() and 0 <= gas <= 10**12:
+                return int(gas)
+        raise ValueError(f"should be a whole number of gas, or one of {', '.join(PRICE_SOURCES)}")
+
+
+class Aggregation(AggregationSettings):
+    mode: Annotated[str, one_of(AGGREGATORS.names)]
+
+
+class Workload(WorkloadSettings):
+    table: Literal["recent", "2024-2026"]
+
+
+class Demand(Section):
+    tx_per_s: Positive
+    base_fee_wei: int = Field(ge=1000, le=10**15)
+    elasticity: float = Field(ge=0.1, le=4)
+    warm_up_blocks: BlockCount
+
+
+class Slot(Section):
+    seconds: Positive
+    deadline_s: Positive
+    validation_before_deadline: bool
+    release_s: NonNegative
+    release_spread: Spread
+    offline_rate: Fraction
+    fork_choice: Literal["block", "payload"]
+    reorg_below_votes: Fraction
+
+
+class Node(NodeSettings):
+    execution_mgas_per_s: Positive
+
+
+class Gossip(Section):
+    proposers: int = Field(ge=1, le=1000)
+    compression: float = Field(ge=1, le=1000)
+    home_share: Fraction
+    home_download_mbit_s: Positive
+    home_upload_mbit_s: Positive
+    home_lag_s: NonNegative
+    home_spread: Spread
+    duplicates: Annotated[tuple[NonNegative, ...], Field(min_length=1, max_length=64)]
+    duplicates_from_bytes: Positive
+    measured_up_to_bytes: Count
+
+    def copies(self, wire_bytes: float) -> float:
+        """That a node receives of a block. A larger one takes longer, so more peers send it."""
+        doublings = math.log2(max(wire_bytes, 1) / self.duplicates_from_bytes)
+        return 1 + float(np.interp(doublings, range(len(self.duplicates)), self.duplicates))
+
+
+class Validators(Section):
+    votes_per_slot: Count
+    subnets: int = Field(ge=1, le=10**6)
+    proof_bytes: Count
+    proofs_per_block: Count
+
+
+class EthereumScenario(MainnetScenario):
+    block: BlockRules
+    gas: GasRules
+    signature: SignatureRules
+    workload: Workload
+    demand: Demand
+    slot: Slot
+    node: Node
+    gossip: Gossip
+    validators: Validators
+    aggregation: Aggregation
+    prerequisites = (
+        *prerequisites_of(DESIGNS),
+        Prerequisite("workload.table", "workload.blocks", [[]]),
+    )
+
+    @property
+    def named_schemes(self) -> dict[str, tuple[str, ...]]:
+        return super().named_schemes | {"signature.verify_gas_for": self.signature.verify_gas_for}
+
+    def why_idle(self, key: str) -> str:
+        return AGGREGATORS.by_name[self.aggregation.mode].why_idle(key) or super().why_idle(key)
+
+    @property
+    def capacity_keys(self) -> tuple[str, ...]:
+        return ("block.gas_limit",)
+
+
+EthereumConditions = Conditions[EthereumScenario, EthereumCounts]

@@ -1,0 +1,138 @@
+"""Ethereum's rows in the tables of prices, votes, real blocks, transactions and worst blocks."""
+
+import math
+from collections.abc import Sequence
+
+from pqcinblock.chains import proofs
+from pqcinblock.chains.costs import add
+from pqcinblock.chains.ethereum import gas
+from pqcinblock.chains.ethereum.designs.fair_prices import AgainstEcrecover, AtARate
+from pqcinblock.chains.ethereum.scenario import EthereumConditions
+from pqcinblock.chains.ethereum.signing import TODAY, fallback_of, signing_of, yardsticks_of
+from pqcinblock.chains.ethereum.traffic import (
+    first_transfer_costs,
+    fits,
+    kind_costs,
+    proof_costs,
+    signers_of,
+    total_costs,
+)
+from pqcinblock.chains.figures import Row, names_of_broken
+from pqcinblock.chains.scenario import BYTES_PER_MBIT
+from pqcinblock.chains.schemes import lead_of, profiles_of
+from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
+from pqcinblock.core.counts import Block, EthereumCounts
+from pqcinblock.core.records import Scheme, SignatureProfile
+from pqcinblock.datasets import catalogue
+
+BLS_SIGNATURE_BYTES = 96
+POOL_TX_BYTES = 128 << 10  # Geth's txMaxSize.
+
+
+def prices_row(conditions: EthereumConditions, profile: SignatureProfile) -> Row:
+    scenario, workload = conditions.scenario, conditions.workload
+    profile, yardsticks = lead_of(conditions, profile), yardsticks_of(conditions)
+    signing = signing_of(conditions, profile)
+    transfer = signing.costs_of(gas.TRANSFER)
+    mean = kind_costs(workload.kinds, signing).mean(workload.shares)
+    broken = {
+        "transaction cap": not fits(scenario, first_transfer_costs(signing)),
+        "pool's 128 KiB": transfer.size_bytes > POOL_TX_BYTES,
+        **signing.envelope.broken_limits(signing.price),
+        **signing.keys.broken_limits(signing, scenario.block),
+    }
+    return {
+        "transfer_gas": round(transfer.gas),
+        "verify_gas": signing.price.gas,
+        "verify_gas_source": signing.price.source,
+        "fair_gas_by_ecrecover": AgainstEcrecover().price(profile, yardsticks).gas,
+        "fair_gas_by_rate": AtARate().price(profile, yardsticks).gas,
+        "cost_set_by": "verification" if mean.verify_gas > mean.bytes_gas else "bytes",
+        "limits_broken": names_of_broken(broken),
+    }
+
+
+def votes_row(conditions: EthereumConditions, scheme: Scheme) -> Row:
+    """Validators' keys are registered, so a vote carries only a signature. BLS is not timed."""
+    validators, slot_s = conditions.scenario.validators, conditions.scenario.slot.seconds
+    scheme = scheme and lead_of(conditions, scheme)
+    vote_bytes = scheme.whole_sizes[1] if scheme else BLS_SIGNATURE_BYTES
+    aggregate_bytes = validators.proof_bytes if scheme else BLS_SIGNATURE_BYTES
+    slot_bytes = validators.votes_per_slot * vote_bytes
+    verify_s = validators.votes_per_slot * scheme.verify.mean_ms / 1e3 if scheme else math.nan
+    return {
+        "unaggregated_bytes_per_slot": slot_bytes,
+        "unaggregated_mbit_s": slot_bytes / slot_s / BYTES_PER_MBIT,
+        "verify_core_s_per_slot": verify_s,
+        "subnet_bytes_per_slot": round(slot_bytes / validators.subnets),
+        "subnet_verify_core_s": verify_s / validators.subnets,
+        "aggregated_bytes_per_slot": validators.subnets * aggregate_bytes,
+        "aggregated_bytes_per_block": validators.proofs_per_block * aggregate_bytes,
+    }
+
+
+def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[EthereumCounts]) -> Row:
+    scenario = conditions.scenario
+    today = total_costs(conditions, None, block.txs, adoption=0)
+    totals = total_costs(conditions, scheme, block.txs, scenario.adoption)
+    if not block.is_loose:
+        totals = add(totals, proof_costs(scenario, totals))
+    # A block from before the calldata floor keeps what it saved, so that it stays as it was mined.
+    saved_gas = sum(gas.fusaka_gas(tx) - tx.gas_used for tx in block.txs)
+    block_gas = round(max(totals.gas - saved_gas, totals.state_gas))
+    size_bytes = round(block.size_bytes + totals.size_bytes - today.size_bytes)
+    fullness = max(block_gas / scenario.block.gas_limit, size_bytes / scenario.block.max_bytes)
+    signers = signers_of(conditions, scheme)
+    proof_ms = proofs.verification(scenario, totals.proofs).one_core_ms
+    return {
+        "signatures": round(signers.count(proofs.as_relayed(totals))),
+        "size_bytes": size_bytes,
+        "gas": block_gas,
+        "blocks_needed": max(1, math.ceil(fullness)),
+        "verify_ms": signers.verify(totals).one_core_ms + proof_ms,
+        "share_of_block_limit": fullness,
+        "assumed": block.assumed,
+        "fallback": fallback_of(conditions, scheme),
+    }
+
+
+def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumCounts) -> list[Row]:
+    """With a stored key, a row for its first use and one for the later ones."""
+
+    def row(is_first: int) -> Row:
+        sent = tx._replace(is_new_account=is_first, is_first_of_sender=is_first)
+        own = total_costs(conditions, scheme, [sent], adoption=1)
+        return {
+            "size_bytes": own.size_bytes,
+            "gas": own.gas + own.state_gas,
+            "fee_unit": "gwei",
+            "cost": own.gas + own.state_gas,
+            "charged_units": own.gas + own.state_gas,
+            "fits": fits(conditions.scenario, own),
+            "fallback": fallback_of(conditions, scheme),
+        }
+
+    first, later = row(is_first=1), row(is_first=0)
+    if first == later:
+        return [first | {"use": ""}]
+    return [first | {"use": "first"}, later | {"use": "later"}]
+
+
+def _worst_blocks(conditions: EthereumConditions, scheme: Scheme) -> WorstBlocks:
+    scenario, recover = conditions.scenario, conditions.baselines[catalogue.RECOVER]
+    profile = recover if scheme is None or TODAY.covers(scheme) else scheme
+    signing, attack = signing_of(conditions, scheme), Attack(scenario, profile, recover)
+    return WorstBlocks._make(
+        block._replace(size_bytes=min(block.size_bytes, scenario.block.max_bytes))
+        for block in signing.carrier.worst_blocks(signing, scenario.block, attack)
+    )
+
+
+def worst_rows(conditions: EthereumConditions, scheme: Scheme) -> list[Row]:
+    """Of a mix, each block takes the scheme that makes it worst."""
+    schemes: Sequence[Scheme] = profiles_of(conditions, scheme) or [None]
+    pairs = [_worst_blocks(conditions, each) for each in schemes]
+    slowest = max((pair.most_checks for pair in pairs), key=lambda block: block.verify_ms)
+    largest = max((pair.most_bytes for pair in pairs), key=lambda block: block.size_bytes)
+    fallback = fallback_of(conditions, scheme)
+    return [slowest.as_row("checks", fallback), largest.as_row("bytes", fallback)]

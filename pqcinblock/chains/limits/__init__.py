@@ -1,0 +1,1 @@
+"""A chain that is defined by its limits alone: the keys of its scenario, and what fits a block."""

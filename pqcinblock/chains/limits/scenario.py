@@ -1,0 +1,97 @@
+"""The keys of a chain of limits. datasets/scenarios/parts/limits.toml explains each."""
+
+from typing import Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from pqcinblock.chains.scenario import (
+    CapacityScenario,
+    Count,
+    NonNegative,
+    Positive,
+    Processor,
+    Section,
+)
+from pqcinblock.core.limits import MAX_NAME_CHARACTERS
+from pqcinblock.datasets import catalogue
+
+
+class BlockRules(Section):
+    interval_s: Positive
+    max_bytes: int = Field(ge=1, le=10**12)
+    reserved_bytes: Count
+    max_txs: Count
+    max_scheme_txs: Count
+    max_compute: Count
+
+
+class TransactionRules(Section):
+    base_bytes: int = Field(ge=1, le=10**12)
+    signatures: int = Field(ge=1, le=10**6)
+    max_bytes: Count
+    base_compute: NonNegative
+
+
+class SignatureRules(Section):
+    key: Literal["carried", "stored"]
+    overhead_bytes: Count
+    compute_per_us: NonNegative
+
+
+class Today(Section):
+    scheme: str
+    carried_key_bytes: Count
+    compute: NonNegative
+
+    @field_validator("scheme")
+    @classmethod
+    def _is_classical(cls, name: str) -> str:
+        known = [
+            entry.variant.name
+            for entry in catalogue.entries()
+            if (entry.variant.status, entry.variant.kind) == ("classical", "signature")
+        ]
+        entry = catalogue.find(name)
+        if entry is None or entry.variant.name not in known:
+            raise ValueError(f"should be one of {', '.join(known)}")
+        return entry.variant.name
+
+
+class Validators(Section):
+    count: Count
+    vote_overhead_bytes: Count
+    commit_overhead_bytes: Count
+
+
+class LimitsScenario(CapacityScenario):
+    title: str = Field(max_length=MAX_NAME_CHARACTERS)
+    block: BlockRules
+    transaction: TransactionRules
+    signature: SignatureRules
+    today: Today
+    validators: Validators
+    node: Processor
+
+    @property
+    def capacity_keys(self) -> tuple[str, ...]:
+        optional = ("max_txs", "max_scheme_txs", "max_compute")
+        return "block.max_bytes", *(f"block.{key}" for key in optional if getattr(self.block, key))
+
+    def why_idle(self, key: str) -> str:
+        if "compute" in key and key != "block.max_compute" and not self.block.max_compute:
+            return "it needs block.max_compute"
+        if (
+            key.startswith("validators.")
+            and key != "validators.count"
+            and not self.validators.count
+        ):
+            return "it needs validators.count"
+        return ""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.block.reserved_bytes >= self.block.max_bytes:
+            raise ValueError("block.max_bytes must be above block.reserved_bytes")
+        if self.block.max_compute and not (self.today.compute or self.transaction.base_compute):
+            raise ValueError("block.max_compute needs transaction.base_compute or today.compute")
+        return self

@@ -1,0 +1,58 @@
+"""One proof in place of a block's signatures: what both chains' designs share."""
+
+from typing import Protocol, Self, TypeVar
+
+from pqcinblock.chains.design import Design, StandIn
+from pqcinblock.chains.figures import Figures
+from pqcinblock.chains.scenario import MainnetScenario
+from pqcinblock.chains.signers import Time, Verification
+from pqcinblock.core.records import SignatureProfile
+from pqcinblock.datasets.hash_based import worst_factor_of
+
+NO_PROVER = "No prover is published for the scheme, so a hash-based scheme's figures are assumed"
+
+
+class ProofDesign(Design):
+    reads = ("aggregation.p*", "aggregation.verify_ms")
+
+    def covers(self, profile: SignatureProfile) -> bool:
+        """Provers are published for hash-based schemes alone."""
+        return profile.status != "classical" and worst_factor_of(profile) is not None
+
+    def stand_in(self, profile: SignatureProfile) -> StandIn:
+        if profile.status == "classical":
+            return StandIn(self.default)
+        return StandIn(self.name, NO_PROVER)
+
+
+class SignatureCounts(Protocol):
+    @property
+    def own_signatures(self) -> float: ...
+
+    @property
+    def proven_signatures(self) -> float: ...
+
+    def _replace(self, *, own_signatures: float, proven_signatures: float) -> Self: ...
+
+
+Counted = TypeVar("Counted", bound=SignatureCounts)
+
+
+def as_relayed(costs: Counted) -> Counted:
+    """Before there is a proof, a wallet makes each signature and a node checks it."""
+    own = costs.own_signatures + costs.proven_signatures
+    return costs._replace(own_signatures=own, proven_signatures=0)
+
+
+def verification(scenario: MainnetScenario, proofs: Time) -> Verification[Time]:
+    """On one thread, and never from a cache."""
+    one_core_ms = proofs * scenario.aggregation.verify_ms
+    return Verification(one_core_ms, one_core_ms / scenario.node.speed)
+
+
+def proving(scenario: MainnetScenario, signatures: float, interval_s: float) -> Figures:
+    """For a block with this many proven signatures."""
+    if scenario.aggregation.mode == "none":
+        return {}
+    proving_s = signatures / scenario.aggregation.prove_signatures_per_s
+    return {"proving_s": proving_s, "proving_load": proving_s / interval_s}

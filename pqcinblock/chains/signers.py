@@ -1,0 +1,66 @@
+"""The time and energy that a count of signatures takes, at each scheme's mean."""
+
+import math
+from collections.abc import Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from pqcinblock.chains.figures import Figures
+from pqcinblock.chains.scenario import Processor
+from pqcinblock.core.records import Floats, Scheme, SignatureProfile
+
+Time = TypeVar("Time", float, Floats)
+"""Of one block, or of each of many."""
+
+
+class Verification(NamedTuple, Generic[Time]):
+    one_core_ms: Time
+    """On the measuring machine."""
+    node_ms: Time
+    """On the median node's threads."""
+
+
+def speedup(node: Processor, profile: SignatureProfile) -> float:
+    """Of the node's threads over one thread."""
+    measured = sorted(profile.speedup_by_threads.items())
+    if node.measured_scaling and measured:
+        threads, speedups = zip(*measured, strict=True)
+        efficiency = np.interp(node.threads, threads, np.divide(speedups, threads))
+        return node.threads * float(efficiency)
+    return 1 + (node.threads - 1) * node.thread_efficiency
+
+
+class Signers:
+    def __init__(self, node: Processor, by_field: Mapping[str, Scheme]) -> None:
+        """`by_field` names the scheme behind each field of the costs that counts signatures."""
+        self.profiles = {field: profile for field, profile in by_field.items() if profile}
+        self._speeds = {
+            field: node.speed * speedup(node, profile) for field, profile in self.profiles.items()
+        }
+
+    def count(self, costs: NamedTuple) -> float:
+        return float(sum(getattr(costs, field) for field in self.profiles))
+
+    def sign_ms(self, costs: NamedTuple) -> float:
+        return float(sum(getattr(costs, field) * p.sign_ms for field, p in self.profiles.items()))
+
+    def verify(self, costs: NamedTuple) -> Verification[float]:
+        return self.summed(self._verify_ms(costs))
+
+    def summed(self, verify_ms: Mapping[str, Time]) -> Verification[Time]:
+        """From the time that each field's signatures take on one core."""
+        one_core_ms = np.sum(list(verify_ms.values()), axis=0)
+        node_ms = np.sum([ms / self._speeds[field] for field, ms in verify_ms.items()], axis=0)
+        return Verification(one_core_ms, node_ms)
+
+    def energy(self, costs: NamedTuple, verify_ms: float) -> Figures:
+        """The metric, if the power of every scheme in use is known. A proof draws their mean."""
+        weights = {field: ms for field, ms in self._verify_ms(costs).items() if ms > 0}
+        weights = weights or dict.fromkeys(self.profiles, 1.0)
+        powers = [self.profiles[field].verify_watts or math.nan for field in weights]
+        watts = float(np.average(powers, weights=list(weights.values())))
+        return {} if math.isnan(watts) else {"verify_energy_j": watts * verify_ms / 1e3}
+
+    def _verify_ms(self, costs: NamedTuple) -> dict[str, float]:
+        return {f: getattr(costs, f) * p.verify.mean_ms for f, p in self.profiles.items()}
