@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,7 @@ def test_no_label_is_clipped_or_overlaps(count, size):
 
 def test_a_real_studys_charts_are_legible_in_one_column_beside_another_machine(study):
     results = pqcinblock.load(study[0])
-    other = type(results)("other", results.manifest, results.tables, results.measurements)
+    other = replace(results, name="other")
     charts = [c for c in charts_of([results, other]) if not c.name.startswith("other/")]
     assert len(charts) > 20
     for chart in charts:
