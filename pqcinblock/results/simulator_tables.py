@@ -79,13 +79,14 @@ def _estimate(values: Floats, metric: Metric, blocks_each: float) -> tuple[float
     mean, low, high = stats.mean_interval(values)
     if metric.is_arithmetic:
         return mean, mean, mean
+    if values.size == 1:
+        return mean, math.nan, math.nan
     # A few events say little of their spread, and none say nothing; the binomial bounds do.
     if metric.is_counted or (metric.upper_bound and mean in metric.bounds):
         least, most = stats.share_interval(mean, blocks_each * values.size)
         if math.isnan(least) and low == high:
             return mean, math.nan, math.nan
-        if values.size > 1:
-            low, high = np.fmin(low, least), np.fmax(high, most)
+        low, high = np.fmin(low, least), np.fmax(high, most)
     low, high = np.clip([low, high], *metric.bounds)
     return mean, low, high
 

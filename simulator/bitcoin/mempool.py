@@ -22,8 +22,9 @@ class Entries(NamedTuple):
 
 def merged(held: Entries, new: Entries) -> Entries:
     """Both rise in fee rate, and so does the result. Among equals, the new come first."""
-    joined = Entries._make(map(np.concatenate, zip(new, held, strict=True)))
-    return joined.select(joined.fee_rates.argsort(kind="stable"))
+    places = held.fee_rates.searchsorted(new.fee_rates)
+    columns = zip(held, new, strict=True)
+    return Entries._make(np.insert(column, places, added) for column, added in columns)
 
 
 def _count_within(limit: float, amounts: Floats, rows: Integers) -> int:
@@ -80,6 +81,10 @@ class Mempool:
         considered = _count_within(room_weight, self._weights, best_first) + LOOK_AHEAD
         taken = best_first.size - 1 - pack(self._weights[best_first[:considered]], room_weight)
         block = self.entries.select(taken)
-        self.entries = Entries._make(np.delete(column, taken) for column in self.entries)
+        # Those that were passed over close up in place, so that the backlog is not copied.
+        first = int(taken.min(initial=best_first.size))
+        for column in self.entries:
+            column[first : column.size - taken.size] = np.delete(column[first:], taken - first)
+        self.entries = self.entries.select(slice(best_first.size - taken.size))
         self._held_bytes -= self._sizes_bytes[block.rows].sum()
         return block
