@@ -21,7 +21,6 @@ from pqcinblock.plugin import TODAY
 from pqcinblock.results.files import as_csv
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart, metric_panels
 from pqcinblock.visualizer.marks import footnotes
-from pqcinblock.visualizer.plots import rendering
 from pqcinblock.visualizer.report.contents import charts_of
 from pqcinblock.visualizer.scenario_result import scenario_results
 from pqcinblock.visualizer.schemes import schemes_of
@@ -162,6 +161,8 @@ def chosen_chart(results: Results, name: str | None, options: ChartOptions) -> C
 
 def save_figure(chart: Chart, path: Path, options: ChartOptions) -> Iterator[Path]:
     """Without a height, a chart that is taller than a page is saved in parts."""
+    from pqcinblock.visualizer.plots import rendering  # Only a command that draws needs it.
+
     suffix, size = path.suffix.casefold().removeprefix("."), options.figure_size
     if suffix not in (*rendering.FORMATS, "csv") or not path.parent.is_dir():
         raise InputError(f"-o {path}: give a .pdf, .svg, .png or .csv in a folder that exists")

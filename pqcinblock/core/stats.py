@@ -16,7 +16,8 @@ MAD_TO_Z, OUTLIER_Z = 0.6745, 3.5
 
 @cache
 def student_factor(count: int) -> float:
-    return float(scipy.stats.t.ppf(UPPER_QUANTILE, count - 1))
+    """Every command needs it, and `scipy.stats` takes longer to load than most take to answer."""
+    return float(scipy.special.stdtrit(count - 1, UPPER_QUANTILE))
 
 
 def mean_interval(replications: Floats) -> tuple[float, float, float]:

@@ -15,7 +15,6 @@ from pqcinblock.pipeline.what_if import what_ifs
 from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.visualizer.charts.chart import Chart
-from pqcinblock.visualizer.plots.rendering import pages, render
 from pqcinblock.visualizer.report.contents import charts_of, distinct, page_of
 from pqcinblock.visualizer.report.page import Page, Picture, as_html
 from pqcinblock.visualizer.tables.markup import as_latex, as_markdown
@@ -55,6 +54,9 @@ def publish(
 def _write_charts(
     folder: ResultsFolder, charts: Sequence[Chart], options: Writing, reporter: Reporter
 ) -> list[Picture]:
+    # Matplotlib is a third of the start-up, and only a command that draws needs it.
+    from pqcinblock.visualizer.plots.rendering import pages, render
+
     pictures, first = {}, charts[0]
     charts = [part for chart in charts for part in pages(chart, options.figure_size)]
     work = partial(render, size=options.figure_size)
