@@ -59,11 +59,12 @@ class RelayNetwork:
         preference = rank_within(network.receivers, random.random(network.receivers.size))
         # A high-bandwidth peer pushes a block unasked, before validating it. Any other peer
         # validates, announces, and waits to be asked.
-        self._is_asked = (preference >= relay.high_bandwidth_peers) | (relay.mode == "legacy")
+        is_asked = (preference >= relay.high_bandwidth_peers) | (relay.mode == "legacy")
+        self._asked = np.flatnonzero(is_asked)
         # The pools come first, and have full mempools.
         self._is_small = np.arange(network.nodes) >= (1 - relay.small_mempool_share) * network.nodes
         self._round_trip_s = 2 * network.latency_s
-        self._offer_s = network.latency_s + np.where(self._is_asked, self._round_trip_s, 0)
+        self._offer_s = network.latency_s + np.where(is_asked, self._round_trip_s, 0)
 
     def missing_shares(
         self, txs: float, evicted_share: float, random: np.random.Generator
@@ -82,8 +83,9 @@ class RelayNetwork:
         median_s = block.validation_s + missing_shares * block.signatures_s
         validation_s = self._slowness * median_s + self._lag_s
         validation_s[origin] = 0
-        wait_s = np.where(self._is_asked, validation_s[network.senders], 0)
-        delay_s = wait_s + self._offer_s + self._transfer_s(block, missing_shares)
+        delay_s = self._transfer_s(block, missing_shares)
+        delay_s += self._offer_s
+        delay_s[self._asked] += validation_s.take(network.senders.take(self._asked))
         return network.arrival_s(origin, delay_s) + validation_s
 
     def _transfer_s(self, block: Announced, missing_shares: Floats) -> Floats:
@@ -99,9 +101,10 @@ class RelayNetwork:
         requests = np.where(
             missing_shares > 0, 1.0 + extra_round_trips(missing_bytes, window_bytes), 0
         )
-        size_bytes = (compact_bytes + missing_bytes)[network.receivers]
-        round_trips = (extra_round_trips(compact_bytes, window_bytes) + requests)[network.receivers]
-        return size_bytes * network.s_per_byte + round_trips * self._round_trip_s
+        round_trips = extra_round_trips(compact_bytes, window_bytes) + requests
+        transfer_s = (compact_bytes + missing_bytes).take(network.receivers) * network.s_per_byte
+        transfer_s += round_trips.take(network.receivers) * self._round_trip_s
+        return transfer_s
 
 
 def relay_network(scenario: BitcoinScenario, random: np.random.Generator) -> RelayNetwork:

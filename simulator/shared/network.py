@@ -82,6 +82,7 @@ def _random_links(count: int, peers: int, random: np.random.Generator) -> tuple[
     ring = random.permutation(count)
     chosen[ring, 0] = np.roll(ring, 1)
     first, second = np.repeat(openers, peers), chosen.ravel()
-    links = np.unique(np.concatenate([first * count + second, second * count + first]))
-    senders, receivers = np.divmod(links, count)
+    links = np.sort(np.concatenate([first * count + second, second * count + first]))
+    is_repeat = np.diff(links, prepend=-1) == 0
+    senders, receivers = np.divmod(links[~is_repeat], count)
     return senders, receivers
