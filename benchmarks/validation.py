@@ -78,7 +78,9 @@ def today(
     table = pqcinblock.simulate(
         TIMES, model=chain, scenario=scenario, runs_simulator=replications, set=changes
     )
-    return table.query("variant == 'today'").set_index("metric")["mean"]
+    # Under the rules of 2015, the chain of that time is `classical`.
+    variant = "classical" if "classical" in set(table["variant"]) else "today"
+    return table[table["variant"] == variant].set_index("metric")["mean"]
 
 
 def paper() -> Iterator[str]:

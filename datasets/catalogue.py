@@ -11,8 +11,20 @@ from pqcinblock.datasets import FOLDER
 from pqcinblock.plugin import Kind, Variant
 
 ECDSA, SCHNORR, RECOVER = "secp256k1-ECDSA", "secp256k1-Schnorr", "secp256k1-ECDSA-recover"
+FALCON_512 = ("Falcon-512", "Falcon-padded-512", "FN-DSA-512")
+"""A draft for one of these covers all three."""
 HYBRID_FAMILY = "hybrid"
 MAX_HYBRID_PIECES = 16
+OTHER_SPELLINGS = {
+    "^slhdsapure": "slhdsa",  # liboqs
+    "^sphincs(?=sha)": "sphincs+",  # pqm4 and PQClean
+    "^ecdsa(?=p[0-9]{3}$)": "",  # The signature zoo, as are the next four.
+    **{
+        f"^mayo{word}$": f"mayo{n}"
+        for word, n in (("one", 1), ("two", 2), ("three", 3), ("five", 5))
+    },
+}
+"""Patterns over a name in lower case with no separators, and what we have in their place."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +60,10 @@ def _entry(row: dict[str, str]) -> Entry:
 
 def spelling_key(name: str) -> str:
     """One key for all spellings of a name: `SLH_DSA_PURE_SHA2_128S` is `SLH-DSA-SHA2-128s`."""
-    return re.sub(r"[\s_\-–]", "", name.casefold()).replace("slhdsapure", "slhdsa")
+    key = re.sub(r"[\s_\-–]", "", name.casefold())
+    for other, ours in OTHER_SPELLINGS.items():
+        key = re.sub(other, ours, key)
+    return key
 
 
 @cache

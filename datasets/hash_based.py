@@ -107,6 +107,13 @@ class HashParameters:
         return self._compressions(steps, tree_blocks)
 
     @property
+    def yardstick(self) -> str:
+        """The standard set that uses the same hash functions, and that signs quickly."""
+        if self.hash == "shake":
+            return "SLH-DSA-SHAKE-128f"
+        return "SLH-DSA-SHA2-128f" if self.n == 16 else "SLH-DSA-SHA2-192f"
+
+    @property
     def worst_factor(self) -> float:
         return sum(self.verifying(is_worst=True)) / sum(self.verifying())
 
@@ -125,3 +132,9 @@ def worst_factor_of(profile: SignatureProfile) -> float | None:
     pieces = re.split(r"(?<!SPHINCS)\+", profile.name.partition("@")[0])
     known = filter(None, map(standard_parameters, pieces))
     return max((parameters.worst_factor for parameters in known), default=None)
+
+
+def is_hash_based(profile: SignatureProfile) -> bool:
+    """By its parameters, or else by the name of a known construction."""
+    is_named = re.search("sphincs|slh.?dsa|shrincs|xmss", profile.name, re.IGNORECASE)
+    return bool(is_named) or worst_factor_of(profile) is not None

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -18,6 +18,8 @@ class ScenarioFile:
     values: Values
     sources: Mapping[str, str]
     """By key. In the file, `sources.NAME` stands below `NAME`, in the same section."""
+    own_keys: frozenset[str] = frozenset()
+    """Those that it does not take from a file that it extends."""
 
     @classmethod
     def from_toml(cls, table: Mapping[str, Any]) -> Self:
@@ -29,7 +31,7 @@ class ScenarioFile:
             else:
                 values[key] = value
         description = values.pop("description", "")
-        return cls(description, values, sources)
+        return cls(description, values, sources, frozenset(values))
 
 
 def extended(base: Values, own: Values) -> Values:
@@ -47,6 +49,6 @@ def read_built_in(path: Path) -> ScenarioFile:
         return own
     base = read_built_in(path.parent / f"{own.values.pop('extends')}.toml")
     inherited = {key: text for key, text in base.sources.items() if key not in own.values}
-    return ScenarioFile(
-        own.description, extended(base.values, own.values), {**inherited, **own.sources}
+    return replace(
+        own, values=extended(base.values, own.values), sources={**inherited, **own.sources}
     )

@@ -1,11 +1,13 @@
 """Since when a variant has had its status, and what is known against it."""
 
 import csv
+import re
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
 from pqcinblock.datasets import FOLDER
+from pqcinblock.datasets.catalogue import spelling_key
 from pqcinblock.datasets.profiles import catalogue_entries
 
 # The classical gates, as powers of 2, that each level asks for (NIST's call for proposals, 2016).
@@ -36,14 +38,17 @@ def _patterns() -> dict[str, Standing]:
 
 
 def _of_variant(name: str) -> Standing:
-    return next((s for pattern, s in _patterns().items() if fnmatchcase(name, pattern)), Standing())
+    key = spelling_key(re.sub("[(),]", "", name))  # The zoo writes SNOVA (24, 5, 5).
+    found = (s for pattern, s in _patterns().items() if fnmatchcase(key, spelling_key(pattern)))
+    return next(found, Standing())
 
 
 @cache
 def standing_of(name: str, public_key_bytes: float | None = None) -> Standing:
     """A hybrid stands while any post-quantum part does. A key of another size is another set."""
     parts = [entry.variant for entry in catalogue_entries(name)]
-    standings = [_of_variant(part.name) for part in parts if part.status != "classical"]
+    names = [part.name for part in parts if part.status != "classical"]
+    standings = map(_of_variant, names if parts else [name.partition("@")[0]])
     standing = min(standings, key=lambda each: bool(each.flag), default=Standing())
     known_bytes = sum(part.public_key_bytes or 0 for part in parts)
     if standing.security_bits and public_key_bytes and abs(public_key_bytes - known_bytes) > 2:

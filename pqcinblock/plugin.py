@@ -29,7 +29,7 @@ STATUSES = (
     "classical",
     "unrated",
 )
-TODAY = "today"
+TODAY, CLASSICAL = "today", "classical"
 
 Arguments = tuple[bytes, ...]
 Timed = tuple[int, Any]
@@ -69,8 +69,8 @@ def check_name(name: object) -> None:
         raise ValueError(f"a variant's name must be printable text, not {name!r}")
     if len(name) > MAX_NAME_CHARACTERS:
         raise ValueError(f"a variant's name may have {MAX_NAME_CHARACTERS} characters at most")
-    if name.strip().casefold() == TODAY:
-        raise ValueError(f"the name {TODAY!r} is kept for the chain as it is; choose another")
+    if (kept := name.strip().casefold()) in (TODAY, CLASSICAL):
+        raise ValueError(f"the name {kept!r} is kept for today's signatures; choose another")
 
 
 class SignatureScheme(Protocol):

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Generic, Self
+from functools import cached_property
+from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 import numpy as np
 
@@ -12,16 +13,28 @@ from pqcinblock.chains.costs import Capacity
 from pqcinblock.chains.figures import Figures, Row
 from pqcinblock.chains.ranges import Range, ranges_of
 from pqcinblock.chains.scenario import Scenario
-from pqcinblock.chains.schemes import OWN_FIGURES
+from pqcinblock.chains.schemes import OWN_FIGURES, is_allowed, profiles_of
+from pqcinblock.chains.worst_blocks import WorstBlock, WorstBlocks, worst_rows
 from pqcinblock.core.counts import Block
 from pqcinblock.core.declarations import AGAINST_TODAY, CAPACITY, CAPACITY_TABLE, ChainDeclaration
 from pqcinblock.core.keys import Values
 from pqcinblock.core.names import name_of
 from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.core.workload import Workload
+from pqcinblock.datasets import catalogue
+from pqcinblock.plugin import CLASSICAL, TODAY
 
+TODAYS_SIGNATURES = "today's signatures"
 Samples = dict[str, dict[str, list[float]]]
 """Variant -> metric -> one value for each replication."""
+
+
+class Subject(NamedTuple):
+    """One variant of a table, with the chain whose rules it is under."""
+
+    name: str
+    chain: Any
+    scheme: Scheme
 
 
 class Chain(ABC, Generic[ScenarioType, Tx]):
@@ -60,9 +73,17 @@ class Chain(ABC, Generic[ScenarioType, Tx]):
         """The trials behind a counted rate."""
         return float(getattr(self.scenario, "blocks", 0))
 
-    @abstractmethod
-    def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
-        """The schemes that it can simulate, grouped as `simulate` should get them."""
+    def subjects(self, schemes: Sequence[SignatureProfile]) -> list[Subject]:
+        """The variants that it has for a run of these schemes."""
+        return [Subject(scheme.name, self, scheme) for scheme in schemes]
+
+    def covers(self, scheme: Scheme) -> bool:
+        """If not, its rules do not allow the scheme, and no figure may be asked for."""
+        return True
+
+    def batches(self, subjects: Sequence[Subject]) -> list[Sequence[Subject]]:
+        """Grouped as `simulate` should get them. Those of one batch have one chain."""
+        return [[subject] for subject in subjects]
 
     @abstractmethod
     def simulate(self, schemes: Sequence[Scheme], replications: range) -> Samples: ...
@@ -77,7 +98,42 @@ class Chain(ABC, Generic[ScenarioType, Tx]):
 
 
 class CapacityChain(Chain[ScenarioType, Tx]):
-    """A chain on which signatures take room in a block. It has the variant `today`."""
+    """A chain on which signatures take room in a block. It has the variant `today`.
+
+    The scheme None is today's signatures under this chain's own rules, whatever those are.
+    """
+
+    @cached_property
+    def today(self) -> Self:
+        """The chain as it is, in the same conditions. Every ratio to today is to this one."""
+        scenario = self.scenario.under_todays_rules
+        return self if scenario is self.scenario else self.under(scenario)
+
+    def subjects(self, schemes: Sequence[SignatureProfile]) -> list[Subject]:
+        classical = [] if self.today is self else [Subject(CLASSICAL, self, None)]
+        sized = super().subjects([scheme for scheme in schemes if scheme.has_sizes])
+        return [Subject(TODAY, self.today, None), *classical, *sized]
+
+    def covers(self, scheme: Scheme) -> bool:
+        return all(
+            self._is_in_use(profile)
+            or (is_allowed(self.conditions, profile) and self.designs_cover(profile))
+            for profile in profiles_of(self.conditions, scheme)
+        )
+
+    def _is_in_use(self, profile: SignatureProfile) -> bool:
+        in_use = self.conditions.baselines
+        return any(catalogue.is_same_signature(profile.variant, name) for name in in_use)
+
+    def designs_cover(self, profile: SignatureProfile) -> bool:
+        return True
+
+    def fallback(self, scheme: Scheme) -> str:
+        """What is assumed where no source gives the scheme a figure. Of a mix, the first."""
+        return next(filter(None, map(self.fallback_of, profiles_of(self.conditions, scheme))), "")
+
+    def fallback_of(self, profile: SignatureProfile) -> str:
+        return ""
 
     @abstractmethod
     def capacity(self, scheme: Scheme) -> Capacity: ...
@@ -95,8 +151,18 @@ class CapacityChain(Chain[ScenarioType, Tx]):
         return None
 
     @abstractmethod
+    def attacks(self, scheme: Scheme) -> WorstBlocks:
+        """The worst that an attacker can pack with this one kind of signature."""
+
+    @abstractmethod
+    def full_block(self, scheme: Scheme) -> WorstBlock:
+        """An ordinary block, filled to its limit."""
+
     def worst_blocks(self, scheme: Scheme) -> list[Row]:
-        """The valid blocks with the most checks and with the most bytes."""
+        """The slowest valid block and the largest. What is valid today stays valid."""
+        own = {each.name: self.attacks(each) for each in profiles_of(self.conditions, scheme)}
+        todays = {TODAYS_SIGNATURES: self.attacks(None)}
+        return worst_rows(own or todays, todays, self.full_block(scheme))
 
     def relay_of(self, block: Row) -> Row:
         """What the network model does with one of those, if there is one."""
@@ -114,19 +180,21 @@ class CapacityChain(Chain[ScenarioType, Tx]):
         return ranges_of(self.conditions, scheme, under, uses_workload)
 
     def with_ratios(self, scheme: Scheme) -> Figures:
-        own, today = self.arithmetic(scheme), self.arithmetic(None)
-        return own | {n + AGAINST_TODAY: own[n] / today[n] for n in own if scheme and today.get(n)}
+        own, today = self.arithmetic(scheme), self.today.arithmetic(None)
+        return own | {n + AGAINST_TODAY: own[n] / today[n] for n in own if today.get(n)}
 
     def metric_ranges(self, scheme: Scheme) -> dict[str, Range]:
+        if not self.covers(scheme):
+            return {}
         ranges = self.ranges(scheme, type(self).with_ratios)
         for metric in self.declaration(self.scenario.all_values()).metrics:
             ends = self.scenario.ends_of(metric.spans_key)
             if ends and metric.name in ranges:
-                chains = (
-                    self.under(self.scenario.changed({metric.spans_key: end})) for end in ends
-                )
-                values = [chain.arithmetic(scheme)[metric.name] for chain in (self, *chains)]
-                ranges[metric.name] = ranges[metric.name + AGAINST_TODAY] = min(values), max(values)
+                chains = (self.under(self.scenario.changed({metric.spans_key: e})) for e in ends)
+                spanned = [chain.with_ratios(scheme) for chain in (self, *chains)]
+                for name in ranges.keys() & {metric.name, metric.name + AGAINST_TODAY}:
+                    values = [figures[name] for figures in spanned if name in figures]
+                    ranges[name] = min(values), max(values)
         return ranges
 
     def present_value(self, key: str, scheme: SignatureProfile) -> Any:
@@ -139,20 +207,26 @@ class CapacityChain(Chain[ScenarioType, Tx]):
         """Does the work that replications share, and returns the function that runs one."""
 
     def details(self, scheme: Scheme) -> dict[str, Row]:
+        if not self.covers(scheme):
+            empty = dict.fromkeys((CAPACITY, "limit", "fits", "fallback"))
+            return {CAPACITY_TABLE: empty | {"covered": False}}
         capacity = self.capacity(scheme)
         row = {
             CAPACITY: capacity.tx_per_s,
             "limit": capacity.limit,
             "fits": not capacity.lost_share,
+            "fallback": self.fallback(scheme),
+            "covered": True,
         }
-        return {CAPACITY_TABLE: row | {"fallback": capacity.fallback}}
+        return {CAPACITY_TABLE: row} | self.own_tables(scheme)
+
+    @abstractmethod
+    def own_tables(self, scheme: Scheme) -> dict[str, Row]:
+        """Table -> the scheme's row, in the tables that only this chain has."""
 
     def replay(self, scheme: Scheme, block: Block[Tx]) -> Row:
         """A real block under the scheme. A chain that reads blocks overrides this."""
         raise NotImplementedError(f"{self.scenario.chain} reads no blocks")
-
-    def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
-        return [[scheme] for scheme in schemes if scheme is None or scheme.has_sizes]
 
     def simulate(self, schemes: Sequence[Scheme], replications: range) -> Samples:
         return {

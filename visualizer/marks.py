@@ -68,12 +68,12 @@ def means_with_marks(
 def _causes(results: Results, shown: Collection[tuple[str, str]]) -> Iterator[str]:
     for table in results.tables.values():
         for row in table[has_fallback(table)].to_dict("records"):
-            if not shown or (row["chain"], row["variant"]) in shown:
+            if (row["chain"], row["variant"]) in shown or ("", row["variant"]) in shown:
                 yield row["fallback"]
 
 
-def footnotes(results: Results, signs: str, shown: Collection[tuple[str, str]] = ()) -> list[str]:
-    """`shown` are the chains and variants that the signs stand beside, if they are known."""
+def footnotes(results: Results, signs: str, shown: Collection[tuple[str, str]]) -> list[str]:
+    """`shown` are the chains and variants that the signs stand beside. A chain may be empty."""
     notes = []
     if EXTRAPOLATED in signs:
         notes.append(f"{EXTRAPOLATED} Blocks larger than any whose propagation was measured.")

@@ -18,7 +18,7 @@ from pqcinblock.core.declarations import (
     point_keys,
 )
 from pqcinblock.core.manifest import StoredScenario
-from pqcinblock.core.names import slug
+from pqcinblock.core.names import BASELINES, slug
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer import marks
@@ -65,7 +65,7 @@ class ScenarioRows:
     def post_quantum_records(self, records: list[dict[Any, Any]]) -> list[dict[Any, Any]]:
         """Or those of all the schemes, where none is post-quantum."""
         statuses = self.schemes["status"]
-        schemes = [record for record in records if record["variant"] != TODAY]
+        schemes = [record for record in records if record["variant"] not in BASELINES]
         return [r for r in schemes if statuses[r["variant"]] != "classical"] or schemes
 
     def of(self, table_name: str) -> pd.DataFrame:
@@ -103,6 +103,12 @@ class ScenarioResult(ScenarioRows):
         """Variant -> the limit that binds, in a study. Results of format 1 have none."""
         table = self.of(CAPACITY_TABLE)
         return dict(zip(table["variant"], table.get("limit", []), strict=True))
+
+    @cached_property
+    def uncovered(self) -> list[str]:
+        """The schemes that its rules do not allow. They have no means."""
+        rows = self.of(CAPACITY_TABLE).to_dict("records")
+        return [row["variant"] for row in rows if not row.get("covered", True)]
 
     @property
     def variants(self) -> list[str]:
@@ -153,12 +159,17 @@ class ScenarioResult(ScenarioRows):
     def against_today(self, variant: str, metric: str) -> float:
         return self.value(variant, metric) / (self.value(TODAY, metric) or math.nan)
 
+    @property
+    def is_ceiling(self) -> bool:
+        """With no model of demand or network, a capacity is only what the limits allow."""
+        return not self.declaration.has("tx_per_s")
+
     def fits(self, variant: str) -> bool:
         return not self.value(variant, LOST) > 0 and self.value(variant, CAPACITY) != 0
 
-    def kept(self, variant: str) -> float:
-        """The share of today's capacity; none for a scheme whose own transactions are lost."""
-        share = self.against_today(variant, CAPACITY)
+    def kept(self, variant: str, baseline: str = TODAY) -> float:
+        """The share of its capacity; none for a scheme whose own transactions are lost."""
+        share = self.value(variant, CAPACITY) / (self.value(baseline, CAPACITY) or math.nan)
         return share if self.fits(variant) or math.isnan(share) else 0.0
 
     def failures(self, variant: str) -> list[Metric]:
@@ -182,12 +193,14 @@ class ScenarioResult(ScenarioRows):
     @cached_property
     def post_quantum(self) -> list[str]:
         statuses = self.schemes["status"]
-        return [v for v in self.variants if v != TODAY and statuses[v] != "classical"]
+        return [v for v in self.variants if v not in BASELINES and statuses[v] != "classical"]
 
     @property
     def contenders(self) -> list[str]:
         """The post-quantum schemes, or all of them in a study that has none."""
-        return self.post_quantum or [variant for variant in self.variants if variant != TODAY]
+        return self.post_quantum or [
+            variant for variant in self.variants if variant not in BASELINES
+        ]
 
     @cached_property
     def leading(self) -> list[str]:

@@ -12,7 +12,7 @@ from pqcinblock.datasets.naming import Named, at_levels, matching, quick_set
 from pqcinblock.plugin import Variant
 
 KEM_HYBRID = "X25519+ML-KEM-768"
-LATER_FAMILIES = ("ntru",)
+LATER_FAMILIES = ("ntru", "fndsa")
 """The bundled liboqs lacks these, so their group brings them only where a provider has them."""
 Parts = tuple[tuple[str, Variant], ...]
 

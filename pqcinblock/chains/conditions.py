@@ -2,8 +2,8 @@
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Generic, Self, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,11 @@ class Conditions(Generic[ScenarioType, Tx]):
     seed: int
     others: Mapping[str, SignatureProfile] = field(default_factory=dict)
     """The schemes that the scenario names, by its spelling."""
+
+    @property
+    def today(self) -> Self:
+        """The same under today's rules."""
+        return replace(self, scenario=self.scenario.under_todays_rules)
 
     def entropy(self, purpose: str, replication: int = -1) -> tuple[int, ...]:
         """Common random numbers: it does not depend on the variant."""

@@ -74,8 +74,6 @@ class Capacity(NamedTuple):
     """The limit that binds, as a sentence names it: "block weight"."""
     lost_share: float = 0.0
     """Of the transactions, since they fit no block. `tx_per_s` is that of the others."""
-    fallback: str = ""
-    """What stands in for a design that the scenario names and that does not cover the scheme."""
 
 
 def tightest(

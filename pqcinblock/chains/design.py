@@ -1,19 +1,11 @@
 """A design is one way to put a scheme on a chain. A scenario chooses it by one key's value."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from pqcinblock.chains.scenario import Prerequisite
 from pqcinblock.core.discovery import named_subclasses
 from pqcinblock.core.records import SignatureProfile
-
-
-class StandIn(NamedTuple):
-    """What is used for a scheme that a design does not cover."""
-
-    name: str
-    fallback: str = ""
-    """The sentence that marks the scheme's figures."""
 
 
 class Design:
@@ -30,12 +22,8 @@ class Design:
     """Patterns for the scenario's keys that matter only under this design."""
 
     def covers(self, profile: SignatureProfile) -> bool:
+        """If not, the scheme has no figures under this design."""
         return True
-
-    def stand_in(self, profile: SignatureProfile) -> StandIn:
-        return StandIn(
-            self.default, f"{self.name} does not cover the scheme, so {self.default} stands in"
-        )
 
 
 Chosen = TypeVar("Chosen", bound=Design)
@@ -52,14 +40,6 @@ class Choices(Generic[Chosen]):
         self.default = ordered[0]
         if len(self.names) < len(ordered):
             raise ValueError(f"Two designs have the same name under {self.default.key}")
-
-    def choose(self, name: str, profile: SignatureProfile) -> tuple[Chosen, str]:
-        """The named design, or else its stand-in and the sentence that says so."""
-        design = self.by_name[name]
-        if design.covers(profile):
-            return design, ""
-        stand_in = design.stand_in(profile)
-        return self.by_name[stand_in.name], stand_in.fallback
 
 
 def discover(package: str) -> list[Design]:

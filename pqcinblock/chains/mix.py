@@ -56,10 +56,6 @@ class Mix(Generic[Costs]):
     def mean(self) -> Costs:
         return self.rows.mean(self.shares)
 
-    @cached_property
-    def today_mean(self) -> Costs:
-        return self.groups[-1].costs.mean(self.workload.shares)
-
     def draw(self, count: int, random: np.random.Generator) -> Integers:
         """Rows of arriving transactions. The same stream gives every scheme the same ones."""
         return self.rows_at(random.random(count))

@@ -2,12 +2,12 @@
 
 from typing import Protocol, Self, TypeVar
 
-from pqcinblock.chains.design import Design, StandIn
+from pqcinblock.chains.design import Design
 from pqcinblock.chains.figures import Figures
 from pqcinblock.chains.scenario import MainnetScenario
 from pqcinblock.chains.signers import Time, Verification
 from pqcinblock.core.records import SignatureProfile
-from pqcinblock.datasets.hash_based import worst_factor_of
+from pqcinblock.datasets.hash_based import is_hash_based
 
 NO_PROVER = "No prover is published for the scheme, so a hash-based scheme's figures are assumed"
 
@@ -15,14 +15,15 @@ NO_PROVER = "No prover is published for the scheme, so a hash-based scheme's fig
 class ProofDesign(Design):
     reads = ("aggregation.p*", "aggregation.verify_ms")
 
-    def covers(self, profile: SignatureProfile) -> bool:
-        """Provers are published for hash-based schemes alone."""
-        return profile.status != "classical" and worst_factor_of(profile) is not None
 
-    def stand_in(self, profile: SignatureProfile) -> StandIn:
-        if profile.status == "classical":
-            return StandIn(self.default)
-        return StandIn(self.name, NO_PROVER)
+def mode_for(scenario: MainnetScenario, profile: SignatureProfile) -> str:
+    """A classical signature is smaller than its share of a proof, so none is proven."""
+    return "none" if profile.status == "classical" else scenario.aggregation.mode
+
+
+def fallback_of(scenario: MainnetScenario, profile: SignatureProfile) -> str:
+    is_assumed = mode_for(scenario, profile) != "none" and not is_hash_based(profile)
+    return NO_PROVER if is_assumed else ""
 
 
 class SignatureCounts(Protocol):
@@ -52,7 +53,7 @@ def verification(scenario: MainnetScenario, proofs: Time) -> Verification[Time]:
 
 def proving(scenario: MainnetScenario, signatures: float, interval_s: float) -> Figures:
     """For a block with this many proven signatures."""
-    if scenario.aggregation.mode == "none":
+    if not signatures:
         return {}
     proving_s = signatures / scenario.aggregation.prove_signatures_per_s
     return {"proving_s": proving_s, "proving_load": proving_s / interval_s}

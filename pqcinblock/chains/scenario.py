@@ -3,12 +3,13 @@
 import json
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from pqcinblock.core.errors import BadValueError, first_problem
-from pqcinblock.core.keys import Values, flatten, nest
+from pqcinblock.core.keys import IDENTITY, Values, flatten, nest
 from pqcinblock.core.limits import (
     MAX_BLOCKS,
     MAX_NODES,
@@ -25,7 +26,6 @@ Spread = Annotated[float, Field(ge=0, le=5)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
 BlockCount = Annotated[int, Field(ge=0, le=MAX_BLOCKS)]
 Shares = Annotated[tuple[Positive, ...], Field(min_length=1, max_length=1000)]
-IDENTITY = ("name", "chain", "model", "title", "caveat", "source", "plausible")
 SECONDS_PER_DAY = 86_400
 SECONDS_PER_MONTH = 30 * SECONDS_PER_DAY
 SECONDS_PER_YEAR = 365 * SECONDS_PER_DAY
@@ -61,8 +61,16 @@ class Scenario(Section):
     caveat: str = ""
     source: str = ""
     """Where it was proposed, if it is a published proposal."""
+    is_draft: bool = False
+    """Whether that source is the draft of a rule, and no sketch or estimate."""
+    read_on: str = ""
+    """The sources of its rules were read as they stood on this date."""
     plausible: tuple[Plausible, ...] = ()
+    todays_rules: tuple[tuple[str, Any], ...] = ()
+    """Each of `chain_rules`, with the value that it has on the chain as it is."""
     prerequisites: ClassVar[Sequence[Prerequisite]] = ()
+    chain_rules: ClassVar[tuple[str, ...]] = ()
+    """The rules that bind today's signatures too. Other rules are only a new scheme's."""
 
     @classmethod
     def from_values(cls, values: Values) -> Self:
@@ -82,6 +90,17 @@ class Scenario(Section):
 
     def changed(self, changes: Values) -> Self:
         return self.from_values(self.all_values() | changes)
+
+    def as_present(self) -> Self:
+        """The same, with its rules taken for those of the chain as it is."""
+        values = self.all_values()
+        return self.changed({"todays_rules": [(key, values[key]) for key in self.chain_rules]})
+
+    @cached_property
+    def under_todays_rules(self) -> Self:
+        """Today's rules in these conditions. It is this very scenario unless they differ."""
+        values, rules = self.all_values(), dict(self.todays_rules)
+        return self if all(values[key] == rules[key] for key in rules) else self.changed(rules)
 
     def ends_of(self, key: str) -> tuple[float, float] | None:
         """Of the key's plausible range. A later entry replaces an earlier one."""
@@ -116,10 +135,16 @@ class Scenario(Section):
         """The user's own blocks, in place of the built-in workload."""
         return ()
 
+    @property
+    def real_chain(self) -> str:
+        """The chain whose transactions it prices. A user's own has none, whatever its name."""
+        return ""
+
 
 def _as_choice(key: str, value: Any) -> Any:
     """Text inside a section is one of its key's named choices, in any letter case."""
-    return value.strip().casefold() if "." in key and isinstance(value, str) else value
+    is_choice = "." in key and isinstance(value, str) and not key.endswith(".unit")
+    return value.strip().casefold() if is_choice else value
 
 
 class Processor(Section):
@@ -199,6 +224,8 @@ class AggregationSettings(Section):
 class CapacityScenario(Scenario):
     adoption: Fraction
     hybrid: bool
+    covers: Names = ()
+    """Patterns for the only variants that it allows, if it does not allow all."""
     scheme: SchemeChanges
     mix: MixSettings
 
@@ -217,3 +244,7 @@ class MainnetScenario(CapacityScenario):
     @property
     def block_files(self) -> tuple[str, ...]:
         return self.workload.blocks
+
+    @property
+    def real_chain(self) -> str:
+        return self.chain

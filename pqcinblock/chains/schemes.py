@@ -1,6 +1,8 @@
 """A scheme as a scenario has it: with changed figures, or mixed with others."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,8 +10,11 @@ import numpy as np
 from pqcinblock.chains.conditions import Conditions
 from pqcinblock.chains.scenario import SchemeChanges
 from pqcinblock.core.records import Scheme, SignatureProfile, Timing
+from pqcinblock.datasets.hash_based import is_hash_based
 from pqcinblock.datasets.profiles import canonical_name
 
+HASH_BASED = "hash-based"
+"""In a scenario's `covers`, every scheme of that kind."""
 OWN_FIGURES = {
     "scheme.public_key_bytes": lambda profile: profile.whole_sizes[0],
     "scheme.signature_bytes": lambda profile: profile.whole_sizes[1],
@@ -25,6 +30,14 @@ class Part(NamedTuple):
 
 def is_named(name: str, profile: SignatureProfile) -> bool:
     return canonical_name(name).casefold() in (profile.name.casefold(), profile.variant.casefold())
+
+
+def is_allowed(conditions: Conditions[Any, Any], profile: SignatureProfile) -> bool:
+    """By the scenario's own list. Its designs may cover fewer."""
+    patterns = [canonical_name(pattern).casefold() for pattern in conditions.scenario.covers]
+    if not patterns or (HASH_BASED in patterns and is_hash_based(profile)):
+        return True
+    return any(fnmatchcase(profile.variant.casefold(), pattern) for pattern in patterns)
 
 
 def _changed(profile: SignatureProfile, changes: SchemeChanges) -> SignatureProfile:
@@ -70,9 +83,13 @@ def lead_of(conditions: Conditions[Any, Any], scheme: SignatureProfile) -> Signa
     return parts_of(conditions, scheme)[0].profile
 
 
-def blend_of(conditions: Conditions[Any, Any], scheme: Scheme) -> Scheme:
-    """One profile with the times of the whole mix."""
-    parts = parts_of(conditions, scheme)
+def blend_of(
+    conditions: Conditions[Any, Any],
+    scheme: Scheme,
+    as_run: Callable[[SignatureProfile], SignatureProfile] = lambda profile: profile,
+) -> Scheme:
+    """One profile with the times of the whole mix. `as_run` gives each scheme's on the chain."""
+    parts = [Part(as_run(profile), share) for profile, share in parts_of(conditions, scheme)]
     if len(parts) < 2:
         return parts[0].profile if parts else None
     shares = np.array([part.share for part in parts])

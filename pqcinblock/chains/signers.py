@@ -1,7 +1,7 @@
 """The time and energy that a count of signatures takes, at each scheme's mean."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -32,18 +32,26 @@ def speedup(node: Processor, profile: SignatureProfile) -> float:
 
 
 class Signers:
-    def __init__(self, node: Processor, by_field: Mapping[str, Scheme]) -> None:
-        """`by_field` names the scheme behind each field of the costs that counts signatures."""
+    def __init__(
+        self, node: Processor, by_field: Mapping[str, Scheme], in_order: Collection[str] = ()
+    ) -> None:
+        """`by_field` names the scheme behind each field of the costs that counts signatures.
+
+        Those of the fields `in_order` are checked one after another, on one thread.
+        """
         self.profiles = {field: profile for field, profile in by_field.items() if profile}
         self._speeds = {
-            field: node.speed * speedup(node, profile) for field, profile in self.profiles.items()
+            field: node.speed * (1 if field in in_order else speedup(node, profile))
+            for field, profile in self.profiles.items()
         }
 
     def count(self, costs: NamedTuple) -> float:
         return float(sum(getattr(costs, field) for field in self.profiles))
 
     def sign_ms(self, costs: NamedTuple) -> float:
-        return float(sum(getattr(costs, field) * p.sign_ms for field, p in self.profiles.items()))
+        """NaN if a scheme that is in use has no signing time."""
+        counts = {field: getattr(costs, field) for field in self.profiles}
+        return float(sum(n * self.profiles[field].sign_ms for field, n in counts.items() if n))
 
     def verify(self, costs: NamedTuple) -> Verification[float]:
         return self.summed(self._verify_ms(costs))

@@ -1,7 +1,7 @@
-"""How long an attacker can make one check take, and so a block that is full of checks."""
+"""How long an attacker can make one check take, and the worst of the blocks that are valid."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,11 +12,12 @@ import scipy
 from pqcinblock.chains.figures import Row
 from pqcinblock.chains.scenario import MainnetScenario
 from pqcinblock.chains.signers import speedup
-from pqcinblock.core.records import Scheme, SignatureProfile
+from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.datasets.hash_based import worst_factor_of
 
 # Further out, the samples show interrupts rather than the scheme.
 SLOW_PERCENTILE = 95
+ORDINARY = "ordinary transactions"
 
 
 class WorstTime(NamedTuple):
@@ -24,52 +25,98 @@ class WorstTime(NamedTuple):
     basis: str
 
 
-def worst_time(profile: SignatureProfile) -> WorstTime:
-    timing, basis = profile.verify, f"{SLOW_PERCENTILE}th percentile"
-    if timing.samples_ms is not None:
-        slow_ms = float(np.percentile(timing.samples_ms, SLOW_PERCENTILE))
-    elif timing.std_ms > 1e-9 * timing.mean_ms > 0:  # Gamma-distributed, as the simulation draws.
+def _slowness(timing: Timing) -> float:
+    """The slow time over the mean; 1 where only the mean is known."""
+    if timing.samples_ms is not None and timing.mean_ms:
+        return max(1, float(np.percentile(timing.samples_ms, SLOW_PERCENTILE)) / timing.mean_ms)
+    if timing.std_ms > 1e-9 * timing.mean_ms > 0:  # Gamma-distributed, as the simulation draws.
         shape = (timing.mean_ms / timing.std_ms) ** 2
-        scale_ms = timing.mean_ms / shape
-        slow_ms = float(scipy.stats.gamma.ppf(SLOW_PERCENTILE / 100, shape, scale=scale_ms))
+        return max(1, float(scipy.stats.gamma.ppf(SLOW_PERCENTILE / 100, shape)) / shape)
+    return 1
+
+
+def worst_time(profile: SignatureProfile, today: SignatureProfile) -> WorstTime:
+    """Like for like with today's check, whose spread is the machine's and so any scheme's too."""
+    own, todays = _slowness(profile.verify), _slowness(today.verify)
+    if todays == 1:
+        factor, basis = 1.0, "mean"
+    elif own >= todays:
+        factor, basis = own, f"{SLOW_PERCENTILE}th percentile"
     else:
-        slow_ms, basis = timing.mean_ms, "mean"
-    slow_ms = max(slow_ms, timing.mean_ms)
-    factor = worst_factor_of(profile) or 1
-    if factor > 1:
-        return WorstTime(factor * slow_ms, f"{basis} × {factor:.2f} for the longest hash chains")
-    return WorstTime(slow_ms, basis)
+        factor, basis = todays, f"mean × {todays:.2f}, as at today's {SLOW_PERCENTILE}th percentile"
+    for cause, more in (
+        ("the longest hash chains", worst_factor_of(profile) or 1),
+        ("the slowest signature that its verifier takes", profile.verifier_factor),
+    ):
+        if more > 1:
+            factor, basis = factor * more, f"{basis}; × {more:.2f} for {cause}"
+    return WorstTime(factor * profile.verify.mean_ms, basis)
 
 
-def slowest_of(profiles: Iterable[SignatureProfile]) -> Scheme:
-    return max(profiles, key=lambda profile: worst_time(profile).check_ms, default=None)
+class Charge(NamedTuple):
+    """What one check costs, and would have to. Its fields are columns of `worst-case.csv`."""
+
+    charge: int
+    charge_unit: str
+    parity_charge: int | None = None
+    """Today's charge, times the slowest check's time over today's."""
+    parity_charge_at_mean: int | None = None
 
 
 class WorstBlock(NamedTuple):
     """Its fields are columns of `worst-case.csv`."""
 
     checks: int
-    size_bytes: int
+    size_bytes: float
     check_ms: float
     time_basis: str
     verify_ms: float
     validation_ms: float
-    charge: int | None = None
-    """What one check costs, in `charge_unit`."""
-    charge_unit: str | None = None
-    parity_charge: int | None = None
-    """The charge at which the block would be no slower than today's."""
-    parity_charge_at_mean: int | None = None
     size_of_zeros_bytes: int | None = None
-
-    def as_row(self, filled_with: str, fallback: str) -> Row:
-        cells = {name: cell for name, cell in self._asdict().items() if cell is not None}
-        return cells | {"filled_with": filled_with, "fallback": fallback}
 
 
 class WorstBlocks(NamedTuple):
+    """What an attacker can pack with one kind of signature."""
+
     most_checks: WorstBlock
     most_bytes: WorstBlock
+    charge: Charge | None = None
+
+
+def ordinary_block(
+    checks: float, size_bytes: float, verify_ms: float, validation_ms: float
+) -> WorstBlock:
+    """One that the workload fills. No attacker is needed for it, so no worst block is milder."""
+    check_ms = verify_ms / (checks or 1)
+    return WorstBlock(round(checks), size_bytes, check_ms, "mean", verify_ms, validation_ms)
+
+
+def _size_then_time(block: WorstBlock) -> tuple[float, float]:
+    return block.size_bytes, block.validation_ms
+
+
+def worst_rows(
+    own: Mapping[str, WorstBlocks], still_valid: Mapping[str, WorstBlocks], ordinary: WorstBlock
+) -> list[Row]:
+    """The attacker chooses among the run's schemes and today's signatures, each by its name."""
+    attacks = {**own, **still_valid, ORDINARY: WorstBlocks(ordinary, ordinary)}
+    slowest = max(attacks, key=lambda name: attacks[name].most_checks.verify_ms)
+    largest = max(attacks, key=lambda name: _size_then_time(attacks[name].most_bytes))
+    # Threads shorten some blocks more than others, so the node's slowest may be another.
+    node_ms = max(attack.most_checks.validation_ms for attack in attacks.values())
+    scheme = max(own.values(), key=lambda attack: attack.most_checks.verify_ms)
+    blocks = (
+        ("checks", slowest, attacks[slowest].most_checks._replace(validation_ms=node_ms)),
+        ("bytes", largest, attacks[largest].most_bytes),
+    )
+    return [
+        {"filled_with": filling, "signed_with": name}
+        | block._asdict()
+        | (scheme.charge._asdict() if scheme.charge else {})
+        | {"own_checks": its.checks, "own_size_bytes": its.size_bytes}
+        | {"own_verify_ms": its.verify_ms}
+        for (filling, name, block), its in zip(blocks, scheme[:2], strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -82,7 +129,7 @@ class Attack:
 
     @cached_property
     def _time(self) -> WorstTime:
-        return worst_time(self.profile)
+        return worst_time(self.profile, self.today)
 
     def block(self, checks: int, size_bytes: int, most_threads: float = math.inf) -> WorstBlock:
         node, verify_ms = self.scenario.node, checks * self._time.check_ms
@@ -97,14 +144,16 @@ class Attack:
             checks, size_bytes, proof_ms, "the block's proof", proof_ms, validation_ms
         )
 
-    def parity_charges(self, todays_charge: float) -> tuple[int, int]:
-        """Today's charge, scaled by the slow times and by the mean times."""
-
-        def scaled(own_ms: float, today_ms: float) -> int:
-            # Rounding first keeps 50.0000000001 from becoming 51.
-            return math.ceil(round(todays_charge * own_ms / max(today_ms, 1e-9), 9))
-
-        return (
-            scaled(self._time.check_ms, worst_time(self.today).check_ms),
-            scaled(self.profile.verify.mean_ms, self.today.verify.mean_ms),
+    def charge(self, charge: int, unit: str, todays_charge: float) -> Charge:
+        today_ms = worst_time(self.today, self.today).check_ms
+        return Charge(
+            charge,
+            unit,
+            charge_by_time(todays_charge, self._time.check_ms, today_ms),
+            charge_by_time(todays_charge, self.profile.verify.mean_ms, self.today.verify.mean_ms),
         )
+
+
+def charge_by_time(todays_charge: float, own_ms: float, today_ms: float) -> int:
+    # Rounding first keeps 50.0000000001 from becoming 51.
+    return math.ceil(round(todays_charge * own_ms / max(today_ms, 1e-6), 6))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pqcinblock.chains.scenario import Scenario
 from pqcinblock.commands.common.question import QuestionCommand
-from pqcinblock.commands.common.rows import identity, own_capacity_tx_per_s, range_columns
+from pqcinblock.commands.common.rows import identity, kept_shares, range_columns
 from pqcinblock.config import overrides
 from pqcinblock.config.options import Several, option
 from pqcinblock.config.rules import Requirement, parse_rule
@@ -23,10 +23,10 @@ from pqcinblock.core.declarations import (
     TableDeclaration,
 )
 from pqcinblock.core.errors import InputError
+from pqcinblock.core.names import BASELINES
 from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.core.search import furthest, nearest
 from pqcinblock.pipeline.question import Answer, AnyChain, Case, Inquiry
-from pqcinblock.plugin import TODAY
 from pqcinblock.simulator.registry import declaration_of
 
 COSTS = (
@@ -89,17 +89,17 @@ class BreakEven(QuestionCommand):
 
     def answer(self, inquiry: Inquiry) -> Answer:
         searches = [
-            _Search(inquiry.chain_of(scenario), key, scheme, self.target, self._rules(scenario))
-            for scenario in inquiry.scenarios
-            for key in self._keys(scenario)
-            for scheme in filter(None, inquiry.schemes)
+            _Search(chain, key, scheme, self.target, self._rules(chain.scenario))
+            for chain in map(inquiry.chain_of, inquiry.scenarios)
+            for key in self._keys(chain.scenario)
+            for scheme in filter(chain.covers, inquiry.schemes)
         ]
         rows = inquiry.map(_Search.row, searches)
-        cases = [Case(scenario, only=TODAY) for scenario in inquiry.scenarios]
+        cases = [Case(scenario, only=BASELINES) for scenario in inquiry.scenarios]
         for search, row in zip(searches, rows, strict=True):
             if (value := row["value"]) is not None and (chain := search.at(value)):
                 point = {"key": search.key, "value": value}
-                cases.append(Case(chain.scenario, point, search.scheme.name))
+                cases.append(Case(chain.scenario, point, [search.scheme.name]))
         return Answer(cases, {"break-even": rows})
 
     def joined_tables(self, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
@@ -117,34 +117,33 @@ class _Search:
     rules: Sequence[Requirement]
 
     def at(self, value: float) -> AnyChain | None:
-        """None for a value that the key does not allow."""
+        """None for a value that the key does not allow, or at which the scheme is not covered."""
         if not value and self.key.startswith("scheme."):  # It would mean the scheme's own figure.
             return None
         try:
-            return self.chain.under(
-                overrides.with_values(self.chain.scenario, {self.key: value}, "")
-            )
+            scenario = overrides.with_values(self.chain.scenario, {self.key: value}, "")
         except InputError:
             return None
+        chain = self.chain.under(scenario)
+        return chain if chain.covers(self.scheme) else None
 
-    def _capacity(self, value: float) -> float | None:
+    def _share(self, value: float) -> float | None:
+        """Of today's capacity."""
         chain = self.at(value)
-        return None if chain is None else own_capacity_tx_per_s(chain, self.scheme)
+        return None if chain is None else kept_shares(chain, self.scheme)["share_of_today"]
 
     def row(self) -> dict[str, Any]:
         start = self.chain.present_value(self.key, self.scheme)
         value, more = self._within_rules(start) if self.rules else self._for_target(start)
         found = {"key": self.key, "present_value": start, "value": value}
         found["factor"] = None if value is None else value / (start or math.nan)
-        fallback = {"fallback": self.chain.capacity(self.scheme).fallback}
-        return identity(self.chain.scenario, self.scheme) | found | more | fallback
+        fallback = {"fallback": self.chain.fallback(self.scheme)}
+        return identity(self.chain, self.scheme.name) | found | more | fallback
 
     def _for_target(self, start: float) -> tuple[float | None, dict[str, Any]]:
-        goal = self.target * self.chain.capacity(None).tx_per_s
-
         @cache
         def suffices(value: float) -> bool | None:
-            return None if (capacity := self._capacity(value)) is None else capacity >= goal
+            return None if (share := self._share(value)) is None else share >= self.target
 
         value = nearest(start, suffices) if start else None
         row = {"outcome": NOT_REGAINED if value is None else REGAINED, "target": self.target}
@@ -154,16 +153,11 @@ class _Search:
 
     def _range_of(self, value: float, start: float) -> tuple[float, float]:
         """The capacity's range there, turned into the key's by the slope between them."""
-
-        def share(chain: AnyChain, scheme: Scheme) -> dict[str, float]:
-            today = chain.under(self.chain.scenario).capacity(None).tx_per_s
-            return {"": chain.capacity(scheme).tx_per_s / (today or math.nan)}
-
         near = type(value)(value * (0.95 if value > start else 1.05))
-        chain, there, here = self.at(value), self._capacity(near), self._capacity(value)
+        chain, there, here = self.at(value), self._share(near), self._share(value)
         if not (chain and there and here) or there == here:
             return math.nan, math.nan
-        low, high = chain.ranges(self.scheme, share)[""]
+        low, high = chain.ranges(self.scheme, kept_shares)["share_of_today"]
         slope = abs(math.log(there / here) / math.log(near / value))
         spread = math.exp(min(100, math.log(high / low) / 2 / slope)) if low > 0 else math.nan
         return value / spread, value * spread
@@ -177,33 +171,31 @@ class _Search:
 
     def _within_rules(self, start: float) -> tuple[float | None, dict[str, Any]]:
         """The search goes the way that gains capacity."""
-        today = self._means(self.chain, None)
+        has_ratio = any(rule.metric.endswith(AGAINST_TODAY) for rule in self.rules)
 
         @cache
         def holds(value: float) -> bool | None:
             if (chain := self.at(value)) is None:
                 return None
             own = self._means(chain, self.scheme)
+            today = self._means(chain.today, None) if has_ratio else {}
             ratios = {n + AGAINST_TODAY: own[n] / today[n] for n in own if today.get(n)}
             return all(rule.holds((ratios | own).get(rule.metric, math.nan)) for rule in self.rules)
 
-        gains_by_falling = (self._capacity(type(start)(start / 2)) or 0) > (
-            self._capacity(start) or 0
-        )
+        gains_by_falling = (self._share(type(start)(start / 2)) or 0) > (self._share(start) or 0)
         factor = 0.5 if gains_by_falling else 2
         value, can_break = furthest(start, factor, holds, lambda value: self.at(value) is not None)
         if value is None:
             return None, {"outcome": ALWAYS_BROKEN, "target": None}
-        share = (self._capacity(value) or 0) / (self.chain.capacity(None).tx_per_s or math.nan)
         outcome = AT_EDGE if can_break else NEVER_BROKEN
-        return value, {"outcome": outcome, "target": None, "share_of_today": share}
+        return value, {"outcome": outcome, "target": None, "share_of_today": self._share(value)}
 
 
 def _with_costs(found: pd.DataFrame, summary: pd.DataFrame) -> pd.DataFrame:
-    """Adds what the simulation at each found value gave, and rows for today."""
+    """Adds what the simulation at each found value gave, and rows for the baselines."""
     columns = ["chain", "scenario", "variant", "key"]
-    today = found[["chain", "scenario"]].drop_duplicates().assign(variant=TODAY, key="", outcome="")
-    rows = pd.concat([today, found], ignore_index=True)[list(found.columns)]
+    baselines = summary[summary["variant"].isin(BASELINES)][columns[:-1]].drop_duplicates()
+    rows = pd.concat([baselines.assign(key="", outcome=""), found])[list(found.columns)]
     simulated = summary.assign(key=summary["key"].fillna("") if "key" in summary else "")
     chosen = simulated[simulated["metric"].isin(COSTS)]
     wide = chosen.pivot(index=columns, columns="metric", values=["mean", "ci_low", "ci_high"])

@@ -1,7 +1,8 @@
 """`pqcinblock cost`."""
 
-import math
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -9,7 +10,7 @@ from pydantic import BeforeValidator
 
 from pqcinblock.chains.scenario import Scenario
 from pqcinblock.commands.common.question import QuestionCommand
-from pqcinblock.commands.common.rows import identity, range_columns
+from pqcinblock.commands.common.rows import in_order, range_columns, rows_by_variant
 from pqcinblock.config.options import Several, option
 from pqcinblock.config.settings import DEFAULT_CHAINS
 from pqcinblock.core.counts import Block
@@ -29,6 +30,7 @@ BUILT_IN_NAMES = (
     *("transfer", "erc20-transfer", "swap"),
 )
 MOST_TXS = 100
+RATE_OPTIONS = {"fee_rate": "bitcoin", "gas_price": "ethereum"}
 
 
 def _name_or_path(value: object) -> str:
@@ -42,6 +44,10 @@ class Priced(NamedTuple):
     chain: str
     name: str
     counts: Any
+
+
+PLAIN_TRANSFER = Priced("", "transfer", None)
+"""The one transaction of a chain of limits."""
 
 
 class Cost(QuestionCommand):
@@ -82,7 +88,13 @@ class Cost(QuestionCommand):
             for number, counts in enumerate(block.txs, 1):
                 name = f"{block.label} #{number}" if len(block.txs) > 1 else block.label
                 chosen.append(Priced(block.chain, name, counts))
-        return chosen
+        return _with_distinct_names(chosen)
+
+    def why_unused(self, option: str, scenarios: Sequence[Scenario]) -> str:
+        chain = RATE_OPTIONS.get(option)
+        if chain and not any(scenario.real_chain == chain for scenario in scenarios):
+            return f"no {chain} transaction is priced"
+        return super().why_unused(option, scenarios)
 
     def models(self, blocks: Sequence[Block[Any]]) -> Sequence[str]:
         chains = sorted({tx.chain for tx in self._transactions(blocks)})
@@ -94,32 +106,36 @@ class Cost(QuestionCommand):
 
     def answer(self, inquiry: Inquiry) -> Answer:
         txs, rows = self._transactions(inquiry.blocks), list[dict[str, Any]]()
-        for scenario in inquiry.scenarios:
-            own = [(tx.name, tx.counts) for tx in txs if tx.chain == scenario.chain]
-            for name, tx in own if scenario.chain in DEFAULT_CHAINS else [("transfer", None)]:
-                rows += self._rows(inquiry, scenario, name, tx)
-        return Answer(tables={"cost": rows})
-
-    def _rows(self, inquiry: Inquiry, scenario: Scenario, name: str, tx: Any) -> Rows:
-        chain = inquiry.chain_of(scenario)
-        given = {"bitcoin": self.fee_rate, "ethereum": self.gas_price}.get(scenario.chain)
-        rate, today = given or chain.usual_fee_rate, chain.cost_rows(None, tx)[0]["cost"]
-        rows = []
-        for scheme in inquiry.schemes:
-            for row, ends in _with_ranges(chain, scheme, tx):
-                fee = row.pop("charged_units", math.nan) * (rate or math.nan)
-                row |= {"fee": fee, "fee_rate": rate, "vs_today": row.pop("cost") / today}
-                row |= identity(scenario, scheme) | {"transaction": name}
-                ratios = ends[0] / today, ends[1] / today
-                rows.append(dict.fromkeys(COLUMNS) | row | range_columns(ratios))
-        return rows
+        rates = {chain: getattr(self, option) for option, chain in RATE_OPTIONS.items()}
+        for chain in map(inquiry.chain_of, inquiry.scenarios):
+            real = chain.scenario.real_chain
+            for tx in [tx for tx in txs if tx.chain == real] if real else [PLAIN_TRANSFER]:
+                rows_of = partial(_rows, tx, rates.get(real) or chain.usual_fee_rate)
+                rows += rows_by_variant(chain, inquiry.schemes, rows_of)
+        return Answer(tables={"cost": in_order(COLUMNS, rows)})
 
 
-def _with_ranges(
-    chain: AnyChain, scheme: Scheme, tx: Any
-) -> Iterator[tuple[dict[str, Any], tuple[float, float]]]:
-    def costs(other: AnyChain, signer: Scheme) -> dict[str, float]:
-        return {row.get("use", ""): row["cost"] for row in other.cost_rows(signer, tx)}
+def _with_distinct_names(txs: Sequence[Priced]) -> list[Priced]:
+    """The first of a name keeps it, and the others are numbered."""
+    named: dict[tuple[str, str], Priced] = {}
+    for tx in txs:
+        names = itertools.chain([tx.name], (f"{tx.name} ({n})" for n in itertools.count(2)))
+        name = next(name for name in names if (tx.chain, name) not in named)
+        named[tx.chain, name] = tx._replace(name=name)
+    return list(named.values())
 
-    ranges = chain.ranges(scheme, costs, uses_workload=False)
-    return ((row, ranges[row.get("use", "")]) for row in chain.cost_rows(scheme, tx))
+
+def _rows(tx: Priced, rate: float | None, chain: AnyChain, scheme: Scheme) -> Rows:
+    def ratios(under: AnyChain, signer: Scheme) -> dict[str, float]:
+        today = under.today.cost_rows(None, tx.counts)[0]["cost"]
+        return {r.get("use", ""): r["cost"] / today for r in under.cost_rows(signer, tx.counts)}
+
+    by_use, ranges = ratios(chain, scheme), chain.ranges(scheme, ratios, uses_workload=False)
+    rows = chain.cost_rows(scheme, tx.counts)
+    for row in rows:
+        del row["cost"]
+        if rate:
+            row |= {"fee": row.pop("charged_units") * rate, "fee_rate": rate}
+        use = row.get("use", "")
+        row |= {"transaction": tx.name, "vs_today": by_use[use]} | range_columns(ranges[use])
+    return rows

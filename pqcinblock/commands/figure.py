@@ -11,17 +11,16 @@ from pydantic import BeforeValidator
 from pqcinblock.commands.common.command import Command, Outcome
 from pqcinblock.commands.common.narrowing import narrowed, variants_named
 from pqcinblock.commands.common.saved import load_folder, studies_in
-from pqcinblock.config.options import Several, argument, option
+from pqcinblock.config.options import Several, argument, flag, option
 from pqcinblock.config.settings import Drawing
 from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.names import BASELINES
 from pqcinblock.core.records import Reporter
 from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
-from pqcinblock.plugin import TODAY
 from pqcinblock.results.files import as_csv
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart, metric_panels
-from pqcinblock.visualizer.marks import footnotes
-from pqcinblock.visualizer.report.contents import charts_of
+from pqcinblock.visualizer.report.contents import charts_of, incompleteness, with_footnotes
 from pqcinblock.visualizer.scenario_result import scenario_results
 from pqcinblock.visualizer.schemes import schemes_of
 
@@ -69,12 +68,15 @@ class DrawFigure(Command, ChartOptions):
     def run(self, reporter: Reporter) -> Outcome:
         results = load_folder(self.folder)
         if not (self.chart or self.metric):
+            if given := sorted(self.model_fields_set - {"folder"}):
+                raise InputError(f"{flag(given[0])} needs a chart's name or --metric")
             charts = charts_by_name(studies_in(results))
             return Outcome(lines=[f"{name}: {chart.title}" for name, chart in charts.items()])
         chart = chosen_chart(results, self.chart, self)
         if self.output is None:
             raise InputError("figure needs -o FILE, such as -o figure.pdf")
-        return Outcome(lines=[f"Wrote {path}" for path in save_figure(chart, self.output, self)])
+        lines = [f"Wrote {path}" for path in save_figure(chart, self.output, self)]
+        return Outcome(lines=lines, errors=list(incompleteness(results)))
 
 
 def charts_by_name(studies: list[Results]) -> dict[str, Chart]:
@@ -101,12 +103,12 @@ def _of_metrics(study: Results, options: ChartOptions) -> Chart:
         for part, own in zip(parts, panels, strict=True)
     )
     chart = bar_chart("metrics", "; ".join(part.title for part in parts), data)
-    return replace(chart, footnotes=footnotes(study, "".join(set(chart.data["mark"]))))
+    return with_footnotes(chart, study)
 
 
 def _in_order(chart: Chart, study: Results, variants: list[str]) -> pd.DataFrame:
     labels = schemes_of(study)["label"]
-    ordered = variants if TODAY in variants else [TODAY, *variants]
+    ordered = [*(name for name in BASELINES if name not in variants), *variants]
     places = {labels.get(v, flagged(v)): place for place, v in enumerate(ordered)}
     return chart.data.sort_values(
         "label",
@@ -139,6 +141,8 @@ def chosen_chart(results: Results, name: str | None, options: ChartOptions) -> C
             studies = [replace(studies[0], manifest=manifest)]
     if options.metric and (name or len(studies) > 1):
         raise InputError("--metric takes one study, and no chart's name")
+    if options.scenario and not options.metric:
+        raise InputError("--scenario is for --metric; a chart's name already says its scenario")
     if options.metric:
         chart = _of_metrics(studies[0], options)
     else:

@@ -8,11 +8,14 @@ import pandas as pd
 from pqcinblock.algorithms import BUILT_IN, RUNNER_PROVIDERS
 from pqcinblock.benchmarker.selection import Selection
 from pqcinblock.commands.common.command import Command, Outcome
+from pqcinblock.config.options import flag
 from pqcinblock.config.settings import Settings, Timeout
-from pqcinblock.core.records import Failure, Reporter
+from pqcinblock.core.records import Failure, Reporter, SignatureProfile
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.naming import at_levels
 from pqcinblock.datasets.standing import flagged
+from pqcinblock.pipeline.importing import import_profiles
+from pqcinblock.pipeline.question import Question, Rows
 from pqcinblock.pipeline.targets import open_selection
 from pqcinblock.visualizer.tables.sheet import plain_sheet
 
@@ -20,6 +23,7 @@ COLUMNS = [
     *("variant", "family", "level", "status", "providers", "default"),
     *("public_key_bytes", "secret_key_bytes", "signature_bytes"),
 ]
+USED_OPTIONS = ("sign", "levels", "scheme", "plugin", "provider", "liboqs", "jdk", "timeout", "kem")
 KINDS = {
     "signature": ("Signatures", "signature_bytes"),
     "kem": ("KEMs (--kem)", "ciphertext_bytes"),
@@ -33,8 +37,15 @@ class ListSign(Command, Timeout, Settings):
     name = "--list-sign"
 
     def run(self, reporter: Reporter) -> Outcome:
+        for name in sorted(self.model_fields_set - set(USED_OPTIONS)):
+            reporter.warning(f"{flag(name)} has no effect: --list-sign runs nothing.")
+        unmeasured = import_profiles(Question.among({"scheme": self.scheme, "sign": self.sign}))
         selection = open_selection(self, self.timeout, reporter)
-        table = _offered(selection, self.sign, self.levels)
+        names = unmeasured.other_names
+        offered = [] if names is None else _offered(selection, names, self.levels)
+        table = pd.DataFrame(
+            [*offered, *map(_row, at_levels(unmeasured.profiles.schemes, self.levels))]
+        )
         for failure in selection.failures:
             reporter.notice(
                 f"The {failure.stage} {failure.provider} does not load: {failure.reason}"
@@ -49,7 +60,7 @@ class ListSign(Command, Timeout, Settings):
         return Outcome(sheets)
 
 
-def _offered(selection: Selection, sign: Sequence[str], levels: Sequence[int]) -> pd.DataFrame:
+def _offered(selection: Selection, sign: Sequence[str], levels: Sequence[int]) -> Rows:
     """Each variant with the providers that offer it. Runners count once they are built."""
     names = selection.chosen_providers or [*BUILT_IN, *(p.name for p in selection.plugins)]
     wanted = None
@@ -66,6 +77,9 @@ def _offered(selection: Selection, sign: Sequence[str], levels: Sequence[int]) -
                 row["providers"] = f"{row['providers']} {provider.name}".strip()
                 row["default"] = provider.is_plugin or bool(entry and entry.in_default_set)
     order = {entry.variant.name: index for index, entry in enumerate(catalogue.entries())}
-    return pd.DataFrame(
-        [rows[name] for name in sorted(rows, key=lambda n: order.get(n, len(order)))]
-    )
+    return [rows[name] for name in sorted(rows, key=lambda n: order.get(n, len(order)))]
+
+
+def _row(scheme: SignatureProfile) -> dict[str, object]:
+    own = {name: getattr(scheme, name, None) for name in ("name", *COLUMNS)}
+    return own | {"kind": "signature", "providers": "unmeasured", "default": False}

@@ -45,7 +45,7 @@ class Migration(QuestionCommand):
     )
 
     def answer(self, inquiry: Inquiry) -> Answer:
-        bitcoins = [scenario for scenario in inquiry.scenarios if scenario.chain == "bitcoin"]
+        bitcoins = [scenario for scenario in inquiry.scenarios if scenario.real_chain == "bitcoin"]
         days = [
             row for scenario in bitcoins for row in self._beside_traffic(inquiry.chain_of(scenario))
         ]
@@ -90,23 +90,25 @@ def _clearing_fee_sat_vb(displaced: float, values: Values) -> float:
 
 
 def _share_of_today(chain: AnyChain, scheme: Scheme) -> dict[str, float]:
-    today = chain.capacity(None).tx_per_s or math.nan
+    today = chain.today.capacity(None).tx_per_s or math.nan
     return {"share_of_today": chain.capacity(scheme).tx_per_s / today}
 
 
 def _adoption(inquiry: Inquiry) -> Rows:
     rows = []
-    for scenario, scheme in itertools.product(inquiry.scenarios, filter(None, inquiry.schemes)):
+    for scenario, scheme in itertools.product(inquiry.scenarios, inquiry.schemes):
+        if not inquiry.chain_of(scenario).covers(scheme):
+            continue
         for step in range(ADOPTION_STEPS + 1):
             point = {"adoption": step / ADOPTION_STEPS}
             chain = inquiry.chain_of(scenario.changed(point))
             capacity = chain.capacity(scheme)
             rows.append(
-                identity(scenario, scheme)
+                identity(chain, scheme.name)
                 | point
                 | {CAPACITY: capacity.tx_per_s}
                 | _share_of_today(chain, scheme)
-                | {LOST: capacity.lost_share, "fallback": capacity.fallback}
+                | {LOST: capacity.lost_share, "fallback": chain.fallback(scheme)}
                 | range_columns(chain.ranges(scheme, _share_of_today)["share_of_today"])
             )
     return rows

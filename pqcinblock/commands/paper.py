@@ -16,12 +16,14 @@ from pqcinblock.core.errors import InputError
 from pqcinblock.core.names import listed
 from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.core.results import Results
+from pqcinblock.core.steady_times import best_timing
 from pqcinblock.datasets import FOLDER, catalogue
 from pqcinblock.datasets.profiles import complete
 from pqcinblock.pipeline.executors import map_all
 from pqcinblock.pipeline.question import Case
 from pqcinblock.pipeline.simulations import Simulator, simulate
 from pqcinblock.plugin import OPERATIONS
+from pqcinblock.results.benchmark_notes import benchmark_notes
 from pqcinblock.results.measurements import labelled
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.simulator.paper.metrics import PUBLISHED_VERIFICATION
@@ -45,7 +47,10 @@ class Paper(Replicating, Analysis):
 
     def _tables_of(self, studies: Sequence[Results]) -> TablesAndNotes:
         tables = paper_tables(studies, self.seed, self.runs_simulator, self.jobs)
-        return tables, [note for study in studies for note in _other_parameters(study)]
+        notes = [note for study in studies for note in _other_parameters(study)]
+        for study in studies:
+            notes += (f"{study.name}: {note}" for note in benchmark_notes(study.measurements))
+        return tables, notes
 
 
 def _published() -> Timings:
@@ -78,9 +83,7 @@ def paper_tables(
                 scheme,
             )
         for name, measurement in measurements.items():
-            own = {
-                op: Timing.from_samples(measurement.samples_ms(op)) for op in measurement.rounds_ms
-            }
+            own = {op: best_timing(measurement, op) for op in measurement.rounds_ms}
             variant = measurement.target.variant
             timings[machine, name] = own
             key_sizes[machine, name] = measurement.mean_bytes("public_key")

@@ -29,6 +29,8 @@ class PluginNew(Command):
     prefix: str = option("", "TEXT", "How its functions' names begin, if it has several sets.")
 
     def run(self, reporter: Reporter) -> Outcome:
+        if self.prefix and not self.library:
+            raise InputError("--prefix names the functions of a --library; give that too")
         path = _write_plugin(self.variant, self.output_dir, self.library, self.prefix)
         return Outcome(lines=[f"Wrote {path}. Edit it, then run: pqcinblock plugin check {path}"])
 

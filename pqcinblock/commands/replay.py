@@ -1,16 +1,19 @@
 """`pqcinblock replay`."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from pqcinblock.chains.scenario import Scenario
 from pqcinblock.commands.common.question import QuestionCommand
-from pqcinblock.commands.common.rows import identity
+from pqcinblock.commands.common.rows import in_order, rows_by_variant
 from pqcinblock.config.options import AbsolutePath, Several, argument
 from pqcinblock.core.counts import Block
 from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.errors import InputError
-from pqcinblock.pipeline.question import Answer, Inquiry
+from pqcinblock.core.records import Scheme
+from pqcinblock.pipeline.question import Answer, AnyChain, Inquiry, Rows
 
 COLUMNS = (
     *("block", "variant", "txs", "signatures", "size_bytes", "weight", "gas"),
@@ -34,8 +37,10 @@ class Replay(QuestionCommand):
     def block_files(self) -> tuple[Path, ...]:
         return self.blocks
 
-    def why_unused(self, option: str) -> str:
-        return "the blocks decide the chain" if option == "model" else super().why_unused(option)
+    def why_unused(self, option: str, scenarios: Sequence[Scenario]) -> str:
+        if option == "model":
+            return "the blocks decide the chain"
+        return super().why_unused(option, scenarios)
 
     def models(self, blocks: Sequence[Block[Any]]) -> Sequence[str]:
         if not blocks:
@@ -44,13 +49,15 @@ class Replay(QuestionCommand):
 
     def answer(self, inquiry: Inquiry) -> Answer:
         rows = [
-            dict.fromkeys(COLUMNS)
-            | identity(scenario, scheme)
-            | {"block": block.label, "txs": len(block.txs), "file": block.source}
-            | inquiry.chain_of(scenario).replay(scheme, block)
+            row
             for block in inquiry.blocks
-            for scenario in inquiry.scenarios
-            if scenario.chain == block.chain
-            for scheme in inquiry.schemes
+            for chain in map(inquiry.chain_of, inquiry.scenarios)
+            if chain.scenario.real_chain == block.chain
+            for row in rows_by_variant(chain, inquiry.schemes, partial(_rows, block))
         ]
-        return Answer(tables={"replay": rows})
+        return Answer(tables={"replay": in_order(COLUMNS, rows)})
+
+
+def _rows(block: Block[Any], chain: AnyChain, scheme: Scheme) -> Rows:
+    origin = {"block": block.label, "txs": len(block.txs), "file": block.source}
+    return [origin | chain.replay(scheme, block)]

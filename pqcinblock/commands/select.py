@@ -1,6 +1,7 @@
 """`pqcinblock select`: which schemes meet a set of requirements, and why the others do not."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,29 @@ from pqcinblock.commands.common.command import Command, Outcome
 from pqcinblock.commands.common.saved import load_studies
 from pqcinblock.config.options import Several, argument, option
 from pqcinblock.config.rules import NUMBER_FIELDS, TEXT_FIELDS, Requirement, parse_rule
-from pqcinblock.core.declarations import AGAINST_TODAY, LOST, point_keys
+from pqcinblock.core.declarations import (
+    AGAINST_TODAY,
+    CAPACITY_TABLE,
+    LOST,
+    NOT_COVERED,
+    point_keys,
+)
 from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.records import Reporter
 from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import standing_of
+from pqcinblock.plugin import TODAY
 from pqcinblock.results.files import as_csv
 from pqcinblock.visualizer.report.contents import incompleteness
 from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.wording import setting
 
-NO_FIT = object()
+
+@dataclass(frozen=True)
+class Lacking:
+    """In place of a value that there is not."""
+
+    reason: str
 
 
 class Select(Command):
@@ -87,13 +100,38 @@ def _values(results: Results, requirement: Requirement) -> Iterator[tuple[str, s
         raise InputError(
             f"--require {requirement.text!r}: these results have no {requirement.field!r}{hint}"
         )
-    lost = metrics[(metrics["metric"] == LOST) & (metrics["mean"] > 0)].to_dict("records")
-    unfit = {(row["variant"], _place(row)) for row in lost}
+    lacking = {
+        (variant, where): why
+        for variant, where, why in _without_figures(results, metrics, requirement)
+    }
+    yield from ((variant, where, Lacking(why)) for (variant, where), why in lacking.items())
     for row in rows.to_dict("records"):
-        if metric != LOST and (row["variant"], _place(row)) in unfit:
-            yield row["variant"], _place(row), NO_FIT  # Its figures are the other transactions'.
-        else:
+        if (row["variant"], _place(row)) not in lacking:
             yield row["variant"], _place(row), row["mean"]
+
+
+def _without_figures(
+    results: Results, metrics: pd.DataFrame, requirement: Requirement
+) -> Iterator[tuple[str, str, str]]:
+    """Each (variant, where, why) at which a metric cannot be shown to hold."""
+
+    def is_asked(row: dict[Any, Any]) -> bool:
+        has = results.manifest.declaration(row["chain"], row["scenario"]).has
+        is_declared = has(requirement.metric) or has(requirement.metric.removesuffix(AGAINST_TODAY))
+        return is_declared and requirement.chain in ("", row["chain"])
+
+    if requirement.metric != LOST:  # Its figures are those of the other transactions.
+        lost = metrics[(metrics["metric"] == LOST) & (metrics["mean"] > 0)].to_dict("records")
+        yield from ((r["variant"], _place(r), "it fits no block") for r in lost if is_asked(r))
+    for row in results.table(CAPACITY_TABLE).to_dict("records"):
+        if not row.get("covered", True) and is_asked(row):
+            yield row["variant"], f" on {row['chain']} {row['scenario']}", f"it is {NOT_COVERED}"
+    is_ratio = requirement.metric.endswith(AGAINST_TODAY)
+    for row in results.table("missing").to_dict("records"):
+        if pd.notna(row["chain"]) and row["chain"] and is_asked(row):
+            is_for_all = is_ratio and row["variant"] == TODAY
+            for variant in results.table("schemes")["variant"] if is_for_all else [row["variant"]]:
+                yield variant, f" on {row['chain']} {row['scenario']}", "its results are missing"
 
 
 def selection(studies: Sequence[Results], requirements: Sequence[str]) -> pd.DataFrame:
@@ -109,8 +147,8 @@ def selection(studies: Sequence[Results], requirements: Sequence[str]) -> pd.Dat
             reasons[variant].append(f"{requirement.field} is not known")
         for variant, where, value in values:
             comparable = value.casefold() if isinstance(value, str) else value
-            if variant in reasons and value is NO_FIT:
-                reasons[variant].append(f"it fits no block{where}")
+            if variant in reasons and isinstance(value, Lacking):
+                reasons[variant].append(value.reason + where)
             elif variant in reasons and not requirement.holds(comparable):
                 shown = _shown(value, requirement)
                 reasons[variant].append(

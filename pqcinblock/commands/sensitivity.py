@@ -13,12 +13,14 @@ from pqcinblock.config import overrides
 from pqcinblock.config.options import Several, option
 from pqcinblock.core.declarations import CAPACITY, TableDeclaration
 from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.names import listed
 from pqcinblock.pipeline.question import Answer, Case, Inquiry
 from pqcinblock.simulator.registry import declaration_of
 
 USUAL_METRICS = (CAPACITY, "fee_vs_today", "stale_rate", "late_rate", "verification_load")
 TOGETHER, SAMPLE = "all together", "blocks and rounds"
 IDENTITY = ["chain", "scenario", "variant", "metric"]
+Ranges = dict[str, tuple[float, float]]
 DESIGN_SEED, QUICK_POINTS, USUAL_POINTS = 1, 16, 64
 
 
@@ -51,7 +53,9 @@ class Sensitivity(QuestionCommand):
             hint = did_you_mean(name, (metric.name for chain in chains for metric in chain.metrics))
             raise InputError(f"--metric {name}: no chosen chain has this metric{hint}")
         for scenario in scenarios:
-            list(_one_at_a_time(scenario))  # Refuses a range that its key does not allow.
+            list(
+                _one_at_a_time(scenario, self._ranges(scenario))
+            )  # Refuses a range that its key does not allow.
         if self.runs_simulator:
             return scenarios
         most = 1 if self.quick else 2
@@ -59,12 +63,24 @@ class Sensitivity(QuestionCommand):
 
     def answer(self, inquiry: Inquiry) -> Answer:
         count = self.points or (QUICK_POINTS if self.quick else USUAL_POINTS)
-        cases = [
-            case
-            for scenario in inquiry.scenarios
-            for case in (Case(scenario), *_one_at_a_time(scenario), *_together(scenario, count))
-        ]
-        return Answer(cases)
+        cases, notes = [], []
+        for scenario in inquiry.scenarios:
+            ranges = self._ranges(scenario)
+            cases += [Case(scenario), *_one_at_a_time(scenario, ranges)]
+            cases += _together(scenario, ranges, count)
+            if held := [key for key in _plausible(scenario) if key not in ranges]:
+                place = f"{scenario.chain} {scenario.name}"
+                notes.append(f"On {place}, {listed(held)} is held at the value that you gave.")
+        return Answer(cases, notes=notes)
+
+    def _ranges(self, scenario: Scenario) -> Ranges:
+        """A value that the user set, or that lies outside its range, is not in doubt."""
+        values, given = scenario.values(), overrides.set_keys(self.set, scenario)
+        return {
+            key: (low, high)
+            for key, (low, high) in _plausible(scenario).items()
+            if key not in given and min(low, high) <= values[key] <= max(low, high)
+        }
 
     def joined_tables(self, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         if (means := tables.get("simulator/summary")) is None or "key" not in means:
@@ -85,21 +101,27 @@ class Sensitivity(QuestionCommand):
         }
 
 
-def _ranges(scenario: Scenario) -> dict[str, tuple[float, float]]:
-    """Those of the keys that can matter under this scenario."""
+def _plausible(scenario: Scenario) -> Ranges:
+    """The ranges of the keys that can matter under this scenario."""
     ends = {each.key: (each.low, each.high) for each in scenario.plausible}
     if key := next((key for key in ends if key not in scenario.values()), None):
         raise InputError(f"{scenario.name}: a plausible range is for the unknown key {key!r}")
+    if key := next((k for k in ends if type(scenario.values()[k]) not in (int, float)), None):
+        raise InputError(f"{scenario.name}: {key} has a plausible range, but is no number")
     return {key: pair for key, pair in ends.items() if not scenario.why_idle(key)}
 
 
 def _case(scenario: Scenario, changes: dict[str, float], key: str, value: float) -> Case:
     changed = overrides.with_values(scenario, changes, "the plausible range of")
+    # A doubt about one of today's own rules is a doubt about `today` too.
+    values = scenario.values()
+    rules = [(k, changes.get(k, v) if values[k] == v else v) for k, v in scenario.todays_rules]
+    changed = changed.changed({"todays_rules": rules})
     return Case(changed, {"key": key, "value": value}, has_details=False)
 
 
-def _one_at_a_time(scenario: Scenario) -> Iterator[Case]:
-    for key, ends in _ranges(scenario).items():
+def _one_at_a_time(scenario: Scenario, ranges: Ranges) -> Iterator[Case]:
+    for key, ends in ranges.items():
         yield from (_case(scenario, {key: end}, key, end) for end in ends)
 
 
@@ -109,8 +131,8 @@ def _between(low: float, high: float, share: float, is_whole: bool) -> float:
     return round(value) if is_whole else float(value)
 
 
-def _together(scenario: Scenario, count: int) -> Iterator[Case]:
-    ranges, values = _ranges(scenario), scenario.values()
+def _together(scenario: Scenario, ranges: Ranges, count: int) -> Iterator[Case]:
+    values = scenario.values()
     if not ranges:
         return
     design = scipy.stats.qmc.LatinHypercube(len(ranges), seed=DESIGN_SEED).random(count)
@@ -146,5 +168,6 @@ def _swings(group: pd.DataFrame) -> list[dict[str, Any]]:
 
 def _spread(group: pd.DataFrame) -> dict[str, Any]:
     usual, means = group[group["key"].isna()].iloc[0], group["mean"][group["key"] == TOGETHER]
-    figures = {"least": means.min(), "median": means.median(), "greatest": means.max()}
+    tried = pd.Series([usual["mean"], *means])  # The usual values are plausible too.
+    figures = {"least": tried.min(), "median": means.median(), "greatest": tried.max()}
     return dict(usual[IDENTITY]) | {"at_usual": usual["mean"]} | figures | {"points": len(means)}

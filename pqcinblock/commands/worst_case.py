@@ -1,13 +1,13 @@
 """`pqcinblock worst-case`."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Sequence
 
+from pqcinblock.chains.scenario import Scenario
 from pqcinblock.commands.common.question import QuestionCommand
-from pqcinblock.commands.common.rows import identity, range_columns
+from pqcinblock.commands.common.rows import in_order, range_columns, rows_by_variant
 from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.records import Scheme
-from pqcinblock.pipeline.question import Answer, AnyChain, Inquiry
+from pqcinblock.pipeline.question import Answer, AnyChain, Inquiry, Rows
 
 COLUMNS = (
     *("chain", "scenario", "variant", "filled_with", "checks", "size_bytes", "verify_ms"),
@@ -25,26 +25,25 @@ class WorstCase(QuestionCommand):
     simulates = False
     tables = (TableDeclaration("worst-case", "The worst valid blocks"),)
 
-    def why_unused(self, option: str) -> str:
+    def why_unused(self, option: str, scenarios: Sequence[Scenario]) -> str:
         """The seed draws the network that the blocks cross."""
-        return "" if option == "seed" else super().why_unused(option)
+        return "" if option == "seed" else super().why_unused(option, scenarios)
 
     def answer(self, inquiry: Inquiry) -> Answer:
         chains = map(inquiry.chain_of, inquiry.scenarios)
-        rows = [row for chain in chains for s in inquiry.schemes for row in _rows(chain, s)]
-        return Answer(tables={"worst-case": rows})
+        rows = [row for chain in chains for row in rows_by_variant(chain, inquiry.schemes, _rows)]
+        return Answer(tables={"worst-case": in_order(COLUMNS, rows)})
 
 
 def _ranged(chain: AnyChain, scheme: Scheme) -> dict[str, float]:
     blocks = chain.worst_blocks(scheme)
-    return {b["filled_with"] + name: b[name] for b in blocks for name in RANGED if name in b}
+    return {b["filled_with"] + n: b[n] for b in blocks for n in RANGED if b.get(n) is not None}
 
 
-def _rows(chain: AnyChain, scheme: Scheme) -> Iterator[dict[str, Any]]:
-    ranges = chain.ranges(scheme, _ranged, uses_workload=False)
-    for block in chain.worst_blocks(scheme):
-        row = dict.fromkeys(COLUMNS) | identity(chain.scenario, scheme) | block
+def _rows(chain: AnyChain, scheme: Scheme) -> Rows:
+    ranges, blocks = chain.ranges(scheme, _ranged, uses_workload=False), chain.worst_blocks(scheme)
+    for block in blocks:
         for name, prefix in RANGED.items():
             if ends := ranges.get(block["filled_with"] + name):
-                row |= range_columns(ends, prefix)
-        yield row | chain.relay_of(block)
+                block |= range_columns(ends, prefix)
+    return [block | chain.relay_of(block) for block in blocks]

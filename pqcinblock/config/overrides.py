@@ -52,6 +52,12 @@ def own_key(scenario: Scenario, key: str) -> str | None:
     return key_among(scenario.values(), key, scenario.chain, scenario.name)
 
 
+def set_keys(assignments: Sequence[str], scenario: Scenario) -> list[str]:
+    """The scenario's keys that these values of --set change."""
+    keys = (own_key(scenario, split_assignment(text, "--set")[0]) for text in assignments)
+    return list(filter(None, keys))
+
+
 def require_key(scenarios: Sequence[Scenario], key: str, option: str) -> None:
     if not any(own_key(scenario, key) for scenario in scenarios):
         hint = did_you_mean(key, {name for scenario in scenarios for name in scenario.values()})

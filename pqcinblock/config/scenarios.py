@@ -1,13 +1,13 @@
 """Loads scenarios, built in or the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from pqcinblock.chains.scenario import IDENTITY, Scenario
+from pqcinblock.chains.scenario import Scenario
 from pqcinblock.config.overrides import BLOCKS_KEY, TABLE_KEY, absolute_paths, names_a_table_file
 from pqcinblock.config.settings import DEFAULT_CHAINS, Settings, names_a_file
 from pqcinblock.core.errors import BadValueError, InputError, did_you_mean
-from pqcinblock.core.keys import Values
+from pqcinblock.core.keys import IDENTITY, Values
 from pqcinblock.datasets import SCENARIOS, built_in_chains, proposal_names, scenario_files
 from pqcinblock.datasets.scenario_file import ScenarioFile, extended, read_built_in
 from pqcinblock.inputs.text import TomlFile
@@ -28,14 +28,31 @@ def built_in_names() -> list[str]:
     return sorted({name for name, _ in scenario_files()})
 
 
-def proposal_changes(chain: str) -> dict[str, Values]:
-    """For each published proposal, how it differs from the chain's `mainnet`."""
-    usual = _built_in(USUAL_BASE, chain, quick=False) or {}
-    return {
-        name: {k: v for k, v in values.items() if k not in IDENTITY and v != usual[k]}
-        for name in proposal_names()
-        if (values := _built_in(name, chain, quick=False))
-    }
+def _with_todays_rules(scenario: Scenario) -> Scenario:
+    """Those of its chain's `mainnet`. A user's own chain is as its file has it."""
+    usual = _built_in(USUAL_BASE, scenario.chain, quick=False)
+    if not usual or usual["model"] != scenario.model:
+        return scenario.as_present()
+    return scenario.changed({"todays_rules": build(usual).as_present().todays_rules})
+
+
+def proposals_over(scenario: Scenario, set_keys: Collection[str]) -> Iterator[Scenario]:
+    """Each published proposal in the conditions of this `mainnet`, whose `set_keys` stay."""
+    usual = _built_in(USUAL_BASE, scenario.real_chain, quick=False) or {}
+    for name in proposal_names():
+        if values := _built_in(name, scenario.real_chain, quick=False):
+            changes = {k: v for k, v in values.items() if v != usual.get(k) and k not in set_keys}
+            if not overruled_keys(proposal := scenario.changed(changes), set_keys):
+                yield proposal
+
+
+def overruled_keys(scenario: Scenario, set_keys: Collection[str]) -> list[str]:
+    """Those that make a published proposal what it is, and that the user has changed."""
+    if not (path := scenario_files().get((scenario.name, scenario.chain))) or not scenario.source:
+        return []
+    file, values = read_built_in(path), scenario.values()
+    defining = (key for key in set_keys if key in file.own_keys - set(IDENTITY))
+    return [key for key in defining if values[key] != file.values[key]]
 
 
 def _built_in(name: str, chain: str, quick: bool) -> Values | None:
@@ -104,7 +121,7 @@ class _UserFile:
             raise self._error(keys[0], f"unknown key {keys[0]!r} for {place}{hint}")
         try:
             return [
-                build(extended(base | {"name": self._name}, own))
+                build(extended(base | {"name": self._name, "is_draft": False}, own))
                 for base, keys in zip(bases, unknown, strict=True)
                 if not keys
             ]
@@ -137,12 +154,12 @@ def load(
     names: Sequence[str], chains: Sequence[str], quick: bool = False, takes_any_chain: bool = False
 ) -> list[Scenario]:
     """With `takes_any_chain`, a file that names its chain runs whatever `chains` are."""
-    scenarios = []
+    scenarios: list[Scenario] = []
     for name in names:
         if not (found := _named(name, chains, quick, takes_any_chain)):
             wanted = " or ".join(chains) or "a chain from a file"
             raise InputError(f"the scenario {name} is not for {wanted}; change --model")
-        scenarios += found
+        scenarios += map(_with_todays_rules, found)
     return sorted(scenarios, key=lambda scenario: scenario.chain)
 
 

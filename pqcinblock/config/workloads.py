@@ -36,7 +36,7 @@ class Workloads:
         key, chain = (scenario.chain, scenario.block_files), registry.type_of(scenario)
         if key not in self._txs:
             blocks = self.blocks(block_paths(scenario))
-            own = [block for block in blocks if block.chain == scenario.chain]
+            own = [block for block in blocks if block.chain == scenario.real_chain]
             distinct = {(block.label, *block.txs): block for block in own}.values()
             if repeats := len(own) - len(distinct):
                 self._notices[

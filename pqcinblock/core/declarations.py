@@ -15,6 +15,10 @@ CAPACITY, LOST, FULL_BLOCK = "capacity_tx_per_s", "lost_rate", "full_block_bytes
 """The metrics of every chain on which signatures take room."""
 AGAINST_TODAY = "_vs_today"
 """After a metric's name, its ratio to today's."""
+AGAINST_CLASSICAL = "ratio_to_classical"
+NOT_COVERED = "not covered"
+"""Of a scheme that a scenario's rules do not allow. It has no figures there."""
+VOTES_LIMIT = "the size of the validators' votes"
 RANGE_COLUMNS = ("range_low", "range_high")
 CAPACITY_TABLE = "simulator/capacity"
 AT_EDGE, NEVER_BROKEN, ALWAYS_BROKEN = "rules kept", "rules never broken", "rules always broken"
@@ -130,6 +134,8 @@ class ChainDeclaration:
     """The variants that time `today`'s signatures. A study measures them too."""
     caveat: str = ""
     """What the model leaves out, whatever the scenario."""
+    worst_case_scope: str = ""
+    """Which valid blocks its worst case leaves out."""
     key_notes: tuple[KeyNote, ...] = ()
     controls: tuple[Control, ...] = ()
     """Those that change a transaction's price come first, since its costs are cached."""

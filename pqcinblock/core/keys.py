@@ -4,6 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 Values = dict[str, Any]
+IDENTITY = (
+    *("name", "chain", "model", "title", "caveat", "source", "is_draft", "read_on"),
+    *("plausible", "todays_rules"),
+)
+"""The keys of a scenario that describe it, as opposed to the values that a user may change."""
 
 
 def flatten(nested: Mapping[str, Any], prefix: str = "") -> Values:

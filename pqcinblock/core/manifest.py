@@ -31,6 +31,8 @@ class StoredScenario(Record):
     model: str
     replications: int
     caveat: str = ""
+    read_on: str = ""
+    todays_rules: tuple[tuple[str, Any], ...] = ()
 
     @cached_property
     def values(self) -> Values:

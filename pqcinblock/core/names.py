@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import Protocol
 
-from pqcinblock.plugin import TODAY
+from pqcinblock.plugin import CLASSICAL, TODAY
 
 NAMES_SHOWN = 4
+BASELINES = (TODAY, CLASSICAL)
+"""Today's signatures under today's rules, and under the scenario's. Neither is a scheme."""
 
 
 class Named(Protocol):

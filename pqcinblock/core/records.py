@@ -121,6 +121,8 @@ class SignatureProfile:
     speedup_by_threads: Mapping[int, float] = field(default_factory=dict)
     worst_factor: float | None = None
     """For a hash-based scheme, the hashes that a signer can force over the mean."""
+    verifier_factor: float = 1.0
+    """Where its verifier takes other signatures too, the slowest of all over its own slowest."""
     scaled_by: tuple[str, float] | None = None
     """A variant, and its verification in ms on the machine that these times are still from."""
     verify_watts: float | None = None
@@ -140,11 +142,11 @@ class SignatureProfile:
 
     @property
     def sign_ms(self) -> float:
-        return self.sign.mean_ms if self.sign else 0.0
+        return self.sign.mean_ms if self.sign else np.nan
 
 
 Scheme = SignatureProfile | None
-"""None is the chain as it is today."""
+"""None is the signatures that the chain has today."""
 Baselines = Mapping[str, SignatureProfile]
 """The signatures that the chains use today, by variant."""
 

@@ -4,11 +4,14 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any, TypeVar
+
+import loky
 
 from pqcinblock.benchmarker.machine import usable_cores
 from pqcinblock.core.errors import InputError
@@ -57,9 +60,7 @@ def map_all(
 def _submit_all(
     function: Callable[[Work], Result], work: Sequence[Work], executor: Executor
 ) -> Iterator[tuple[int, Result | BaseException]]:
-    # Python warns of a fork beside any thread, even an idle one of NumPy's.
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        futures = {executor.submit(function, piece): index for index, piece in enumerate(work)}
+    futures = {executor.submit(function, piece): index for index, piece in enumerate(work)}
     for future in as_completed(futures):
         yield futures.pop(future), future.exception() or future.result()
 
@@ -70,14 +71,21 @@ def _prepare_worker(parent_pid: int) -> None:
     die_with_parent(parent_pid)
 
 
-@contextmanager
-def _process_pool(processes: int) -> Iterator[Executor]:
+def _process_pool(processes: int) -> AbstractContextManager[Executor]:
     """An interrupt or an error kills its workers, where a plain pool would wait for them."""
-    # A fork needs no `__main__` guard in the user's script, but is unsafe on macOS.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    others = set(multiprocessing.active_children())
+    # A fork is quick, but inherits any lock that another thread holds, and is unsafe on macOS.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    return _forked_pool(processes) if can_fork else _fresh_pool(processes)
+
+
+@contextmanager
+def _forked_pool(processes: int) -> Iterator[Executor]:
+    others, context = set(multiprocessing.active_children()), multiprocessing.get_context("fork")
     pool = ProcessPoolExecutor(processes, context, _prepare_worker, (os.getpid(),))
     try:
+        # Python warns of a fork beside any thread, even an idle one of NumPy's.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            pool.submit(int)  # The first piece of work forks all the workers.
         yield pool
     except BaseException:
         for child in set(multiprocessing.active_children()) - others:
@@ -85,6 +93,16 @@ def _process_pool(processes: int) -> Iterator[Executor]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _fresh_pool(processes: int) -> Iterator[Executor]:
+    """Unlike the standard library's, loky's workers need no `__main__` guard in a user's script."""
+    pool = loky.ProcessPoolExecutor(processes, initializer=_prepare_worker, initargs=(os.getpid(),))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 @contextmanager

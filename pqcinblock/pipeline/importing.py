@@ -19,6 +19,7 @@ from pqcinblock.inputs.times.durations import Notice, Reading
 from pqcinblock.inputs.times.timings import parse_timings
 from pqcinblock.pipeline.question import Question
 from pqcinblock.pipeline.stage import Phase, Run, gaps_in_words
+from pqcinblock.results.benchmark_notes import benchmark_notes
 from pqcinblock.results.folder import MANIFEST, ResultsFolder
 from pqcinblock.results.profiles import (
     Profiles,
@@ -39,7 +40,14 @@ def _saved_profiles(folder: ResultsFolder, notice: Notice) -> Profiles:
     timing = (stage for stage in measuring if stage.phase == Phase.TIME)
     if failed := [failure.variant for stage in timing for failure in stage.failures()]:
         notice(f"{folder.path} has no times for {listed(failed)}: see its failures.csv.")
+    for note in benchmark_notes([each for stage in run.stages for each in stage.measurements]):
+        notice(f"{folder.path.name}: {note}")
     return run.profiles
+
+
+def _read_schemes(path: Path, reading: Reading) -> list[SignatureProfile]:
+    known_ms = {each.name: each.verify.mean_ms for each in reference_profiles().schemes}
+    return schemes.read_schemes(path, reading, known_ms)
 
 
 def read_input(path: Path, reading: Reading) -> Profiles:
@@ -48,7 +56,7 @@ def read_input(path: Path, reading: Reading) -> Profiles:
         notice(f"The times are {reference().origin}, not this machine's.")
         return reference_profiles()
     if is_toml(path):
-        return Profiles(schemes.read_schemes(path, reading))
+        return Profiles(_read_schemes(path, reading))
     if not path.is_dir():
         return with_baselines(parse_timings(read_bytes(path), path, reading))
     if (path / MANIFEST).is_file():
@@ -132,9 +140,7 @@ def import_profiles(question: Question) -> Imported:
     reading = Reading(notices.append, question.clock_ghz, question.map)
     inputs = _read_inputs(question, reading)
     timed = [profile for each in inputs for profile in each.schemes]
-    added = [
-        p for name in question.scheme for p in schemes.read_schemes(schemes.locate(name), reading)
-    ]
+    added = [p for name in question.scheme for p in _read_schemes(schemes.locate(name), reading)]
     picks = {name: list(itertools.chain(*_matches(name, added))) for name in question.sign}
     # A name of the catalogue still means our own variants too.
     names = tuple(name for name, found in picks.items() if not found or _is_ours(name, timed))
@@ -143,7 +149,8 @@ def import_profiles(question: Question) -> Imported:
     is_all_picked = bool(picked) and not names
     chosen = _choose(timed, names, question.levels) if inputs and not is_all_picked else []
     baselines = [baseline for each in inputs for baseline in each.known_baselines]
-    profiles = Profiles([*chosen, *(scaled_to(timed, profile) for profile in added)], baselines)
+    anchors = [*timed, *(reference_profiles().schemes if REFERENCE in question.input_file else ())]
+    profiles = Profiles([scaled_to(anchors, profile) for profile in (*chosen, *added)], baselines)
     return Imported(profiles, None if is_all_picked else names, notices)
 
 

@@ -11,7 +11,7 @@ from pqcinblock.chains.scenario import Scenario
 from pqcinblock.config.settings import Execution, Settings
 from pqcinblock.core.counts import Block
 from pqcinblock.core.declarations import TableDeclaration
-from pqcinblock.core.records import Scheme
+from pqcinblock.core.records import SignatureProfile
 from pqcinblock.simulator.chain import CapacityChain
 
 Rows = list[dict[str, Any]]
@@ -26,8 +26,8 @@ class Case:
     scenario: Scenario
     point: Mapping[str, Any] = field(default_factory=dict)
     """Further columns for its rows, such as its place in a grid."""
-    only: str | None = None
-    """The one variant to simulate, if not all."""
+    only: Sequence[str] = ()
+    """The variants to simulate, if not all."""
     has_details: bool = True
     """If not, its ranges and its chain's own tables are left out."""
 
@@ -35,8 +35,8 @@ class Case:
 @dataclass(frozen=True)
 class Inquiry:
     scenarios: Sequence[Scenario]
-    schemes: Sequence[Scheme]
-    """Today's, then each scheme whose sizes are known."""
+    schemes: Sequence[SignatureProfile]
+    """Those whose sizes are known."""
     chain_of: Callable[[Scenario], AnyChain]
     blocks: Sequence[Block[Any]]
     """Those in the question's `block_files`."""
@@ -49,6 +49,7 @@ class Answer:
     cases: Sequence[Case] = ()
     tables: Mapping[str, Rows] = field(default_factory=dict)
     """The figures that need no simulation."""
+    notes: Sequence[str] = ()
 
 
 class Question(Execution, Settings):
@@ -65,6 +66,9 @@ class Question(Execution, Settings):
     is_whole_study: ClassVar[bool] = False
     """If so, it measures the whole default set, and writes the original's files."""
 
+    shows_coverage: ClassVar[bool] = False
+    """If not, a note names the schemes that a scenario does not cover."""
+
     @property
     def usual_scenarios(self) -> Sequence[str]:
         return ("mainnet",)
@@ -78,7 +82,7 @@ class Question(Execution, Settings):
         """Whether, without --sign, it takes only the variants of --quick."""
         return self.quick or not self.is_whole_study
 
-    def why_unused(self, option: str) -> str:
+    def why_unused(self, option: str, scenarios: Sequence[Scenario]) -> str:
         """Empty, unless the option changes nothing in this question."""
         is_only_for_simulating = option in SIMULATION_OPTIONS or (
             option == "seed" and self.input_file

@@ -12,12 +12,13 @@ from pqcinblock.config.workloads import Workloads
 from pqcinblock.core.errors import InputError
 from pqcinblock.core.manifest import PlannedUnit
 from pqcinblock.core.names import name_of
-from pqcinblock.core.records import Scheme, SignatureProfile
+from pqcinblock.core.records import SignatureProfile
 from pqcinblock.pipeline.question import Case
+from pqcinblock.plugin import CLASSICAL
 from pqcinblock.results.profiles import Profiles, stored_profile
 from pqcinblock.results.units import SimulationUnit, digest, unit_name
 from pqcinblock.simulator import registry
-from pqcinblock.simulator.chain import Chain
+from pqcinblock.simulator.chain import Subject
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,15 @@ class Simulation:
     """The work behind one unit."""
 
     planned: PlannedUnit
-    chain: Chain[Any, Any]
     point: dict[str, Any]
-    schemes: Sequence[Scheme]
+    subjects: Sequence[Subject]
     replications: range
     has_details: bool
+    has_classical: bool
 
     @property
-    def detailed(self) -> Sequence[Scheme]:
-        return self.schemes if self.has_details and self.replications.start == 0 else ()
+    def detailed(self) -> Sequence[Subject]:
+        return self.subjects if self.has_details and self.replications.start == 0 else ()
 
     @property
     def title(self) -> str:
@@ -46,15 +47,19 @@ def _label(variants: Sequence[str]) -> str:
 
 
 def simulate(work: Simulation) -> SimulationUnit:
+    chain = work.subjects[0].chain
+    covered = [subject for subject in work.subjects if chain.covers(subject.scheme)]
+    samples = chain.simulate([subject.scheme for subject in covered], work.replications)
     return SimulationUnit(
         chain=work.planned.chain,
         scenario=work.planned.scenario,
         point=work.point,
         replications=tuple(work.replications),
-        samples=work.chain.simulate(work.schemes, work.replications),
-        details={name_of(scheme): work.chain.details(scheme) for scheme in work.detailed},
-        ranges={name_of(scheme): work.chain.metric_ranges(scheme) for scheme in work.detailed},
-        blocks_per_replication=work.chain.blocks_per_replication,
+        samples={name: samples[name_of(scheme)] for name, _, scheme in covered},
+        details={name: chain.details(scheme) for name, _, scheme in work.detailed},
+        ranges={name: chain.metric_ranges(scheme) for name, _, scheme in work.detailed},
+        blocks_per_replication=chain.blocks_per_replication,
+        has_classical=work.has_classical,
     )
 
 
@@ -62,7 +67,6 @@ class Simulator:
     """The chains' models, with one study's times, workloads and seed."""
 
     def __init__(self, profiles: Profiles, workloads: Workloads, seed: int) -> None:
-        self._schemes: list[Scheme] = [None, *profiles.schemes]
         self._profiles, self._workloads, self._seed = profiles, workloads, seed
         self._scheme_digest = cache(lambda s: s and digest(stored_profile(s).model_dump()))
 
@@ -93,12 +97,14 @@ class Simulator:
             scenario, chain = case.scenario, self.chain_of(case.scenario)
             conditions = [self._digest(chain.conditions), case.point]
             step, total = chain.replications_per_unit, scenario.replications
-            wanted = [s for s in self._schemes if case.only in (None, name_of(s))]
-            for batch in chain.batches(wanted):
-                variants = tuple(map(name_of, batch))
-                for start in range(0, total, step):
+            subjects = chain.subjects(self._profiles.schemes)
+            has_classical = any(subject.name == CLASSICAL for subject in subjects)
+            for batch in chain.batches([s for s in subjects if s.name in (case.only or [s.name])]):
+                variants = tuple(subject.name for subject in batch)
+                schemes = [self._scheme_digest(s.scheme) or s.name for s in batch]
+                for start in range(0, total if chain.covers(batch[0].scheme) else 1, step):
                     labels = [scenario.chain, scenario.name, _label(variants), str(start)]
-                    content = [conditions, list(map(self._scheme_digest, batch)), start]
+                    content = [conditions, schemes, start]
                     planned = PlannedUnit(
                         name=unit_name("simulator", labels, content),
                         chain=scenario.chain,
@@ -107,5 +113,10 @@ class Simulator:
                     )
                     replications = range(start, min(start + step, total))
                     yield Simulation(
-                        planned, chain, dict(case.point), batch, replications, case.has_details
+                        planned,
+                        dict(case.point),
+                        batch,
+                        replications,
+                        case.has_details,
+                        has_classical,
                     )

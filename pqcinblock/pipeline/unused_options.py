@@ -17,7 +17,8 @@ def unused_flags(run: Run) -> Iterator[str]:
     question = run.question
     for option in question.usages():
         if option in question.model_fields_set:
-            causes = [question.why_unused(option), *(s.why_unused(option) for s in run.stages)]
+            causes = [question.why_unused(option, run.scenarios)]
+            causes += (stage.why_unused(option) for stage in run.stages)
             if cause := next(filter(None, causes), ""):
                 yield f"{flag(option)} has no effect: {cause}."
 

@@ -29,7 +29,10 @@ def _points(work: Work) -> list[Point | None]:
         except InputError:
             points.append(None)
             continue
-        points.append(Point(other.arithmetic(scheme), other.capacity(scheme).fallback))
+        if other.covers(scheme):
+            points.append(Point(other.arithmetic(scheme), other.fallback(scheme)))
+        else:
+            points.append(Point({}, ""))
     return points
 
 
@@ -47,7 +50,7 @@ def what_ifs(results: Results, jobs: int | None) -> list[WhatIf]:
     if (manifest.kind, manifest.pqcinblock) != ("study", pqcinblock.__version__):
         return []
     simulator = Simulator(Profiles(results.schemes, results.baselines), Workloads(), 0)
-    parts = [p for p in scenario_results(results) if p.declaration.controls and results.schemes]
+    parts = [p for p in scenario_results(results) if p.declaration.controls and p.leading]
     firsts = {part.chain: part for part in reversed(parts)}
     try:
         return [_what_if(part, simulator, jobs) for part in parts if part is firsts[part.chain]]

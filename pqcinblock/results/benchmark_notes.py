@@ -34,7 +34,9 @@ def _precision_notes(measurements: Sequence[Measurement], precision: float) -> I
         yield f"These never reached ±{100 * precision:g}%: {each}. Raise --runs and --rounds."
 
 
-def benchmark_notes(measurements: Sequence[Measurement], precision: float | None) -> Iterator[str]:
+def benchmark_notes(
+    measurements: Sequence[Measurement], precision: float | None = None
+) -> Iterator[str]:
     if precision:
         yield from _precision_notes(measurements, precision)
     if busy := next((m for m in measurements if m.was_machine_busy), None):

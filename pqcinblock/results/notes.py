@@ -22,10 +22,6 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
     if names := [s.name for s in schemes if s.scaled_by]:
         anchors = listed(s.scaled_by[0] for s in schemes if s.scaled_by)
         yield f"The times of {listed(names)} stay another machine's: {anchors} is not timed."
-    if manifest.settings.get("input_file") and (
-        names := [s.name for s in schemes if "derived time" in s.note]
-    ):
-        yield f"The times of {listed(names)} are this machine's, not the input's machine's."
     if manifest.scenarios and (
         names := [s.name for s in schemes if s.size_source == FROM_CATALOGUE]
     ):
@@ -39,7 +35,7 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
     if names := [s.name for s in schemes if not s.has_sizes]:
         yield f"No sizes are known for {listed(names)}, so it runs in the paper scenario only."
     if names := [s.name for s in schemes if s.has_sizes and s.sign is None]:
-        yield f"No signing time is known for {listed(names)}; 0 is used."
+        yield f"No signing time is known for {listed(names)}, so confirmation leaves signing out."
     for scenario in mainnet:
         if changes := [k for k, v in scenario.values.items() if k.startswith("scheme.") and v]:
             yield f"{listed(changes)} replaces the schemes' own on {scenario.chain}."
@@ -47,7 +43,7 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
     needed = [name for chain in manifest.chains for name in chain.baselines]
     lacking = listed(name for name in needed if name not in known)
     if lacking and profiles.stand_in:
-        yield f"In `today`, the time of {profiles.stand_in.variant} stands in for {lacking}."
+        yield f"In `today`, the time of {lacking} is estimated from {profiles.stand_in.variant}'s."
     elif lacking:
         yield (
             f"This run has no times for {lacking}, so `today` uses {reference().origin}. Gas that "

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pqcinblock.core.errors import InputError
 from pqcinblock.core.records import Baselines, Measurement, SignatureProfile, Timing
 from pqcinblock.core.steady_times import best_timing
 from pqcinblock.datasets import catalogue
@@ -30,9 +31,19 @@ class Profiles:
 
     def baselines(self, names: Iterable[str]) -> Baselines:
         known = {profile.variant: profile for profile in reversed(self.known_baselines)}
-        return {
-            name: known.get(name) or self.stand_in or _reference_baseline(name) for name in names
-        }
+        return {name: known.get(name) or self._estimated(name) for name in names}
+
+    def _estimated(self, name: str) -> SignatureProfile:
+        """A signature that was not timed here keeps the ratio to ECDSA that the reference has."""
+        if self.stand_in and name in BASELINE_NAMES:
+            return self.stand_in
+        shipped = {profile.variant: profile for profile in reference_profiles().known_baselines}
+        if name not in shipped:
+            raise InputError(f"today.scheme is {name}, and the input has no times for it")
+        if not self.stand_in:
+            return shipped[name]
+        anchor = self.stand_in.variant, shipped[self.stand_in.variant].verify.mean_ms
+        return scaled_to([self.stand_in], replace(shipped[name], scaled_by=anchor))
 
     def each(self, change: Callable[[SignatureProfile], SignatureProfile]) -> "Profiles":
         return Profiles(list(map(change, self.schemes)), list(map(change, self.known_baselines)))
@@ -51,10 +62,6 @@ class Profiles:
 @cache
 def reference_profiles() -> Profiles:
     return Profiles.from_unit(reference())
-
-
-def _reference_baseline(name: str) -> SignatureProfile:
-    return reference_profiles().baselines([name])[name]
 
 
 def with_baselines(schemes: Sequence[SignatureProfile]) -> Profiles:

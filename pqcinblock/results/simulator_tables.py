@@ -3,7 +3,7 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,9 +11,16 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock.core import stats
-from pqcinblock.core.declarations import AGAINST_TODAY, RANGE_COLUMNS, ChainDeclaration, Metric
+from pqcinblock.core.declarations import (
+    AGAINST_CLASSICAL,
+    AGAINST_TODAY,
+    RANGE_COLUMNS,
+    ChainDeclaration,
+    Metric,
+)
+from pqcinblock.core.manifest import Manifest
 from pqcinblock.core.records import Floats
-from pqcinblock.plugin import TODAY
+from pqcinblock.plugin import CLASSICAL, TODAY
 from pqcinblock.results.units import Row, SimulationUnit
 
 
@@ -25,6 +32,8 @@ class Simulated:
     scenario: str
     point: Mapping[str, Any]
     blocks_per_replication: float
+    has_classical: bool
+    """Even if its unit is missing, so that `today` never stands in for it."""
     replications: dict[str, list[int]] = field(default_factory=dict)
     samples: dict[str, dict[str, list[float]]] = field(default_factory=dict)
     """Variant -> metric -> one value for each of the variant's `replications`."""
@@ -59,17 +68,18 @@ class Simulated:
                     yield variant, metric, np.array(values)
 
 
-def gather(
-    units: Iterable[SimulationUnit], declaration_of: Callable[[str, str], ChainDeclaration]
-) -> list[Simulated]:
-    """`declaration_of` takes a chain's and a scenario's name."""
+def gather(units: Iterable[SimulationUnit], manifest: Manifest) -> list[Simulated]:
     cases: dict[tuple[str, str, str], Simulated] = {}
     for unit in units:
         key = unit.chain, unit.scenario, json.dumps(unit.point)
         if key not in cases:
-            declaration = declaration_of(unit.chain, unit.scenario)
+            declaration = manifest.declaration(unit.chain, unit.scenario)
             cases[key] = Simulated(
-                declaration, unit.scenario, unit.point, unit.blocks_per_replication
+                declaration,
+                unit.scenario,
+                unit.point,
+                unit.blocks_per_replication,
+                unit.has_classical,
             )
         cases[key].add(unit)
     return list(cases.values())
@@ -110,23 +120,29 @@ def _ratio(own: Floats, today: Floats, metric: Metric) -> tuple[float, float, fl
     return ratio, low, high
 
 
+def _paired(case: Simulated, variant: str, baseline: str, metric: str) -> Floats:
+    """Both ones' values, in the replications that have the metric for both."""
+    if metric not in case.samples.get(baseline, {}):
+        return np.empty((2, 0))
+    numbers = case.replications[variant], case.replications[baseline]
+    _, own, theirs = np.intersect1d(*numbers, return_indices=True)
+    values = (np.array(case.samples[name][metric]) for name in (variant, baseline))
+    pairs = np.array([each[places] for each, places in zip(values, (own, theirs), strict=True)])
+    return pairs[:, ~np.isnan(pairs).any(axis=0)]
+
+
 def _ratio_rows(case: Simulated) -> Iterator[Row]:
-    today = case.samples.get(TODAY, {})
-    shared = {
-        variant: np.intersect1d(numbers, case.replications.get(TODAY, []), return_indices=True)
-        for variant, numbers in case.replications.items()
-    }
-    for variant, metric, values in case.metrics():
-        if variant == TODAY or metric not in today:
+    classical = CLASSICAL if case.has_classical else TODAY
+    for variant, metric, _ in case.metrics():
+        if variant == TODAY or not (pairs := _paired(case, variant, TODAY, metric)).size:
             continue
-        _, own, theirs = shared[variant]
-        pairs = np.array([values[own], np.array(today[metric])[theirs]])
-        if (pairs := pairs[:, ~np.isnan(pairs).any(axis=0)]).size:
-            ratio, low, high = _ratio(pairs[0], pairs[1], case.declaration.metric(metric))
-            if not np.isnan(ratio):
-                figures = {"metric": metric, "ratio": ratio, "ci_low": low, "ci_high": high}
-                ends = case.range_of(variant, metric + AGAINST_TODAY)
-                yield case.row(variant, figures | {"n": pairs.shape[1]}) | ends
+        ratio, low, high = _ratio(pairs[0], pairs[1], case.declaration.metric(metric))
+        if not np.isnan(ratio):
+            others = _paired(case, variant, classical, metric)
+            figures = {"metric": metric, "ratio": ratio, "ci_low": low, "ci_high": high}
+            figures[AGAINST_CLASSICAL] = stats.ratio_interval(*others)[0] if others.size else np.nan
+            ends = case.range_of(variant, metric + AGAINST_TODAY)
+            yield case.row(variant, figures | {"n": pairs.shape[1]}) | ends
 
 
 def simulator_tables(cases: Iterable[Simulated], summary_name: str) -> dict[str, pd.DataFrame]:

@@ -58,6 +58,8 @@ class SimulationUnit(Record):
     """Variant -> arithmetic metric -> its range over blocks and rounds."""
     blocks_per_replication: float = 0
     """0 where it is not known, as in format 1."""
+    has_classical: bool = False
+    """Whether the case's rules differ from today's."""
 
 
 class TableUnit(Record):
@@ -88,6 +90,7 @@ class StoredProfile(Record):
     note: str
     speedup_by_threads: dict[int, float]
     worst_factor: float | None = None
+    verifier_factor: float = 1.0
     scaled_by: tuple[str, float] | None = None
     verify_watts: float | None = None
     is_power_assumed: bool = False

@@ -5,14 +5,16 @@ from functools import cached_property
 
 from pqcinblock.chains.bitcoin import arithmetic, tables
 from pqcinblock.chains.bitcoin.scenario import BitcoinScenario
-from pqcinblock.chains.bitcoin.signing import fallback_of
+from pqcinblock.chains.bitcoin.signing import covers
 from pqcinblock.chains.bitcoin.traffic import traffic_of
 from pqcinblock.chains.costs import Capacity
 from pqcinblock.chains.figures import Figures, Row
+from pqcinblock.chains.proofs import fallback_of
+from pqcinblock.chains.worst_blocks import WorstBlock, WorstBlocks
 from pqcinblock.core.counts import BitcoinCounts, Block
 from pqcinblock.core.declarations import ChainDeclaration
 from pqcinblock.core.keys import Values
-from pqcinblock.core.records import Scheme
+from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
 from pqcinblock.simulator.bitcoin import metrics
@@ -38,8 +40,13 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
         return tables.payments_of(block)
 
     def capacity(self, scheme: Scheme) -> Capacity:
-        capacity = traffic_of(self.conditions, scheme).capacity
-        return capacity._replace(fallback=fallback_of(self.conditions, scheme))
+        return traffic_of(self.conditions, scheme).capacity
+
+    def designs_cover(self, profile: SignatureProfile) -> bool:
+        return covers(self.scenario, profile)
+
+    def fallback_of(self, profile: SignatureProfile) -> str:
+        return fallback_of(self.scenario, profile)
 
     def arithmetic(self, scheme: Scheme) -> Figures:
         return arithmetic.figures_of(self.conditions, scheme)
@@ -51,8 +58,11 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
     def usual_fee_rate(self) -> float:
         return self.scenario.demand.fee_median_sat_vb
 
-    def worst_blocks(self, scheme: Scheme) -> list[Row]:
-        return tables.worst_rows(self.conditions, scheme)
+    def attacks(self, scheme: Scheme) -> WorstBlocks:
+        return tables.attacks(self.conditions, scheme)
+
+    def full_block(self, scheme: Scheme) -> WorstBlock:
+        return tables.full_block(self.conditions, scheme)
 
     @cached_property
     def _network(self) -> RelayNetwork:
@@ -64,11 +74,10 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
         return BitcoinModel(self.conditions, scheme).replicate
 
-    def details(self, scheme: Scheme) -> dict[str, Row]:
-        rows = super().details(scheme)
-        if scheme:
-            rows[metrics.LIMITS_TABLE.name] = tables.limits_row(self.conditions, scheme)
-        return rows
+    def own_tables(self, scheme: Scheme) -> dict[str, Row]:
+        if scheme is None:
+            return {}
+        return {metrics.LIMITS_TABLE.name: tables.limits_row(self.conditions, scheme)}
 
     def replay(self, scheme: Scheme, block: Block[BitcoinCounts]) -> Row:
         return tables.replay_row(self.conditions, scheme, block)

@@ -147,6 +147,10 @@ DECLARATION = ChainDeclaration(
     CHARTS,
     (LIMITS_TABLE,),
     cost_unit="weight",
+    worst_case_scope=(
+        "These are tapscript's worst blocks. Legacy scripts are far worse: until BIP 54, a block "
+        "of them can take minutes to hours."
+    ),
     key_notes=(
         KeyNote(
             "block.witness_discount",

@@ -123,7 +123,7 @@ class _Replication:
         txs, sizes_bytes = blocks.total().txs, blocks.column("size_bytes")
         duration_s = self._race.counted_blocks * scenario.mining.interval_s
         wait_s = sum(template.wait_s for template in lasting) / (txs or math.nan)
-        wait_s += model.arithmetic["sign_ms_per_tx"] / 1e3 + scenario.demand.relay_s
+        wait_s += np.nan_to_num(model.arithmetic["sign_ms_per_tx"]) / 1e3 + scenario.demand.relay_s
         warm_ms, signatures_ms = validation.warm_ms.mean(), validation.signatures_ms.mean()
         cold_ms = warm_ms + signatures_ms
         if scenario.node.signature_cache:

@@ -6,13 +6,14 @@ from functools import cached_property
 from pqcinblock.chains.costs import Capacity
 from pqcinblock.chains.ethereum import arithmetic, tables
 from pqcinblock.chains.ethereum.scenario import EthereumScenario
-from pqcinblock.chains.ethereum.signing import TODAY, fallback_of
+from pqcinblock.chains.ethereum.signing import TODAY, covers, fallback_of
 from pqcinblock.chains.ethereum.traffic import traffic_of
 from pqcinblock.chains.figures import Figures, Row
+from pqcinblock.chains.worst_blocks import WorstBlock, WorstBlocks
 from pqcinblock.core.counts import Block, EthereumCounts
 from pqcinblock.core.declarations import ChainDeclaration
 from pqcinblock.core.keys import Values
-from pqcinblock.core.records import Scheme
+from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
 from pqcinblock.simulator.chain import CapacityChain
@@ -39,8 +40,13 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumCounts]):
         return block.txs
 
     def capacity(self, scheme: Scheme) -> Capacity:
-        capacity = traffic_of(self.conditions, scheme).capacity
-        return capacity._replace(fallback=fallback_of(self.conditions, scheme))
+        return traffic_of(self.conditions, scheme).capacity
+
+    def designs_cover(self, profile: SignatureProfile) -> bool:
+        return covers(self.scenario, profile)
+
+    def fallback_of(self, profile: SignatureProfile) -> str:
+        return fallback_of(self.scenario, profile)
 
     def arithmetic(self, scheme: Scheme) -> Figures:
         return arithmetic.figures_of(self.conditions, scheme)
@@ -52,8 +58,11 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumCounts]):
     def usual_fee_rate(self) -> float:
         return self.scenario.demand.base_fee_wei / 1e9
 
-    def worst_blocks(self, scheme: Scheme) -> list[Row]:
-        return tables.worst_rows(self.conditions, scheme)
+    def attacks(self, scheme: Scheme) -> WorstBlocks:
+        return tables.attacks(self.conditions, scheme)
+
+    def full_block(self, scheme: Scheme) -> WorstBlock:
+        return tables.full_block(self.conditions, scheme)
 
     @cached_property
     def _nodes(self) -> Nodes:
@@ -65,8 +74,8 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumCounts]):
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
         return EthereumModel(self.conditions, scheme).replicate
 
-    def details(self, scheme: Scheme) -> dict[str, Row]:
-        rows = super().details(scheme)
+    def own_tables(self, scheme: Scheme) -> dict[str, Row]:
+        rows = {}
         if scheme and not TODAY.covers(scheme):
             rows[metrics.PRICES_TABLE.name] = tables.prices_row(self.conditions, scheme)
         return rows | {metrics.VOTES_TABLE.name: tables.votes_row(self.conditions, scheme)}

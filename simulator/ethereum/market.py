@@ -24,11 +24,13 @@ class Payload:
 
 
 class Market:
-    def __init__(self, traffic: EthereumTraffic, random: np.random.Generator) -> None:
+    def __init__(
+        self, traffic: EthereumTraffic, today_gas: float, random: np.random.Generator
+    ) -> None:
+        """`today_gas` is what the mean transaction pays for on the chain as it is."""
         self._scenario, self._traffic, self._random = traffic.scenario, traffic, random
         demand, mix, capacity = traffic.scenario.demand, traffic.mix, traffic.capacity.tx_per_s
         # The base fee at which a transaction costs what it does today, and demand is today's.
-        today_gas = mix.today_mean.gas
         self._reference_wei = demand.base_fee_wei * today_gas / (mix.mean.gas + mix.mean.state_gas)
         balance = (traffic.sent_tx_per_s / capacity) ** (1 / demand.elasticity)
         self.base_fee_wei = max(MIN_BASE_FEE_WEI, round(self._reference_wei * balance))

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from pqcinblock.chains.ethereum import arithmetic
 from pqcinblock.chains.ethereum.scenario import EthereumConditions
 from pqcinblock.chains.ethereum.traffic import signers_of, traffic_of
@@ -30,7 +32,7 @@ class EthereumModel:
         blocks, txs = beacon.confirmed or math.nan, totals.txs
         chain_bytes = totals.size_bytes + totals.outside_bytes
         gb_per_year = SECONDS_PER_YEAR / duration_s / 1e9
-        sign_s = figures["sign_ms_per_tx"] / 1e3
+        sign_s = np.nan_to_num(figures["sign_ms_per_tx"]) / 1e3
         figures |= {
             "tx_per_block": txs / blocks,
             "tx_per_s": txs / duration_s,

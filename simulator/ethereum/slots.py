@@ -13,7 +13,12 @@ from pqcinblock.chains import proofs
 from pqcinblock.chains.costs import add
 from pqcinblock.chains.ethereum.design import EthereumCosts
 from pqcinblock.chains.ethereum.scenario import EthereumConditions, EthereumScenario, Slot
-from pqcinblock.chains.ethereum.traffic import EthereumTraffic, block_costs
+from pqcinblock.chains.ethereum.traffic import (
+    EthereumTraffic,
+    block_costs,
+    execution_ms,
+    traffic_of,
+)
 from pqcinblock.chains.figures import Row
 from pqcinblock.core.records import Floats
 from pqcinblock.simulator.ethereum.market import Market, Payload
@@ -67,7 +72,9 @@ class Beacon:
         self._proposers = min(scenario.gossip.proposers, scenario.network.nodes)
         self._nodes = Nodes(conditions, replication)
         self._slot_draws = conditions.stream("slots", replication)
-        self._market = Market(traffic, conditions.stream("demand", replication))
+        today = traffic_of(conditions.today, None).mix.mean
+        today_gas = today.gas + today.state_gas
+        self._market = Market(traffic, today_gas, conditions.stream("demand", replication))
         self.proposed, self.confirmed = 0, 0
         self.figures: dict[str, float] = defaultdict(float)
         """Summed over proposed blocks."""
@@ -118,8 +125,7 @@ class Beacon:
             self._drawn.of(partial(getattr, costs), window),
             proofs.verification(scenario, costs.proofs),
         )
-        execution_ms = costs.executed_gas / scenario.node.execution_mgas_per_s / 1e3
-        validation_ms = execution_ms / scenario.node.speed + verification.node_ms
+        validation_ms = execution_ms(scenario, costs) + verification.node_ms
         delivery = self._nodes.deliver(
             start_s + release_s, proposer, wire_bytes, validation_ms / 1e3
         )

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from pqcinblock.chains.costs import Capacity, add, times, weighted
+from pqcinblock.chains.costs import Capacity, weighted
 from pqcinblock.chains.figures import Figures, Row, names_of_broken
 from pqcinblock.chains.limits.costs import LimitsTraffic, tx_costs
 from pqcinblock.chains.limits.scenario import LimitsScenario
 from pqcinblock.chains.scenario import SECONDS_PER_YEAR
-from pqcinblock.chains.schemes import blend_of, lead_of, parts_of, profiles_of, shares_of
+from pqcinblock.chains.schemes import blend_of, lead_of, parts_of, shares_of
 from pqcinblock.chains.signers import Signers, speedup
-from pqcinblock.chains.worst_blocks import slowest_of, worst_time
+from pqcinblock.chains.worst_blocks import WorstBlock, WorstBlocks, ordinary_block, worst_time
 from pqcinblock.core.declarations import ChainDeclaration
 from pqcinblock.core.keys import Values
 from pqcinblock.core.records import Scheme
@@ -49,69 +49,79 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
         figures = self.arithmetic(scheme)
         return lambda _: figures
 
-    def arithmetic(self, scheme: Scheme) -> Figures:
-        traffic, interval_s = self._traffic(scheme), self.scenario.block.interval_s
-        classical = self.conditions.baselines[self.scenario.today.scheme]
+    def _signers(self, scheme: Scheme) -> Signers:
         by_field = {
-            "classical_signatures": classical,
+            "classical_signatures": self.conditions.baselines[self.scenario.today.scheme],
             "own_signatures": blend_of(self.conditions, scheme),
         }
-        signers = Signers(self.scenario.node, by_field)
-        txs = round(traffic.capacity.tx_per_s * interval_s)
-        block = add(times(traffic.mean_tx, txs), traffic.per_block)
-        verification = signers.verify(block)
-        votes = (
+        return Signers(self.scenario.node, by_field)
+
+    def arithmetic(self, scheme: Scheme) -> Figures:
+        traffic, signers = self._traffic(scheme), self._signers(scheme)
+        block, interval_s = traffic.full_block, self.scenario.block.interval_s
+        figures = (
             {"commit_bytes": traffic.commit.size_bytes} if self.scenario.validators.count else {}
         )
-        return votes | {
+        figures |= {
             "capacity_tx_per_s": traffic.capacity.tx_per_s,
             "cost_per_tx": traffic.mean_tx.size_bytes,
             "lost_rate": traffic.lost_share,
-            "tx_per_block": txs,
+            "tx_per_block": round(traffic.capacity.tx_per_s * interval_s),
+            "sign_ms_per_tx": signers.sign_ms(traffic.mean_tx),
+        }
+        if not traffic.has_valid_blocks:
+            return figures
+        verification = signers.verify(block)
+        return figures | {
             "full_block_bytes": block.size_bytes,
             "block_bytes": block.size_bytes,
             "storage_gb_per_year": block.size_bytes * SECONDS_PER_YEAR / interval_s / 1e9,
             "verify_ms": verification.one_core_ms,
             "verification_load": verification.node_ms / 1e3 / interval_s,
-            "sign_ms_per_tx": signers.sign_ms(traffic.mean_tx),
             **signers.energy(block, verification.one_core_ms),
         }
 
-    def details(self, scheme: Scheme) -> dict[str, Row]:
-        tx = tx_costs(self.scenario, scheme and lead_of(self.conditions, scheme))
-        broken = self._traffic(scheme).broken_limits(tx)
+    def own_tables(self, scheme: Scheme) -> dict[str, Row]:
+        lead = scheme and lead_of(self.conditions, scheme)
+        tx, broken = tx_costs(self.scenario, lead), self._traffic(scheme).broken_limits(lead)
         row = {
             "tx_bytes": tx.size_bytes,
             "tx_compute": tx.compute if self.scenario.block.max_compute else None,
             "fits": not any(broken.values()),
             "limits_broken": names_of_broken(broken),
         }
-        return super().details(scheme) | {metrics.FIT_TABLE.name: row}
+        return {metrics.FIT_TABLE.name: row}
 
     def cost_rows(self, scheme: Scheme, tx: None) -> list[Row]:
-        """The chain has one transaction, and no model of fees."""
+        """The chain has one transaction. Without a fee of its own, its cost is its size."""
         shares: Sequence[tuple[Scheme, float]] = parts_of(self.conditions, scheme) or [(None, 1)]
         txs = [tx_costs(self.scenario, signer) for signer, _ in shares]
-        size_bytes = weighted(txs, [share for _, share in shares]).size_bytes
-        broken = map(self._traffic(scheme).broken_limits, txs)
-        fits = not any(any(limits.values()) for limits in broken)
-        return [{"size_bytes": size_bytes, "cost": size_bytes, "fits": fits}]
+        mean, fees = weighted(txs, [share for _, share in shares]), self.scenario.fee
+        limits = [self._traffic(scheme).broken_limits(signer) for signer, _ in shares]
+        broken = {name: any(each[name] for each in limits) for name in limits[0]}
+        row: Row = {
+            "size_bytes": mean.size_bytes,
+            "cost": mean.size_bytes,
+            "fits": not any(broken.values()),
+            "limits_broken": names_of_broken(broken),
+        }
+        if fees.transaction:
+            fee = fees.transaction + mean.own_signatures * fees.scheme_signature
+            row |= {"cost": fee, "fee": fee, "fee_unit": fees.unit}
+        return [row]
 
-    def worst_blocks(self, scheme: Scheme) -> list[Row]:
+    def attacks(self, scheme: Scheme) -> WorstBlocks:
         """It has no scripts, so its worst block is a full one at the slowest check."""
         today = self.conditions.baselines[self.scenario.today.scheme]
-        slowest = slowest_of(profiles_of(self.conditions, scheme))
-        traffic, time = LimitsTraffic(self.scenario, [(slowest, 1)]), worst_time(slowest or today)
-        txs = round(traffic.capacity.tx_per_s * self.scenario.block.interval_s)
-        block, node = add(times(traffic.mean_tx, txs), traffic.per_block), self.scenario.node
-        verify_ms = block.own_signatures * time.check_ms
-        verify_ms += block.classical_signatures * worst_time(today).check_ms
-        row = {
-            "checks": round(block.own_signatures + block.classical_signatures),
-            "size_bytes": block.size_bytes,
-            "check_ms": time.check_ms,
-            "time_basis": time.basis,
-            "verify_ms": verify_ms,
-            "validation_ms": verify_ms / speedup(node, slowest or today) / node.speed,
-        }
-        return [row | {"filled_with": filling} for filling in ("checks", "bytes")]
+        costs, node = LimitsTraffic(self.scenario, [(scheme, 1)]).full_block, self.scenario.node
+        time = worst_time(scheme or today, today)
+        verify_ms = costs.own_signatures * time.check_ms
+        verify_ms += costs.classical_signatures * worst_time(today, today).check_ms
+        checks = round(costs.own_signatures + costs.classical_signatures)
+        node_ms = verify_ms / speedup(node, scheme or today) / node.speed
+        block = WorstBlock(checks, costs.size_bytes, *time, verify_ms, node_ms)
+        return WorstBlocks(block, block)
+
+    def full_block(self, scheme: Scheme) -> WorstBlock:
+        costs, signers = self._traffic(scheme).full_block, self._signers(scheme)
+        return ordinary_block(signers.count(costs), costs.size_bytes, *signers.verify(costs))

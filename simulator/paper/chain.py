@@ -15,7 +15,7 @@ from pqcinblock.core.keys import Values
 from pqcinblock.core.records import Floats, Scheme, SignatureProfile
 from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
-from pqcinblock.simulator.chain import Chain, Samples, by_metric
+from pqcinblock.simulator.chain import Chain, Samples, Subject, by_metric
 from pqcinblock.simulator.metrics import ENERGY
 from pqcinblock.simulator.paper import metrics
 from pqcinblock.simulator.paper.blocks import Filled, count_uncles, fill_by_gas, fill_by_size
@@ -53,9 +53,8 @@ class PaperChain(Chain[ScenarioType, int]):
     def blocks_per_replication(self) -> float:
         return self.scenario.duration_s / self.scenario.mining.interval_s
 
-    def batches(self, schemes: Sequence[Scheme]) -> list[Sequence[Scheme]]:
-        profiles = [scheme for scheme in schemes if scheme]
-        return [profiles] if profiles else []
+    def batches(self, subjects: Sequence[Subject]) -> list[Sequence[Subject]]:
+        return [subjects] if subjects else []
 
     def simulate(self, schemes: Sequence[Scheme], replications: range) -> Samples:
         runs = [self._run(replication) for replication in replications]

@@ -7,6 +7,7 @@ import pqcinblock
 from pqcinblock.datasets.hash_based import HashParameters, standard_parameters
 from pqcinblock.inputs.times.durations import Reading
 from pqcinblock.inputs.times.schemes import locate, read_schemes
+from support import KNOWN_MS
 
 FIPS_205 = {
     "128s": (32, 7856),
@@ -32,7 +33,7 @@ def test_the_sizes_of_fips_205(name):
     ],
 )
 def test_the_sizes_of_the_drafts(name, sizes):
-    schemes = read_schemes(locate(name), Reading(print))
+    schemes = read_schemes(locate(name), Reading(print), KNOWN_MS)
     assert [scheme.whole_sizes for scheme in schemes] == sizes
 
 
@@ -45,9 +46,41 @@ def test_shrincs_counts_of_compressions():
 def test_round_3_is_scaled_by_a_scheme_that_both_machines_timed():
     def sqisign(mldsa_ms):
         times = pd.DataFrame({"variant": ["ML-DSA-44"], "mean_verify": [mldsa_ms]})
-        table = pqcinblock.worst_case(times, scheme="nist-round-3", sign="sqisign", model="tron")
-        assert set(table["variant"]) == {"today", "SQIsign-I"}
-        return table["check_ms"].iloc[-1]
+        results = pqcinblock.run(
+            input_file=times, scheme="nist-round-3", sign="sqisign", model="tron"
+        )
+        return results.table("schemes").set_index("variant").loc["SQIsign-I", "verify_ms"]
 
     assert sqisign(0.05) == pytest.approx(0.05 * 12_150_906 / 77_835)
     assert sqisign(0.10) == pytest.approx(2 * sqisign(0.05))
+
+
+def test_a_derived_time_is_that_of_the_machine_whose_times_are_used():
+    def shrincs(times):
+        options = {"scheme": "shrincs", "sign": "SHRINCS-stateless", "model": "tron"}
+        return pqcinblock.run(input_file=times, **options).schemes[0].verify
+
+    first, again = shrincs("reference"), shrincs("reference")
+    assert first.mean_ms == again.mean_ms
+    assert first.interval_ms[0] < first.mean_ms < first.interval_ms[1]
+    # SLH-DSA-SHA2-128f takes 6,305 compressions, so this machine takes 1 us for each.
+    slow = pd.DataFrame({"variant": ["SLH-DSA-SHA2-128f"], "mean_verify": [6.305]})
+    compressions = HashParameters(16, 45, 5, 13, 10).verifying().sha256
+    assert shrincs(slow).mean_ms == pytest.approx(compressions / 1000, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "cause"),
+    [
+        ("h = 10\nd = 20", "cannot be cut into d = 20 layers"),
+        ("h = 64\nd = 7", "cannot be cut into d = 7 layers"),
+        ("h = 10\nk = 8", "need both k and a"),
+        ("h = 10\na = 8", "need both k and a"),
+        ("h = 10\nw = 6", "power of 2"),
+    ],
+)
+def test_parameters_that_make_no_scheme_are_refused(parameters, cause, tmp_path):
+    path = tmp_path / "scheme.toml"
+    path.write_text(f'[[scheme]]\nname = "X"\nn = 16\n{parameters}\n')
+    with pytest.raises(pqcinblock.InputError, match=cause):
+        read_schemes(path, Reading(print), KNOWN_MS)

@@ -7,6 +7,7 @@ from pqcinblock.core.errors import InputError
 from pqcinblock.inputs.times.durations import Reading
 from pqcinblock.inputs.times.schemes import locate, read_schemes
 from pqcinblock.pipeline.importing import read_input
+from support import KNOWN_MS
 
 SCHEME = '[[scheme]]\nname = "Né"\npublic_key_bytes = 32\nsignature_bytes = 500\nverify_ms = 0.25\n'
 SCENARIO = "# Né\nadoption = 0.5\n[block]\nwitness_discount = 4\n"
@@ -26,7 +27,7 @@ def saved(content, name="mine.toml"):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_however_they_were_saved(form):
-    (scheme,) = read_schemes(saved(FORMS[form](SCHEME)), Reading(print))
+    (scheme,) = read_schemes(saved(FORMS[form](SCHEME)), Reading(print), KNOWN_MS)
     assert (scheme.name, scheme.whole_sizes, scheme.verify.mean_ms) == ("Né", (32, 500), 0.25)
     (scenario,) = scenarios.load([str(saved(FORMS[form](SCENARIO)))], ["bitcoin", "ethereum"])
     assert (scenario.name, scenario.chain, scenario.adoption, scenario.block.witness_discount) == (
@@ -39,13 +40,13 @@ def test_however_they_were_saved(form):
 
 def test_a_scheme_in_csv_is_unmeasured_too():
     path = saved("name;public_key_bytes;signature_bytes;verify_us\nMine;32;500;2,5", "mine.csv")
-    (scheme,) = read_schemes(path, Reading(print))
+    (scheme,) = read_schemes(path, Reading(print), KNOWN_MS)
     assert (scheme.origin, scheme.verify.mean_ms) == ("unmeasured", 0.0025)
     assert read_input(path, Reading(print)).schemes[0].origin == "unmeasured"
 
 
 def test_the_example_labels_its_assumed_times():
-    schemes = read_schemes(locate("reduced-sphincs"), Reading(print))
+    schemes = read_schemes(locate("reduced-sphincs"), Reading(print), KNOWN_MS)
     assert ["assumed time" in scheme.note for scheme in schemes] == [True] * 3
 
 
@@ -61,7 +62,7 @@ def test_the_example_labels_its_assumed_times():
 )
 def test_a_wrong_scheme(content, message):
     with pytest.raises(InputError, match=message):
-        read_schemes(saved(content), Reading(print))
+        read_schemes(saved(content), Reading(print), KNOWN_MS)
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_the_price_of_a_transfer(size, as_calldata, as_frame, in_60m):
     [
         ("mainnet", "slots", 906_100, 86_100),
         ("mainnet", "code", 32_000 + 262_400, 2723),
-        ("mainnet", "eip-8164", 12_500 + 25_000, 0),
+        ("mainnet", "eip-8164", 12_500, 0),
         ("glamsterdam", "slots", 4_510_820, 41 * 2100),
         ("glamsterdam", "code", 12_000 + 183_600 + 2_007_360, 3123),
     ],
@@ -102,7 +102,7 @@ def test_a_frame_pays_for_its_target_unless_the_floor_binds():
 
 @pytest.mark.parametrize(
     ("name", "source", "witness_bytes"),
-    [("P-256", "auto", 128), ("Falcon-512", "auto", 897 + 666), ("ML-DSA-44", "eip-8051", 22_932)],
+    [("P-256", "auto", 128), ("Falcon-512", "auto", 896 + 666), ("ML-DSA-44", "eip-8051", 22_932)],
 )
 def test_a_precompile_gets_its_own_encoding(name, source, witness_bytes):
     conditions = chain_of("ethereum", {"signature.verify_gas": source}).conditions
@@ -146,7 +146,7 @@ def test_the_base_fee_moves_towards_the_target_by_an_eighth_at_most(fee, used):
         ("ML-DSA-44", "auto", ("eip-8355", 6506)),
         ("ML-DSA-44", "eip-8164", ("eip-8164", 50_000)),
         ("Falcon-512", "eip-7619", ("eip-7619", 1471)),
-        ("MAYO-2", "evm", ("ecrecover", 30_000)),
+        ("MAYO-2", "auto", ("ecrecover", 30_000)),
         ("MAYO-2", "rate", ("rate", 50_000)),
     ],
 )
@@ -157,8 +157,7 @@ def test_where_verification_gas_comes_from(name, source, expected):
 
 def test_bytes_set_the_price_unless_the_evm_verifies():
     tables = [
-        chain_of("ethereum", {"signature.verify_gas": s}).details(profile())
-        for s in ("auto", "evm")
+        chain_of("ethereum", name=name).details(profile()) for name in ("mainnet", "evm-verifier")
     ]
     assert [each["simulator/ethereum-prices"]["cost_set_by"] for each in tables] == [
         "bytes",
@@ -185,7 +184,7 @@ def test_today_follows_the_gas_target():
 
 def test_verification_costs_votes_but_not_propagation():
     changes = {"signature.verify_gas": "eip-8355", "blocks": 100}
-    fast, slow = (simulate("ethereum", profile(verify_ms=ms), changes) for ms in (0.03, 60))
+    fast, slow = (simulate("ethereum", profile(verify_ms=ms), changes) for ms in (0.03, 15))
     assert slow["late_rate"] > 3 * fast["late_rate"]
     assert slow["propagation_p50_s"] == pytest.approx(fast["propagation_p50_s"], rel=0.05)
 
@@ -214,7 +213,7 @@ def test_late_is_not_always_orphaned(rules, slot, votes, parent_votes, ready_s, 
 def test_no_block_is_over_its_limits_and_nothing_is_confirmed_twice(size, gas_limit, max_bytes):
     chain = chain_of("ethereum", {"block.gas_limit": gas_limit, "block.max_bytes": max_bytes})
     market = Market(
-        traffic_of(chain.conditions, profile("S", 0.1, 32, size)), np.random.default_rng(0)
+        traffic_of(chain.conditions, profile("S", 0.1, 32, size)), 115_000, np.random.default_rng(0)
     )
     confirmed = []
     for slot in range(30):

@@ -27,12 +27,14 @@ def test_a_design_prices_the_schemes_that_it_covers_under_each_fork(name, fork, 
     covered = list(filter(design.covers, SCHEMES))
     assert covered
     for scheme in covered:
-        assert not chain.capacity(scheme).fallback
+        assert chain.covers(scheme)
         assert 0 < chain.capacity(scheme).tx_per_s < 2 * chain.capacity(None).tx_per_s
         assert all(row["fits"] for row in chain.cost_rows(scheme, SIMPLEST[name]))
-        slowest, largest = chain.worst_blocks(scheme)
-        assert slowest["checks"] >= largest["checks"] > 0
-        assert largest["size_bytes"] >= slowest["size_bytes"] > 0
+        slowest, largest, _ = chain.attacks(scheme)
+        assert slowest.checks >= largest.checks > 0
+        assert largest.size_bytes >= slowest.size_bytes > 0
+    for scheme in SCHEMES:
+        assert chain.covers(scheme) == design.covers(scheme)
 
 
 @pytest.mark.parametrize(("name", "fork", "design"), CASES)

@@ -41,7 +41,7 @@ def test_the_rates_of_tip_899(variant, adoption, published):
     [
         ("tron", "Falcon-512", 1000, "the limit on the scheme's transactions"),
         ("tron", "ML-DSA-44", 2_000_000 // 3850, "block bytes"),
-        ("solana", None, 60_000_000 // (753 + 720), "the compute budget"),
+        ("solana", None, 62_500_000 // (753 + 720), "the compute budget"),
         ("algorand", "Falcon-padded-1024", 5_242_880 // (140 + 1793 + 1280), "block bytes"),
     ],
 )
@@ -84,7 +84,10 @@ def test_a_cometbft_commit(validators, commit_bytes):
 
 
 def test_votes_that_fill_the_block_leave_no_room():
-    capacity = limits("cometbft", **{"validators.count": 20_000}).capacity(profile("ML-DSA-65"))
+    changes = {"validators.count": 20_000, "validators.max_signature_bytes": 0}
+    chain = limits("cometbft", **changes)
+    capacity = chain.capacity(profile("ML-DSA-65"))
+    assert "block_bytes" not in chain.arithmetic(profile("ML-DSA-65"))
     assert (capacity.tx_per_s, capacity.lost_share) == (0, 1)
 
 
@@ -98,7 +101,7 @@ def test_a_users_chain_answers_every_question(times):
     Path("Mine.toml").write_text(OWN_CHAIN)
     chosen = ("-i", times, "--model", "Mine.toml", "--no-charts")
     outcome = run(*chosen, "-o", "study")
-    assert "On My <chain>, Falcon-512 keeps the most capacity: 29.5 tx/s" in outcome.stdout
+    assert "On My <chain>, Falcon-512 keeps the most capacity: at most 29.5 tx/s" in outcome.stdout
     assert "no network model" in outcome.stderr
     table = pd.read_csv("study/simulator/capacity.csv").set_index("variant")
     assert table.loc["today"].tolist()[:4] == ["mine", "Mine", 200, "the limit on transactions"]

@@ -12,6 +12,8 @@ STORED, SLOTS = {"signature.key": "stored"}, {"signature.key": "stored", "signat
 LONG, LATE = {"blocks": 100}, {"blocks": 100, "slot.release_s": 3.2}
 PROOF, SHARED = {"aggregation.mode": "block-proof"}, {"spend.sharing": "transaction"}
 CROWDED = {"demand.warm_up_blocks": 20, "relay.small_mempool_mb": 5}
+PARALLEL = {"block.parallel_execution": True}
+METERED = {"gas.state_byte": 1530}
 NETWORK_AND_NODE = [
     ("adoption", 0.5, "capacity_tx_per_s", UP),
     ("network.nodes", 3000, "propagation_p50_s", UP, {"node.lag_s": 0, "network.peers": 2}),
@@ -30,9 +32,9 @@ NETWORK_AND_NODE = [
     ("network.download_mbit_s", [1] * 6, "propagation_p50_s", UP),
     ("network.upload_mbit_s", [1] * 6, "propagation_p50_s", UP),
     ("network.latency_ms", [[900] * 6] * 6, "propagation_p50_s", UP),
-    ("node.threads", 1, "validation_ms", UP),
-    ("node.thread_efficiency", 0.1, "validation_ms", UP),
-    ("node.measured_scaling", True, "validation_ms", UP),
+    ("node.threads", 1, "validation_ms", UP, PARALLEL),
+    ("node.thread_efficiency", 0.1, "validation_ms", UP, PARALLEL),
+    ("node.measured_scaling", True, "validation_ms", UP, PARALLEL),
     ("node.speed", 0.1, "validation_ms", UP),
 ]
 BITCOIN = [
@@ -85,6 +87,9 @@ ETHEREUM = [
     ("block.max_tx_gas", 100_000, "tx_per_s", DOWN),
     ("block.consensus_bytes", 10**6, "storage_gb_per_year", UP),
     ("block.access_list_bytes", 10**6, "propagation_p50_s", UP),
+    ("block.parallel_execution", True, "validation_ms", DOWN),
+    ("gas.state_byte", 1530, "capacity_tx_per_s", DOWN, {"signature.bytes": "free"}),
+    ("workload.state_bytes_per_mgas", 5000, "capacity_tx_per_s", DOWN, METERED),
     ("gas.base", 50_000, "gas_base", UP),
     ("gas.value_transfer", 6000, "gas_base", UP),
     ("gas.floor_zero_byte", 64, "cost_per_tx", UP),
@@ -141,18 +146,17 @@ ETHEREUM = [
     ("validators.proofs_per_block", 1, "aggregated_bytes_per_block", DOWN),
 ]
 CASES = {"bitcoin": NETWORK_AND_NODE + BITCOIN, "ethereum": NETWORK_AND_NODE + ETHEREUM}
-# These set how much is sampled, not what is true; the last four have tests of their own.
+# These set how much is sampled, not what is true; the others have tests of their own.
 SAMPLING = {"replications", "blocks", "gossip.proposers", "workload.blocks", "block.max_code_bytes"}
-SAMPLING |= {"mix.schemes", "mix.shares"}
+SAMPLING |= {"mix.schemes", "mix.shares", "covers", "gas.access_list_byte"}
 SAMPLING |= {f"demand.{name}_blocks" for name in ("warm_up", "settle", "overload")}
 SCHEME = profile(verify_ms=0.5, speedup_by_threads={1: 1.0, 2: 1.1})
 
 
 @cache
 def outputs(chain, changes):
-    changes = {
-        k: v for k, v in json.loads(changes).items() if chain == "bitcoin" or k != "node.lag_s"
-    }
+    others = {"bitcoin": "block.parallel_execution", "ethereum": "node.lag_s"}[chain]
+    changes = {key: value for key, value in json.loads(changes).items() if key != others}
     votes = chain_of(chain, changes).details(SCHEME).get("simulator/ethereum-validators", {})
     return simulate(chain, SCHEME, changes) | votes
 

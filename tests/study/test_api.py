@@ -80,7 +80,7 @@ def test_each_question_is_a_function_that_returns_its_first_table():
     sizes = pqcinblock.replay("block.bin", FRAME).set_index("variant")["size_bytes"]
     assert sizes["today"] == len(bitcoin_block(42))
     assert 1312 + 2420 - 106 < sizes["ML-DSA-44"] - sizes["today"] < 1312 + 2420
-    outcomes = pqcinblock.break_even(times=FRAME, model="algorand")["outcome"]
+    outcomes = pqcinblock.break_even(times=FRAME, model="cometbft")["outcome"]
     assert outcomes.tolist()[1:] == ["regained"] * 2
     days = pqcinblock.migration(FRAME, model=1, share=1, set={"block.weight_limit": 8_000_000})
     assert days["days"].tolist() == pytest.approx([76.2 / 2], abs=0.05)

@@ -80,7 +80,7 @@ def test_any_price_for_one_scheme_alone(times):
     )
     assert priced["Falcon-512"] == usual["Falcon-512"]
     chain = chain_of("ethereum", changes)
-    assert chain.worst_blocks(profile())[0]["checks"] == 60_000_000 // 4600
+    assert chain.worst_blocks(profile())[0]["own_checks"] == 60_000_000 // 4600
 
 
 def test_bitcoins_worst_blocks():
@@ -92,7 +92,14 @@ def test_bitcoins_worst_blocks():
     assert slh["verify_ms"] == pytest.approx(32_272 * 1.8, rel=0.01)
     assert "longest hash chains" in slh["time_basis"]
     assert slh["stale_rate"] > blocks.loc["today", "stale_rate"]
-    assert worst(1, "bytes").loc[schemes, "checks"].tolist() == [5979, 1650, 1207, 863, 508, 19_900]
+    assert worst(1, "bytes").loc[schemes, "own_checks"].tolist() == [
+        5979,
+        1650,
+        1207,
+        863,
+        508,
+        19_900,
+    ]
 
 
 def test_a_discount_multiplies_both_bounds_and_the_parity_charge_undoes_one():
@@ -111,10 +118,14 @@ def test_an_honest_spend_pays_for_its_padding():
 
 def test_ethereums_worst_blocks():
     names = ["today", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87", "Falcon-512"]
-    assert worst(2).loc[names, "checks"].tolist() == [19_354, 9082, 6589, 4409, 18_750]
-    assert worst(2, **{"signature.verify_gas": "eip-7619"}).loc["Falcon-512", "checks"] == 38_192
+    assert worst(2).loc[names, "own_checks"].tolist() == [19_354, 9082, 6589, 4409, 18_750]
+    assert (
+        worst(2, **{"signature.verify_gas": "eip-7619"}).loc["Falcon-512", "own_checks"] == 38_192
+    )
     today = worst(2, "bytes").loc["today"]
-    assert (today["size_bytes"], today["size_of_zeros_bytes"]) == (1.5e6, 6e6)
+    # Beside 1.5 MB of calldata, 36M gas of access-list keys stay under the floor.
+    assert today["size_bytes"] == pytest.approx(1.5e6 + 36e6 / 1900 * 33, abs=1)
+    assert today["size_of_zeros_bytes"] == pytest.approx(6e6 + 36e6 / 1900 * 33, abs=1)
 
 
 @pytest.mark.parametrize(
@@ -122,14 +133,10 @@ def test_ethereums_worst_blocks():
     [("eip-8141", 937_500), ("eip-8164", 845 * 2420), ("eip-8288", 1_310_720 + 937_500)],
 )
 def test_the_byte_bounds_of_the_drafts(scenario, size_bytes):
-    blocks = chain_of("ethereum", name=scenario).worst_blocks(profile())
-    assert blocks[1]["size_bytes"] == size_bytes
-
-
-def test_an_eighth_of_the_real_inputs_repeat_a_key():
-    changes = {"workload.table": "recent", "spend.sharing": "same-key"}
-    figures = chain_of("bitcoin", changes).arithmetic(profile())
-    assert figures["linked_input_rate"] == pytest.approx(0.120, abs=0.0005)
+    """The sources' own, at 60M gas and with no access lists."""
+    changes = {"block.gas_limit": 60_000_000, "gas.access_list_byte": 1000}
+    chain = chain_of("ethereum", changes, name=scenario)
+    assert chain.attacks(profile()).most_bytes.size_bytes == size_bytes
 
 
 def test_a_proof_restores_the_capacity_of_the_published_mean_transaction():
@@ -146,8 +153,8 @@ def test_a_proof_restores_the_capacity_of_the_published_mean_transaction():
     assert figures["capacity_tx_per_s"] == pytest.approx(6.80, abs=0.005)
     assert figures["proving_load"] > 40
     assert figures["relay_gb_per_month"] > 10 * chain.arithmetic(None)["relay_gb_per_month"]
-    assert chain.capacity(scheme).fallback == ""
-    assert "No prover is published" in chain.capacity(profile()).fallback
+    assert chain.fallback(scheme) == ""
+    assert "No prover is published" in chain.fallback(profile())
 
 
 def test_a_mix_costs_the_mean_of_its_schemes(times):

@@ -119,8 +119,9 @@ def test_a_chain_that_does_not_work_is_the_first_thing_said():
     results = study("ethereum", {"slot.seconds": 1})
     assert findings_of(results)[0].startswith("Ethereum does not work with today's signatures")
     headline = charts_of([results])[0]
-    assert set(headline.data["mark"]) == {"‡"}
-    assert "does not work" in headline.footnotes[0]
+    marks = dict(zip(headline.data["label"], headline.data["mark"], strict=True))
+    assert [label for label, mark in marks.items() if "‡" not in mark] == ["today"]
+    assert "does not work" in headline.footnotes[-1]
 
 
 def test_no_count_of_zero_claims_certainty():
@@ -157,9 +158,10 @@ def test_a_sweep_shows_capacity_and_what_the_key_moves(times):
 
 
 def test_a_fallback_shows_wherever_its_figure_does(times):
-    vary = "signature.verify_gas=eip-8355,evm"
+    vary = "aggregation.mode=block-proof,none"
     said, results = swept(times, "sweep", "-m", 2, "-s", "falcon", "--vary", vary)
-    assert "(Falcon-512† at signature.verify_gas = eip-8355). † eip-8355 does not price" in said
+    assert "(Falcon-512† at aggregation.mode = block-proof)" in said
+    assert "† No prover is published" in said.split("runs from")[1]
     names = [row.cells["Variant"].text for row in sheets_of(results)[0].rows]
     assert names == ["today", "Falcon-512†", "today", "Falcon-512"]
     assert list(charts_of([results])[0].data["mark"]).count("†") == 1
@@ -167,7 +169,7 @@ def test_a_fallback_shows_wherever_its_figure_does(times):
 
 
 def test_break_even_gives_the_full_block_its_fork_intervals_and_flags(times):
-    scenarios = ("--scenario", "mainnet", "glamsterdam")
+    scenarios = ("--scenario", "mainnet", "glamsterdam", "--set", "block.gas_limit=60e6")
     said, results = swept(times, "break-even", "-m", 2, "-s", "mldsa", *scenarios)
     assert "on Ethereum (glamsterdam), block.gas_limit must rise" in said
     cells = sheets_of(results)[0].rows[1].cells
@@ -196,7 +198,7 @@ def test_what_has_no_effect_is_noted(times, command, flags, words):
 def test_a_flagged_scheme_is_never_shown_without_its_flag():
     names = ["MAYO-2", "cross-rsdp-128-small", "OV-III-pkc"]
     times = pd.DataFrame({"variant": names, "mean_verify": 0.1})
-    results = study("cometbft", times=times, output_dir="out", charts=False)
+    results = study("tron", times=times, output_dir="out", charts=False)
     page = page_of([results])
     labels = ["MAYO-2 (broken)", "cross-rsdp-128-small (eliminated)", "OV-III-pkc (weakened)"]
     texts = [

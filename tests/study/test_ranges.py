@@ -28,7 +28,7 @@ def test_ranges_reach_the_finding_the_table_and_the_chart(times):
         [low, high]
     )
     assert "assume signature.key = carried" in finding
-    assert re.search(r"keeps 1\.\d+ % \(evm-verifier\) to [\d.]+ % \(eip-8164\)", finding)
+    assert re.search(r"keeps 14\.\d % \(eip-8051\) to [\d.]+ % \(eip-8141, where", finding)
     assert cells["Fee (× today)"].mark == "¶"
     assert ratios.loc["fee_vs_today", "range_high"] == pytest.approx((100 / kept) ** (1 / 0.175))
 

@@ -160,11 +160,12 @@ def test_a_move_beside_normal_traffic_shuts_out_the_cheapest(times):
     assert row["days_in_spare_space"] == pytest.approx(2 * 76.2, abs=0.1)
 
 
-def test_replay_prices_today_by_the_scenario_too(data, times):
+def test_replay_prices_todays_signatures_by_the_scenario_as_classical(data, times):
     paths = [data / "ethereum" / part / "22431083.json" for part in ("blocks", "receipts")]
     table = pqcinblock.replay(paths, times, sign="secp256k1", scenario=["mainnet", "glamsterdam"])
-    today, same, repriced, same_repriced = table["gas"]
-    assert today == same != repriced == same_repriced
+    assert table["variant"].tolist()[2:4] == ["today", "classical"]
+    today, same, still_today, repriced, same_repriced = table["gas"]
+    assert today == same == still_today != repriced == same_repriced
 
 
 def test_migration_and_the_adoption_curve(times):

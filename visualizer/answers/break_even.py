@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from pqcinblock.core.declarations import AT_EDGE, CAPACITY, FULL_BLOCK, NEVER_BROKEN, Metric
-from pqcinblock.core.names import slug
+from pqcinblock.core.names import BASELINES, slug
 from pqcinblock.core.results import Results
-from pqcinblock.plugin import TODAY
+from pqcinblock.plugin import CLASSICAL, TODAY
 from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
 from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
@@ -44,6 +44,17 @@ class Search:
         return float(values.iloc[0]) if values.nunique() == 1 else math.nan
 
     @property
+    def baselines(self) -> list[dict[Any, Any]]:
+        """They have a value only for a key that binds today's signatures."""
+        todays = dict(self.simulated.scenario.todays_rules).get(self.key, math.nan)
+        values = {TODAY: todays, CLASSICAL: math.nan if math.isnan(todays) else self.present}
+        return [
+            {"variant": name, "label": name, "row_mark": "", "value": value}
+            for name, value in values.items()
+            if name in self.simulated.variants
+        ]
+
+    @property
     def rules(self) -> str:
         return " and ".join(self.simulated.results.manifest.settings.get("within", ()))
 
@@ -65,8 +76,10 @@ def _searches(results: Results) -> Iterator[Search]:
     for part in by_scenario(results, "break-even"):
         if not (means := simulations.get((part.chain, part.scenario.name))):
             continue
-        for key, found in part.rows[part.rows["variant"] != TODAY].groupby("key", sort=False):
-            is_shown = (means.rows["variant"] == TODAY) | (means.rows.get("key", "") == key)
+        for key, found in part.rows[~part.rows["variant"].isin(BASELINES)].groupby(
+            "key", sort=False
+        ):
+            is_shown = means.rows["variant"].isin(BASELINES) | (means.rows.get("key", "") == key)
             yield Search(str(key), found, replace(means, rows=means.rows[is_shown], keys=()))
 
 
@@ -78,7 +91,7 @@ def findings(results: Results) -> Iterator[Finding]:
 def _sentences(search: Search) -> Iterator[str]:
     at, key = search.simulated, search.key
     rows = search.found.assign(label=search.found["label"] + search.found["row_mark"])
-    if failing := [v for v in at.variants if v != TODAY and at.failures(v)]:
+    if failing := [v for v in at.variants if v not in BASELINES and at.failures(v)]:
         names = joined([at.named(variant) for variant in failing])
         yield f"{at.place} does not work at the {key} that {names} would need."
         yield f"With {at.named(failing[0])}: {at.symptoms(failing[0])}."
@@ -124,8 +137,7 @@ def _for_target(search: Search, rows: pd.DataFrame) -> Iterator[str]:
 def sheets(results: Results) -> Iterator[Sheet]:
     for index, search in enumerate(_searches(results)):
         at, metrics, rows = search.simulated, search.metrics(TABULATED), []
-        today = {"variant": TODAY, "label": TODAY, "row_mark": "", "value": search.present}
-        for record in (today, *search.records):
+        for record in (*search.baselines, *search.records):
             variant, value = (
                 record["variant"],
                 key_cell(at.declaration, search.key, record["value"]),
@@ -134,10 +146,10 @@ def sheets(results: Results) -> Iterator[Sheet]:
                 "Variant": Cell(record["label"]).marked(
                     at.row_marks.get(variant, record["row_mark"])
                 ),
-                search.key: value if value.text or variant == TODAY else Cell("none is enough"),
+                search.key: value if value.text or variant in BASELINES else Cell("none is enough"),
                 KEPT_RANGE: Cell(ranged_cell(record, "value").interval),
                 KEPT: cell_of(100 * np.float64(record.get("share_of_today"))),
-                "Against its present value (×)": cell_of(record.get("factor", 1)),
+                "Against its present value (×)": cell_of(record.get("factor")),
             }
             rows.append(Row(cells | metric_cells(at, variant, metrics), at.chain, variant=variant))
         name = f"break-even-{at.stem}-{slug(search.key)}" if index else "break-even"
@@ -152,7 +164,7 @@ def _title(search: Search) -> str:
 def charts(results: Results) -> Iterator[Chart]:
     for search in _searches(results):
         at = search.simulated
-        today = pd.DataFrame([{"label": TODAY, "value": search.present}])
+        today = pd.DataFrame(search.baselines)
         found = search.found.assign(row_mark=search.found["variant"].map(at.row_marks))
         found = found.rename(columns={"range_low": "low", "range_high": "high"})
         values = pd.concat([today, found]).assign(panel=search.key)

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
-from pqcinblock.visualizer.tables.sheet import Sheet, cell_of, ranged_cell, record_row
+from pqcinblock.visualizer.tables.sheet import Cell, Sheet, cell_of, ranged_cell, record_row
 from pqcinblock.visualizer.wording import in_brackets, joined, number, setting
 
 AMOUNTS = {"size_bytes": "Size (B)", "weight": "Weight (WU)", "vbytes": "vB", "gas": "Gas"}
@@ -21,9 +23,9 @@ def _use(record: dict[Any, Any]) -> str:
 
 
 def _price(record: dict[Any, Any]) -> str:
-    if record["fee_unit"] in RATE_UNITS:
-        return f"{number(record['fee'])} {record['fee_unit']}"
-    return f"{number(record['size_bytes'])} B"
+    if pd.isna(record["fee"]):
+        return f"{number(record['size_bytes'])} B"
+    return f"{number(record['fee'])} {record['fee_unit']}"
 
 
 def _rate(part: ScenarioRows) -> str:
@@ -38,7 +40,7 @@ def findings(results: Results) -> Iterator[Finding]:
 
 
 def _sentences(part: ScenarioRows) -> Iterator[str]:
-    """Of the first transaction."""
+    """The price of the first transaction, and the limits that any breaks."""
     name = part.rows["transaction"].iloc[0]
     rows = [row for row in part.records if row["transaction"] == name]
     today = next(row for row in rows if row["variant"] == TODAY)
@@ -54,6 +56,17 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
         yield f"It would take {' to '.join(ends)}."
     if unfit := dict.fromkeys(row["label"] for row in rows if not row["fits"]):
         yield f"With {joined(list(unfit))}, it breaks a limit."
+    unrelayed: dict[tuple[str, str], list[str]] = {}
+    for row in part.records:
+        if row["fits"] and (limits := _limits_broken(row)):
+            unrelayed.setdefault((row["transaction"], limits), []).append(row["label"])
+    for (name, limits), labels in unrelayed.items():
+        names = joined(list(dict.fromkeys(labels)))
+        yield f"With {names}, “{name}” is above the {limits}, so today's nodes would not relay it."
+
+
+def _limits_broken(record: dict[Any, Any]) -> str:
+    return str(record.get("limits_broken", "none")).removeprefix("none")
 
 
 def sheets(results: Results) -> Iterator[Sheet]:
@@ -68,6 +81,7 @@ def sheets(results: Results) -> Iterator[Sheet]:
                     f"Fee ({record['fee_unit']})": cell_of(record["fee"]),
                     "× today": ranged_cell(record, "vs_today"),
                     "Fits": cell_of(record["fits"] if has_unfit else None),
+                    "Limits broken": Cell(_limits_broken(record)),
                 },
             )
             for record in part.records

@@ -1,13 +1,14 @@
 """What `proposals` found: for each chain and scheme, a table and a chart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pqcinblock.core.declarations import FULL_BLOCK
-from pqcinblock.core.names import slug
+from pqcinblock.core.declarations import FULL_BLOCK, NOT_COVERED
+from pqcinblock.core.names import BASELINES, slug
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.answers import Finding
@@ -15,8 +16,13 @@ from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panel
 from pqcinblock.visualizer.marks import FAILING
 from pqcinblock.visualizer.scenario_result import by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell
-from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE
-from pqcinblock.visualizer.wording import joined, number
+from pqcinblock.visualizer.tables.simulation import (
+    KEPT,
+    KEPT_RANGE,
+    OF_CLASSICAL,
+    share_of_classical_cell,
+)
+from pqcinblock.visualizer.wording import joined, percent
 
 COLUMNS = {
     "share_of_today": (KEPT, 100),
@@ -35,12 +41,16 @@ class Comparison:
     chain_title: str
     scheme_label: str
     rows: pd.DataFrame
-    """Today's, then one for each scenario, with a column for each of `HEADINGS`."""
+    """The baselines' and the scheme's in each scenario, with a column for each of `HEADINGS`."""
+
+    @property
+    def own(self) -> pd.DataFrame:
+        return self.rows[~self.rows["variant"].isin(BASELINES)]
 
     @property
     def name(self) -> str:
-        last = self.rows.iloc[-1]
-        return f"proposals-{slug(last['chain'])}-{slug(last['variant'])}"
+        first = self.own.iloc[0]
+        return f"proposals-{slug(first['chain'])}-{slug(first['variant'])}"
 
     @property
     def title(self) -> str:
@@ -51,15 +61,23 @@ def _comparisons(results: Results) -> Iterator[Comparison]:
     parts = list(by_scenario(results, "proposals"))
     for title in dict.fromkeys(part.declaration.title for part in parts):
         rows = pd.concat(part.rows for part in parts if part.declaration.title == title)
-        is_today, is_behind = rows["variant"] == TODAY, rows["proving_load"].astype(float) > 1
+        is_baseline, is_behind = (
+            rows["variant"].isin(BASELINES),
+            rows["proving_load"].astype(float) > 1,
+        )
+        is_first_today = rows.index == rows.index[rows["variant"] == TODAY][0]
+        baselines = (rows["variant"] + ", " + rows["scenario"]).mask(is_first_today, TODAY)
         rows = rows.assign(
             **{name: rows[column].astype(float) * k for column, (name, k) in COLUMNS.items()},
-            rules=rows["scenario"].mask(is_today, TODAY),
+            rules=rows["scenario"].mask(is_baseline, baselines),
+            covered=rows.get("covered", True),  # Format 2 has figures for every pair.
             is_behind=is_behind,
             row_mark=rows["row_mark"] + np.where(is_behind, FAILING, ""),
         )
-        for label, own in rows[~is_today].groupby("label", sort=False):
-            yield Comparison(title, str(label), pd.concat([rows[is_today], own]))
+        for label, own in rows[~is_baseline].groupby("label", sort=False):
+            has_figures = rows["scenario"].isin(own["scenario"][own["covered"]])
+            is_shown = (is_baseline & has_figures) | is_first_today | rows.index.isin(own.index)
+            yield Comparison(title, str(label), rows[is_shown])
 
 
 def findings(results: Results) -> Iterator[Finding]:
@@ -67,19 +85,34 @@ def findings(results: Results) -> Iterator[Finding]:
         yield Finding(list(_sentences(comparison)))
 
 
+def _ends(records: Iterable[dict[Any, Any]]) -> list[dict[Any, Any]]:
+    ranked = [record for record in records if record["share_of_today"] >= 0]
+    ranked.sort(key=lambda record: record["share_of_today"])
+    return ranked[:1] + ranked[1:][-1:]
+
+
+def shares_in_words(records: Iterable[dict[Any, Any]], name_column: str) -> str:
+    """From the least share of today's capacity to the greatest, each with its rules."""
+
+    def words(record: dict[Any, Any]) -> str:
+        rules, other = record[name_column], share_of_classical_cell(record).text
+        more = other and f", where that is {other} % of what today's signatures reach"
+        return f"{percent(record['share_of_today'])} ({rules}{more})"
+
+    return " to ".join(map(words, _ends(records)))
+
+
 def _sentences(comparison: Comparison) -> Iterator[str]:
-    rows = comparison.rows[comparison.rows["variant"] != TODAY]
-    ranked = rows.dropna(subset=KEPT).sort_values(KEPT, kind="stable").to_dict("records")
-    ends = {row["rules"]: row for row in ranked[:1] + ranked[-1:]}
-    if ends:
-        shares = " to ".join(f"{number(row[KEPT])} % ({rules})" for rules, row in ends.items())
-        subject = f"On {comparison.chain_title}, {comparison.scheme_label}"
+    rows, subject = comparison.own, f"On {comparison.chain_title}, {comparison.scheme_label}"
+    if shares := shares_in_words(rows.to_dict("records"), "rules"):
         yield f"{subject} keeps {shares} of today's capacity."
-    for rules, row in ends.items():
+    for row in _ends(rows.to_dict("records")):
         if row["is_fallback"]:
-            yield f"Of {rules}: {row['fallback']}."
+            yield f"Of {row['rules']}: {row['fallback']}."
     if behind := list(rows["rules"][rows["is_behind"]]):
         yield f"Under {joined(behind)}, one prover falls behind the chain."
+    if uncovered := list(rows["rules"][~rows["covered"]]):
+        yield f"{'It' if shares else subject} is {NOT_COVERED} by {joined(uncovered)}."
 
 
 def sheets(results: Results) -> Iterator[Sheet]:
@@ -88,20 +121,21 @@ def sheets(results: Results) -> Iterator[Sheet]:
         for record in comparison.rows.to_dict("records"):
             cells = {
                 "Rules": Cell(record["rules"]).marked(record["row_mark"]),
-                KEPT: Cell(""),
+                KEPT: cell_of(record[KEPT]) if record["covered"] else Cell(NOT_COVERED),
                 KEPT_RANGE: Cell(ranged_cell(record, "share_of_today", 100).interval),
+                OF_CLASSICAL: share_of_classical_cell(record),
             }
-            cells |= {heading: cell_of(record[heading]) for heading in HEADINGS}
-            cells["Source"] = cell_of(record["source"])
+            cells |= {heading: cell_of(record[heading]) for heading in HEADINGS[1:]}
+            cells |= {"Source": cell_of(record["source"]), "As of": cell_of(record.get("read_on"))}
             rows.append(Row(cells, record["chain"], variant=record["variant"]))
-        name, essential = comparison.name, len(HEADINGS) + 2
-        yield Sheet(name, comparison.title, rows, essential=essential, table="proposals")
+        essential = len(HEADINGS) + 2 + any(row.cells[OF_CLASSICAL].text for row in rows)
+        yield Sheet(comparison.name, comparison.title, rows, essential=essential, table="proposals")
 
 
 def charts(results: Results) -> Iterator[Chart]:
     for comparison in _comparisons(results):
-        rows = comparison.rows.assign(label=comparison.rows["rules"])
-        data = as_panels(rows, {heading: heading for heading in HEADINGS})
+        rows = comparison.rows[comparison.rows["covered"]]
+        data = as_panels(rows.assign(label=rows["rules"]), {name: name for name in HEADINGS})
         ends = {e: 100 * data[f"range_{e}"].where(data["panel"] == KEPT) for e in ("low", "high")}
         name, chain = f"{SIMULATOR_GRAPHS}/{comparison.name}", rows["chain"].iloc[0]
         yield bar_chart(name, comparison.title, data.assign(**ends), chain)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pqcinblock.core.names import BASELINES
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.answers import Finding
@@ -21,7 +22,11 @@ def findings(results: Results) -> Iterator[Finding]:
         shares = part.rows.groupby(part.rows["label"] + part.rows["row_mark"])[
             "share_of_block_limit"
         ].mean()
-        if not (ratios := (shares.drop(TODAY) / shares[TODAY]).dropna().sort_values()).empty:
+        if not (
+            ratios := (shares.drop(list(BASELINES), errors="ignore") / shares[TODAY])
+            .dropna()
+            .sort_values()
+        ).empty:
             ends = dict.fromkeys(f"{number(ratios[v])}× with {v}" for v in ratios.index[[0, -1]])
             room = " to ".join(ends)
             yield Finding([f"Re-signed, these {part.place} blocks need this much room: {room}."])
@@ -29,7 +34,9 @@ def findings(results: Results) -> Iterator[Finding]:
 
 def charts(results: Results) -> Iterator[Chart]:
     for part in by_scenario(results, "replay"):
-        means = part.rows.groupby(["label", "family", "row_mark"], sort=False)[list(PANELS)].mean()
+        means = part.rows.groupby(["variant", "label", "family", "row_mark"], sort=False)[
+            list(PANELS)
+        ].mean()
         yield bar_chart(
             f"{SIMULATOR_GRAPHS}/replay-{part.stem}",
             f"{part.title}: the mean of the re-signed blocks",

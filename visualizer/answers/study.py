@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from pqcinblock.core.declarations import CAPACITY, LOST
+from pqcinblock.core.declarations import CAPACITY, LOST, VOTES_LIMIT
+from pqcinblock.core.names import BASELINES
 from pqcinblock.core.results import Results
-from pqcinblock.plugin import TODAY
+from pqcinblock.plugin import CLASSICAL, TODAY
 from pqcinblock.visualizer.answers import Finding
+from pqcinblock.visualizer.answers.proposals import shares_in_words
 from pqcinblock.visualizer.charts.simulation import simulation_charts as charts
 from pqcinblock.visualizer.ranking import Estimate, firsts, rank
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
@@ -46,18 +48,27 @@ def findings(results: Results) -> Iterator[Finding]:
 def _breakdowns(scenario: ScenarioResult) -> Iterator[str]:
     if failing := [variant for variant in scenario.variants if scenario.failures(variant)]:
         names = joined([_signatures(scenario, variant) for variant in failing])
-        yield f"{scenario.place} does not work with {names}."
+        when = " in full blocks" if scenario.is_ceiling else ""
+        yield f"{scenario.place} does not work with {names}{when}."
         yield f"With {_signatures(scenario, failing[0])}: {scenario.symptoms(failing[0])}."
         yield "A capacity is then only what the rules allow."
-    if unfit := [variant for variant in scenario.variants if not scenario.fits(variant)]:
+    if invalid := [v for v in scenario.variants if scenario.limits.get(v) == VOTES_LIMIT]:
+        names = joined([_signatures(scenario, variant) for variant in invalid])
+        yield f"On {scenario.place}, the validators' votes make no valid block with {names}."
+    if unfit := [v for v in scenario.variants if not scenario.fits(v) and v not in invalid]:
         names = joined([_signatures(scenario, variant) for variant in unfit])
         yield f"On {scenario.place}, there is no room for a transaction with {names}."
         if 0 < (lost := scenario.value(unfit[0], LOST)) < 1:
             yield f"That loses {percent(lost)} of the transactions; the others go on."
+    if scenario.uncovered:
+        names = joined(list(scenario.schemes["label"][scenario.uncovered]))
+        yield f"The rules of {scenario.place} do not cover {names}, so there is no figure."
 
 
 def _signatures(scenario: ScenarioResult, variant: str) -> str:
-    return "today's signatures" if variant == TODAY else scenario.named(variant)
+    if variant == TODAY and CLASSICAL in scenario.variants:
+        return "today's signatures and rules"
+    return "today's signatures" if variant in BASELINES else scenario.named(variant)
 
 
 def _capacity(scenario: ScenarioResult) -> Finding:
@@ -83,10 +94,17 @@ def _ranking(scenario: ScenarioResult, ranks: dict[str, int], standard: str) -> 
     rate, rate_today = (number(scenario.value(variant, CAPACITY)) for variant in (best, TODAY))
     keeps = "keeps" if len(leaders) == 1 else "each keep"
     most = " the most capacity:" if len(ranks) > len(leaders) else ""
+    bound, todays = ("at most ", "today's ceiling of") if scenario.is_ceiling else ("", "today's")
     yield (
-        f"On {scenario.place}, {names} {keeps}{most} {rate} tx/s, "
-        f"or {_kept(scenario, best)} of today's {rate_today}{_range(scenario, best)}."
+        f"On {scenario.place}, {names} {keeps}{most} {bound}{rate} tx/s, "
+        f"or {_kept(scenario, best)} of {todays} {rate_today}{_range(scenario, best)}."
     )
+    classical = scenario.value(CLASSICAL, CAPACITY)
+    if classical > 0 and number(classical) != rate_today:
+        yield (
+            f"Under the same rules, today's signatures reach {number(classical)} tx/s, and it "
+            f"keeps {percent(scenario.kept(best, CLASSICAL))} of that."
+        )
     if standard not in leaders:
         name = scenario.named(standard)
         kept = _kept(scenario, standard) + _range(scenario, standard)
@@ -102,17 +120,16 @@ def _range(scenario: ScenarioResult, variant: str) -> str:
 
 def _other_rules(scenario: ScenarioResult, variant: str) -> Iterator[str]:
     """A choice of rules is no uncertainty, so it has a sentence of its own."""
-    rows = scenario.of(OTHER_RULES)
-    if (rows := rows[rows["variant"] == variant].dropna()).empty:
+    rows = scenario.of(OTHER_RULES).to_dict("records")
+    drafts = [r for r in rows if r["variant"] == variant and r.get("is_draft")]
+    if not (shares := shares_in_words(drafts, "rules")):
         return
-    ends = rows.sort_values("share_of_today", kind="stable").iloc[[0, -1]].to_dict("records")
-    shares = dict.fromkeys(f"{percent(row['share_of_today'])} ({row['rules']})" for row in ends)
     chosen = [
         f"{key} = {setting(scenario.scenario.values[key])}"
         for key in scenario.declaration.rule_keys
     ]
     yield f"These figures assume {joined(chosen, len(chosen))}."
-    yield f"Under the published drafts, {scenario.named(variant)} keeps {' to '.join(shares)}."
+    yield f"Under the drafts that cover it, {scenario.labels[variant]} keeps {shares}."
 
 
 def _limits(scenario: ScenarioResult, ranked: list[str]) -> Iterator[str]:

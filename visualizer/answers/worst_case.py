@@ -12,7 +12,7 @@ from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_char
 from pqcinblock.visualizer.marks import EXTRAPOLATED
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell, record_row
-from pqcinblock.visualizer.wording import in_brackets, joined, number
+from pqcinblock.visualizer.wording import amount, in_brackets, joined, number
 
 FILLINGS = {"checks": "the most checks", "bytes": "the most bytes"}
 ONE_CORE, SIZE = "On one core (s)", "Size (MB)"
@@ -36,22 +36,30 @@ def findings(results: Results) -> Iterator[Finding]:
         yield Finding(list(_sentences(part)))
 
 
+def _own(record: dict[Any, Any], column: str) -> float:
+    """Of the block that holds only the variant's own checks. Format 2 has no other."""
+    return float(record.get(f"own_{column}", record[column]))
+
+
 def _sentences(part: ScenarioRows) -> Iterator[str]:
     blocks, largest = _filled_with(part, "checks"), _filled_with(part, "bytes")
     if not (own := part.post_quantum_records(blocks)):
         return
-    worst, today = max(own, key=lambda block: block["verify_ms"]), _today(blocks)
+    worst = max(own, key=lambda block: (block["verify_ms"], _own(block, "verify_ms")))
+    today, signer = _today(blocks), worst.get("signed_with", worst["variant"])
+    if signer == worst["variant"]:
+        signer = worst["label"] + worst["row_mark"]
     yield (
-        f"On {part.place}, the slowest valid block is that with {worst['label']}"
-        f"{worst['row_mark']}: {number(worst['checks'])} checks take "
-        f"{number(worst['verify_ms'] / 1e3)} s on one core, against today's "
-        f"{number(today['verify_ms'] / 1e3)} s."
+        f"On {part.place}, the slowest valid block is that with {signer}: "
+        f"{number(worst['checks'])} checks take {number(worst['verify_ms'] / 1e3)} s on one core, "
+        f"against today's {number(today['verify_ms'] / 1e3)} s."
     )
     yield f"A check's time is taken as: {worst['time_basis']}."
     if np.float64(worst["parity_charge"]) > np.float64(worst["charge"]):
         parity = ranged_cell(worst, "parity_charge", prefix="parity_")
         yield (
-            f"To keep today's worst time, a check must cost {parity.text} {worst['charge_unit']}"
+            f"To cost as much for its time as today's, a check of {worst['label']} must cost "
+            f"{parity.text} {worst['charge_unit']}"
             f"{in_brackets(parity.interval and f'range: {parity.interval}')}, not "
             f"{number(worst['charge'])}."
         )
@@ -60,6 +68,26 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
     most = max(block["size_bytes"] for block in part.post_quantum_records(largest))
     today_mb = number(_today(largest)["size_bytes"] / 1e6)
     yield f"The largest has {number(most / 1e6)} MB, against today's {today_mb} MB."
+    yield from _harms(part)
+    if part.declaration.worst_case_scope:
+        yield part.declaration.worst_case_scope
+
+
+def _harms(part: ScenarioRows) -> Iterator[str]:
+    """Where a block takes a metric past the value at which the chain fails."""
+    for metric in part.declaration.metrics:
+        if metric.name not in NETWORK or metric.fails_above is None:
+            continue
+        failing = [r for r in part.records if np.float64(r[metric.name]) > metric.fails_above]
+        if failing:
+            worst = max(failing, key=lambda record: record[metric.name])
+            names = joined(list(dict.fromkeys(record["label"] for record in failing)))
+            yield (
+                f"The worst blocks of {names} take {metric.label.lower()} past "
+                f"{amount(metric, metric.fails_above)}, to as much as "
+                f"{amount(metric, worst[metric.name])} ({worst['label']}, the block with "
+                f"{FILLINGS[worst['filled_with']]})."
+            )
 
 
 def _row(record: dict[Any, Any]) -> Row:
@@ -68,6 +96,7 @@ def _row(record: dict[Any, Any]) -> Row:
 
     mark = EXTRAPOLATED if np.float64(record["extrapolated"]) == 1 else ""
     cells = {
+        "Filled with": cell_of(record.get("signed_with")),
         "Checks": cell_of(record["checks"]),
         SIZE: scaled("size_bytes", 1e-6),
         ONE_CORE: ranged_cell(record, "verify_ms", 1e-3),
@@ -75,6 +104,7 @@ def _row(record: dict[Any, Any]) -> Row:
     }
     cells |= {name: scaled(column, k).marked(mark) for column, (name, k) in NETWORK.items()}
     if record["filled_with"] == "checks":
+        cells["Its own checks alone (s)"] = cell_of(_own(record, "verify_ms") / 1e3)
         cells["Charge"] = cell_of(record["charge"])
         cells["Parity charge"] = ranged_cell(record, "parity_charge", prefix="parity_")
         cells["Time of a check"] = cell_of(record["time_basis"])
@@ -88,7 +118,9 @@ def sheets(results: Results) -> Iterator[Sheet]:
             unit, caption = _today(records)["charge_unit"], ""
             if filling == "checks" and isinstance(unit, str) and unit:
                 caption = (
-                    f"Charges are in {unit} a check. At parity, the block is as slow as today's."
+                    f"Charges are in {unit} a check. At parity, the slowest check pays as much for "
+                    "its time as today's. That is the fair price, unless the slowest check is "
+                    "further above the mean than today's is."
                 )
             title = f"{part.title}: the valid block with {words}"
             name, rows = f"worst-case-{part.stem}-{filling}", list(map(_row, records))

@@ -1,6 +1,6 @@
 """A chart's numbers and its kind. `plots` paints it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,6 +31,8 @@ class Chart:
     """The scenario keys that it shows."""
     scheme_labels: Mapping[str, str] = field(default_factory=dict)
     """A label that adds something, such as a level -> the scheme's own label."""
+    variants: Collection[str] = ()
+    """Those whose numbers it shows."""
 
     def scheme_label(self, label: str) -> str:
         return self.scheme_labels.get(label, label)
@@ -46,6 +48,10 @@ def scheme_labels_in(rows: pd.DataFrame) -> dict[str, str]:
     return dict(zip(rows["label"], rows.get("scheme_label", rows["label"]), strict=True))
 
 
+def _schemes_in(rows: pd.DataFrame) -> dict[str, Any]:
+    return {"scheme_labels": scheme_labels_in(rows), "variants": set(rows.get("variant", []))}
+
+
 def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     texts = dict.fromkeys(("family", "series", "mark", "row_mark"), "")
     defaults: dict[str, Any] = {**texts, "low": np.nan, "high": np.nan}
@@ -56,8 +62,9 @@ def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
 
 
 def bar_chart(name: str, title: str, data: pd.DataFrame, chain: str = "", **options: Any) -> Chart:
-    bars = _filled(data, BAR_COLUMNS)
-    return Chart(name, title, bars, "bars", options, chain, scheme_labels=scheme_labels_in(data))
+    return Chart(
+        name, title, _filled(data, BAR_COLUMNS), "bars", options, chain, **_schemes_in(data)
+    )
 
 
 def curve_charts(
@@ -65,17 +72,25 @@ def curve_charts(
 ) -> Iterator[Chart]:
     """As many charts as it takes to keep the lines apart."""
     points = _filled(data, CURVE_COLUMNS).astype({"x": float})
-    options, schemes = {"x_label": x_label}, scheme_labels_in(data)
+    options = {"x_label": x_label}
     labels = list(points["label"].unique())
     for part, start in enumerate(range(0, len(labels), MOST_LINES), 1):
         rows = points[points["label"].isin(labels[start : start + MOST_LINES])]
         suffix = f"-{part}" if len(labels) > MOST_LINES else ""
-        yield Chart(name + suffix, title, rows, "curves", options, chain, scheme_labels=schemes)
+        yield Chart(
+            name + suffix,
+            title,
+            rows,
+            "curves",
+            options,
+            chain,
+            **_schemes_in(data.iloc[rows.index]),
+        )
 
 
 def heat_map(name: str, title: str, data: pd.DataFrame, chain: str, **options: Any) -> Chart:
     cells = _filled(data, ["row", "column", "value", "mark"])
-    return Chart(name, title, cells, "heatmap", options, chain)
+    return Chart(name, title, cells, "heatmap", options, chain, variants=set(data["variant"]))
 
 
 def as_panels(table: pd.DataFrame, headings: Mapping[str, str]) -> pd.DataFrame:

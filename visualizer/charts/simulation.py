@@ -1,12 +1,13 @@
 """Which charts a study's simulation gets."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from pqcinblock.core.declarations import MetricChart
-from pqcinblock.core.names import slug
+from pqcinblock.core.names import BASELINES, slug
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart, metric_panels
@@ -58,12 +59,13 @@ def _headline(scenarios: Sequence[ScenarioResult]) -> Iterator[Chart]:
     """The best of each family, so that one look gives the answer."""
     if not (scenarios := [scenario for scenario in scenarios if TODAY in scenario.variants]):
         return
-    shown, title = scenarios[0].leading, "Capacity against today's"
-    if len(shown) < len(scenarios[0].contenders):
+    fullest = max(scenarios, key=lambda scenario: len(scenario.contenders))
+    shown, title = fullest.leading, "Capacity against today's"
+    if len(shown) < len(fullest.contenders):
         title += ": the best set of each leading family"
     records = []
-    for scenario in scenarios:
-        for variant in (TODAY, *shown):
+    for variant in (*BASELINES, *shown):
+        for scenario in scenarios:
             if variant not in scenario.variants:
                 continue
             low, high = scenario.kept_range_percent(variant)
@@ -79,4 +81,8 @@ def _headline(scenarios: Sequence[ScenarioResult]) -> Iterator[Chart]:
             )
     # Shares of one whole: a log axis would make a small one look large.
     data = with_schemes(pd.DataFrame(records), scenarios[0].schemes)
-    yield bar_chart(f"{SIMULATOR_GRAPHS}/capacity", title, data, scale="linear")
+    chart = bar_chart(f"{SIMULATOR_GRAPHS}/capacity", title, data, scale="linear")
+    has_gaps = any(variant in scenario.uncovered for scenario in scenarios for variant in shown)
+    yield replace(
+        chart, footnotes=["A scheme has no bar where it is not covered."] if has_gaps else []
+    )

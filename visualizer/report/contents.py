@@ -5,11 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.mismatches import mismatches
 from pqcinblock.core.names import listed, slug
 from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged, standing_of
+from pqcinblock.plugin import CLASSICAL
 from pqcinblock.visualizer.answers import attribute_of, part_of
 from pqcinblock.visualizer.charts.benchmark import benchmark_charts
 from pqcinblock.visualizer.charts.chart import Chart
@@ -24,6 +27,8 @@ from pqcinblock.visualizer.wording import joined
 
 SCHEMES = TableDeclaration("schemes", "Schemes")
 MISSING = TableDeclaration("missing", "Planned, but missing")
+CSV_ONLY = ["assumed", "fair_gas_by_rate"]
+"""A note gives the first. The second is no fair price, unless `verify_gas` shows it as chosen."""
 
 
 def incompleteness(results: Results) -> Iterator[str]:
@@ -37,11 +42,14 @@ def incompleteness(results: Results) -> Iterator[str]:
 
 def findings_of(results: Results) -> list[str]:
     """One paragraph for each thing to say."""
-    paragraphs = list(incompleteness(results))
+    paragraphs, labels = list(incompleteness(results)), schemes_of(results)["label"].to_dict()
     for finding in part_of(results, "findings"):
         if text := " ".join(finding.sentences):
             # A long list of names is cut short, so only the text tells whether the sign shows.
-            causes = footnotes(results, FALLBACK) if FALLBACK in text else []
+            marked = {
+                ("", str(variant)) for variant, label in labels.items() if label + FALLBACK in text
+            }
+            causes = footnotes(results, FALLBACK, marked)
             paragraphs.append(" ".join([text, *causes, *key_notes(results, finding.keys)]))
     return paragraphs
 
@@ -74,7 +82,7 @@ def sheets_of(results: Results) -> list[Sheet]:
     for declared in (*manifest.tables, *of_chains, SCHEMES, MISSING):
         if declared.name in results.tables and declared.name not in shown:
             name = declared.name.rpartition("/")[2]
-            table = results.table(declared.name).drop(columns=["assumed"], errors="ignore")
+            table = results.table(declared.name).drop(columns=CSV_ONLY, errors="ignore")
             sheets.append(plain_sheet(name, declared.title, table, declared.is_main))
             shown.add(declared.name)
     sheets.append(assumptions_sheet(results))
@@ -95,6 +103,10 @@ def _notes(results: Results) -> Iterator[str]:
     if results.manifest.settings.get("quick"):
         yield "This is a --quick run: it has fewer samples, nodes and replications than a full one."
     yield from results.table("notes").get("note", [])
+    if any(
+        (table.get("variant", pd.Series()) == CLASSICAL).any() for table in results.tables.values()
+    ):
+        yield "`today` is the chain as it is; `classical` is its signatures under the new rules."
     yield from _security_notes(results)
     manifest = results.manifest
     scenarios: dict[tuple[str, str], list[str]] = {}
@@ -146,14 +158,22 @@ def page_of(studies: Sequence[Results]) -> Page:
     )
 
 
+def with_footnotes(chart: Chart, results: Results) -> Chart:
+    """A chart travels alone, so it says what it lacks too."""
+    signs, shown = (
+        "".join(set(chart.data.get("mark", []))),
+        {(chart.chain, v) for v in chart.variants},
+    )
+    notes = [*footnotes(results, signs, shown), *key_notes(results, chart.keys)]
+    return replace(chart, footnotes=[*incompleteness(results), *chart.footnotes, *notes])
+
+
 def charts_of(studies: Sequence[Results]) -> list[Chart]:
     """The one that best answers the question comes first. Of several, each has its own folder."""
     charts = list(machine_charts(studies)) if len(studies) > 1 else []
     for study in studies:
         for chart in (*part_of(study, "charts"), *benchmark_charts(study)):
-            signs = "".join(set(chart.data.get("mark", [])))
-            notes = [*footnotes(study, signs), *key_notes(study, chart.keys)]
-            chart = replace(chart, footnotes=notes)
+            chart = with_footnotes(chart, study)
             name, title = f"{slug(study.name)}/{chart.name}", f"{study.name}: {chart.title}"
             charts.append(replace(chart, name=name, title=title) if len(studies) > 1 else chart)
     names = distinct([chart.name for chart in charts])

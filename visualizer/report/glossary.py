@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pqcinblock.core.declarations import CAPACITY, ChainDeclaration
+from pqcinblock.core.keys import IDENTITY
 from pqcinblock.core.manifest import Manifest, StoredScenario
 from pqcinblock.core.names import slug
 from pqcinblock.datasets import scenario_files
 from pqcinblock.datasets.scenario_file import ScenarioFile, read_built_in
-from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE
+from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE, OF_CLASSICAL
 from pqcinblock.visualizer.wording import setting_of
 
 CONTENTS = ("block", "spend", "gas", "signature", "aggregation", "workload")
 """The sections of a scenario that set what a block holds."""
-NOT_VALUES = ("name", "chain", "model", "title", "caveat", "source", "plausible")
 
 
 class Term(NamedTuple):
@@ -36,10 +36,12 @@ def _terms(chain: ChainDeclaration, sections: Sequence[str]) -> Iterator[Term]:
     for metric in chain.metrics:
         yield term(metric.heading, metric.definition, metric.better, metric.rests_on)
         if metric.name == CAPACITY:
-            yield term(KEPT, "Capacity as a share of that with today's signatures.", "more")
+            yield term(KEPT, "Capacity as a share of that of the chain as it is today.", "more")
+            definition = "Capacity as a share of that of today's signatures under the same rules."
+            yield term(OF_CLASSICAL, definition, "more")
             yield term(KEPT_RANGE, "Over the sampled blocks and the benchmark's rounds.", "neither")
             unit = chain.cost_unit
-            definition = f"The mean transaction's {unit}, over that with today's signatures."
+            definition = f"The mean transaction's {unit}, over that on the chain as it is today."
             yield term(f"{unit.capitalize()} (× today)", definition, "less")
 
 
@@ -57,7 +59,8 @@ def terms_of(manifests: Sequence[Manifest]) -> dict[tuple[str, str], Term]:
 def _built_in_base(scenario: StoredScenario) -> ScenarioFile:
     """A user's scenario is taken to extend the built-in one of its model."""
     for name in (scenario.name, scenario.model, "mainnet"):
-        if path := scenario_files().get((name, scenario.chain)):
+        path = scenario_files().get((name, scenario.chain))
+        if path and read_built_in(path).values["model"] == scenario.model:
             return read_built_in(path)
     return ScenarioFile(description="", values={}, sources={})
 
@@ -66,7 +69,7 @@ def sourced_values(manifest: Manifest, scenario: StoredScenario) -> list[dict[st
     chain, base = manifest.declaration(scenario.chain, scenario.name), _built_in_base(scenario)
     rows = []
     for key, value in scenario.values.items():
-        if key in NOT_VALUES or value in (None, [], ""):
+        if key in IDENTITY or value in (None, [], ""):
             continue
         is_changed = base.values.get(key, value) != value
         source = "Set for this run." if is_changed else base.sources.get(key, "")

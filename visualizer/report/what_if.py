@@ -16,6 +16,7 @@ HEADINGS = ("Capacity (tx/s)", KEPT, "Fee at today's rate (× today)", "Full blo
 
 class Point(NamedTuple):
     metrics: Mapping[str, float]
+    """Empty where the rules do not cover the scheme."""
     fallback: str
 
 
@@ -52,8 +53,13 @@ class WhatIf:
 
     def _cells(self, point: Point | None) -> list[Any]:
         """The length of its bar, a text for each of `HEADINGS`, and a remark."""
-        if point is None or point.metrics[LOST] > 0:
-            return [0, *[""] * len(HEADINGS), "It fits no block." if point else "Not allowed."]
+        no_figures = [0, *[""] * len(HEADINGS)]
+        if point is None:
+            return [*no_figures, "Not allowed."]
+        if not point.metrics:
+            return [*no_figures, "These rules do not cover it."]
+        if point.metrics[LOST] > 0:
+            return [*no_figures, "It fits no block."]
         metrics = point.metrics
         kept = metrics[CAPACITY] / (self.part.value(TODAY, CAPACITY) or math.nan)
         cost = metrics["cost_per_tx"] / (self.part.value(TODAY, "cost_per_tx") or math.nan)

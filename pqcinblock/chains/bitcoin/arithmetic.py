@@ -65,11 +65,11 @@ def figures_of(conditions: BitcoinConditions, scheme: Scheme) -> Figures:
         "sign_ms_per_tx": signers.sign_ms(relayed),
         "admission_ms_per_tx": verify_ms + scenario.node.handling_ms(1.0, mean.relay_bytes),
     }
-    if scenario.spend.sharing != "none":
+    if scheme and scenario.spend.sharing != "none":
         figures["linked_input_rate"] = mean.linked_inputs / mean.inputs
     if not capacity:
         return figures
-    figures |= _fees(traffic, traffic_of(conditions, None))
+    figures |= _fees(traffic, traffic_of(conditions.today, None))
     figures["full_block_bytes"] = traffic.full_block_bytes
     figures["relay_gb_per_month"] = _relay_bytes_per_s(traffic) * SECONDS_PER_MONTH / 1e9
     proven_signatures = mean.proven_signatures * capacity * interval_s

@@ -21,6 +21,8 @@ class BitcoinCosts(NamedTuple):
     own_signatures: float = 0
     proven_signatures: float = 0
     ecdsa_signatures: float = 0
+    ecdsa_misses: float = 0
+    """The further checks of a multisig, against keys that did not sign."""
     schnorr_signatures: float = 0
     proofs: float = 0
 
@@ -38,7 +40,6 @@ class Signing(NamedTuple):
     depth: int
     link_bytes: int
     check_cost: int
-    fallback: str = ""
 
     def costs(self, tx: BitcoinCounts) -> BitcoinCosts:
         return self.carrier.costs(tx, self)

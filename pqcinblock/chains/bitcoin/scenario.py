@@ -116,6 +116,7 @@ class BitcoinScenario(MainnetScenario):
     relay: Relay
     sync: Sync
     aggregation: Aggregation
+    chain_rules = ("block.weight_limit", "block.reserved_weight", "mining.interval_s")
     prerequisites = (
         *prerequisites_of(DESIGNS),
         Prerequisite("relay.high_bandwidth_peers", "relay.mode", ["compact"]),

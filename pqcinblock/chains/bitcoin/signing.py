@@ -1,12 +1,12 @@
 """Chooses the designs under which a scenario puts a scheme on Bitcoin."""
 
+from pqcinblock.chains import proofs
 from pqcinblock.chains.bitcoin import tapscript
 from pqcinblock.chains.bitcoin.design import Signing
 from pqcinblock.chains.bitcoin.designs import AGGREGATORS, OUTPUTS, SHARINGS
 from pqcinblock.chains.bitcoin.designs.today import Today
-from pqcinblock.chains.bitcoin.scenario import BitcoinConditions, BitcoinScenario
-from pqcinblock.chains.schemes import parts_of
-from pqcinblock.core.records import Scheme
+from pqcinblock.chains.bitcoin.scenario import BitcoinScenario
+from pqcinblock.core.records import Scheme, SignatureProfile
 
 TODAY = Signing(
     carrier=Today(),
@@ -25,15 +25,11 @@ TODAY = Signing(
 def signing_of(scenario: BitcoinScenario, scheme: Scheme) -> Signing:
     if scheme is None:
         return TODAY
-    spend = scenario.spend
-    carrier, carrier_fallback = AGGREGATORS.choose(scenario.aggregation.mode, scheme)
-    output, output_fallback = OUTPUTS.choose(spend.type, scheme)
-    sharing, sharing_fallback = SHARINGS.choose(spend.sharing, scheme)
-    key_bytes, signature_bytes = scheme.whole_sizes
+    spend, (key_bytes, signature_bytes) = scenario.spend, scheme.whole_sizes
     return Signing(
-        carrier=carrier,
-        output=output,
-        sharing=sharing,
+        carrier=AGGREGATORS.by_name[proofs.mode_for(scenario, scheme)],
+        output=OUTPUTS.by_name[spend.type],
+        sharing=SHARINGS.by_name[spend.sharing],
         key_bytes=key_bytes,
         signature_bytes=signature_bytes,
         hybrid=scenario.hybrid,
@@ -41,12 +37,9 @@ def signing_of(scenario: BitcoinScenario, scheme: Scheme) -> Signing:
         depth=spend.depth,
         link_bytes=spend.link_bytes,
         check_cost=spend.check_cost,
-        fallback=carrier_fallback or output_fallback or sharing_fallback,
     )
 
 
-def fallback_of(conditions: BitcoinConditions, scheme: Scheme) -> str:
-    """Of a mix, the first that any of its schemes has."""
-    parts = parts_of(conditions, scheme)
-    fallbacks = (signing_of(conditions.scenario, part.profile).fallback for part in parts)
-    return next(filter(None, fallbacks), "")
+def covers(scenario: BitcoinScenario, profile: SignatureProfile) -> bool:
+    signing = signing_of(scenario, profile)
+    return all(each.covers(profile) for each in (signing.carrier, signing.output, signing.sharing))

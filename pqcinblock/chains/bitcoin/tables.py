@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pqcinblock.chains import proofs
 from pqcinblock.chains.bitcoin import weight
 from pqcinblock.chains.bitcoin.scenario import BitcoinConditions
-from pqcinblock.chains.bitcoin.signing import fallback_of, signing_of
+from pqcinblock.chains.bitcoin.signing import signing_of
 from pqcinblock.chains.bitcoin.traffic import (
     fits,
     proof_costs,
@@ -14,10 +14,10 @@ from pqcinblock.chains.bitcoin.traffic import (
     total_costs,
     traffic_of,
 )
-from pqcinblock.chains.costs import add
+from pqcinblock.chains.costs import add, times
 from pqcinblock.chains.figures import Row, names_of_broken
-from pqcinblock.chains.schemes import lead_of, profiles_of
-from pqcinblock.chains.worst_blocks import Attack, slowest_of
+from pqcinblock.chains.schemes import lead_of
+from pqcinblock.chains.worst_blocks import Attack, WorstBlock, WorstBlocks, ordinary_block
 from pqcinblock.core.counts import WITNESS_SCALE, BitcoinCounts, Block
 from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.datasets import catalogue
@@ -60,13 +60,12 @@ def replay_row(conditions: BitcoinConditions, scheme: Scheme, block: Block[Bitco
     proof_ms = proofs.verification(scenario, totals.proofs).one_core_ms
     payments = payments_of(block)
     return {
-        "signatures": round(signers.count(proofs.as_relayed(totals))),
+        "signatures": round(signers.count(proofs.as_relayed(totals)) - totals.ecdsa_misses),
         "size_bytes": round(frame_bytes + totals.size_bytes),
         "weight": block_weight,
         "blocks_needed": math.ceil(fullness),
         "verify_ms": signers.verify(totals).one_core_ms + proof_ms,
         "share_of_block_limit": fullness,
-        "fallback": fallback_of(conditions, scheme),
         "inputs": sum(tx.inputs for tx in payments),
         "same_key_inputs": sum(spend.repeats_key for tx in payments for spend in tx.spends),
     }
@@ -83,6 +82,10 @@ def cost_row(conditions: BitcoinConditions, scheme: Scheme, tx: BitcoinCounts) -
     room_weight = scenario.block.weight_limit - scenario.block.reserved_weight
     share_left = max(0, 1 - proof_costs(scenario, own).weight / room_weight)
     vbytes = math.ceil(own.weight / WITNESS_SCALE)
+    broken = {
+        "standard weight": own.weight > weight.MAX_STANDARD_WEIGHT,
+        "block weight": not fits(scenario, own),
+    }
     return {
         "size_bytes": own.size_bytes,
         "weight": own.weight,
@@ -91,19 +94,30 @@ def cost_row(conditions: BitcoinConditions, scheme: Scheme, tx: BitcoinCounts) -
         "cost": own.weight / share_left if share_left else math.inf,
         "charged_units": vbytes / share_left if share_left else math.inf,
         "fits": fits(scenario, own),
-        "fallback": fallback_of(conditions, scheme),
+        "limits_broken": names_of_broken(broken),
     }
 
 
-def worst_rows(conditions: BitcoinConditions, scheme: Scheme) -> list[Row]:
-    """Of a mix, the attacker takes the scheme that is slowest to check."""
+def attacks(conditions: BitcoinConditions, scheme: Scheme) -> WorstBlocks:
     scenario, schnorr = conditions.scenario, conditions.baselines[catalogue.SCHNORR]
-    slowest = slowest_of(profiles_of(conditions, scheme))
-    signing, attack = signing_of(scenario, slowest), Attack(scenario, slowest or schnorr, schnorr)
+    signing, attack = signing_of(scenario, scheme), Attack(scenario, scheme or schnorr, schnorr)
     blocks = signing.carrier.worst_blocks(signing, scenario.block.weight_limit, attack)
-    rows = []
-    for filled_with, block in zip(("checks", "bytes"), blocks, strict=True):
-        row = block.as_row(filled_with, fallback_of(conditions, scheme))
-        row["validation_ms"] += scenario.node.handling_ms(1.0, block.size_bytes)
-        rows.append(row)
-    return rows
+
+    def handled(block: WorstBlock) -> WorstBlock:
+        handling_ms = scenario.node.handling_ms(1.0, block.size_bytes)
+        return block._replace(validation_ms=block.validation_ms + handling_ms)
+
+    return WorstBlocks(handled(blocks.most_checks), handled(blocks.most_bytes), blocks.charge)
+
+
+def full_block(conditions: BitcoinConditions, scheme: Scheme) -> WorstBlock:
+    """Of the workload's transactions, on a node that has seen none of them."""
+    scenario, traffic = conditions.scenario, traffic_of(conditions, scheme)
+    txs, signers = (
+        traffic.capacity.tx_per_s * scenario.mining.interval_s,
+        signers_of(conditions, scheme),
+    )
+    costs = add(times(traffic.mix.mean, txs), traffic.per_block)
+    checks = add(signers.verify(costs), proofs.verification(scenario, costs.proofs))
+    node_ms = checks.node_ms + scenario.node.handling_ms(costs.txs, costs.size_bytes)
+    return ordinary_block(signers.count(costs), costs.size_bytes, checks.one_core_ms, node_ms)

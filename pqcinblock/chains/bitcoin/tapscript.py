@@ -45,15 +45,10 @@ def worst_blocks(signing: Signing, weight_limit: int, attack: Attack) -> WorstBl
     # Below a discount of 1, an attacker buys budget with ordinary witness bytes.
     discount = max(1.0, signing.discount)
     size_bytes = math.floor(discount * weight_limit)
-    parity, parity_at_mean = attack.parity_charges(CHECK_COST_BYTES * discount)
     repeated_checks = size_bytes // signing.check_cost
     distinct_checks = size_bytes // max(signing.check_cost, item_bytes(signing.signature_bytes))
-    return WorstBlocks._make(
-        attack.block(checks, size_bytes)._replace(
-            charge=signing.check_cost,
-            charge_unit="witness bytes",
-            parity_charge=parity,
-            parity_charge_at_mean=parity_at_mean,
-        )
-        for checks in (repeated_checks, distinct_checks)
+    return WorstBlocks(
+        attack.block(repeated_checks, size_bytes),
+        attack.block(distinct_checks, size_bytes),
+        attack.charge(signing.check_cost, "witness bytes", CHECK_COST_BYTES * discount),
     )

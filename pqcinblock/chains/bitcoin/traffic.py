@@ -1,7 +1,7 @@
 """What Bitcoin's workload and blocks cost under one scheme."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -16,14 +16,16 @@ from pqcinblock.chains.mix import Group, Mix
 from pqcinblock.chains.schemes import blend_of, shares_of
 from pqcinblock.chains.signers import Signers
 from pqcinblock.core.counts import BitcoinCounts
-from pqcinblock.core.records import Integers, Scheme
+from pqcinblock.core.records import Integers, Scheme, Timing
 from pqcinblock.core.workload import Kinds, Workload
 from pqcinblock.datasets import catalogue
 
 
 def signers_of(conditions: BitcoinConditions, scheme: Scheme) -> Signers:
+    ecdsa = conditions.baselines[catalogue.ECDSA]
     by_field = {
-        "ecdsa_signatures": conditions.baselines[catalogue.ECDSA],
+        "ecdsa_signatures": ecdsa,
+        "ecdsa_misses": replace(ecdsa, sign=Timing(0)),
         "schnorr_signatures": conditions.baselines[catalogue.SCHNORR],
         "own_signatures": blend_of(conditions, scheme),
     }

@@ -24,14 +24,14 @@ def figures_of(conditions: EthereumConditions, scheme: Scheme) -> Figures:
         "capacity_tx_per_s": capacity,
         "lost_rate": traffic.mix.lost_share,
         "cost_per_tx": mean.gas + mean.state_gas,
-        "gas_base": mean.gas - mean.bytes_gas - mean.verify_gas,
-        "gas_bytes": mean.bytes_gas + mean.state_gas,
+        "gas_base": mean.gas + mean.state_gas - mean.bytes_gas - mean.verify_gas,
+        "gas_bytes": mean.bytes_gas,
         "gas_verification": mean.verify_gas,
         "sign_ms_per_tx": signers_of(conditions, scheme).sign_ms(proofs.as_relayed(mean)),
     }
     if not capacity:
         return figures
-    today = traffic_of(conditions, None).capacity.tx_per_s
+    today = traffic_of(conditions.today, None).capacity.tx_per_s
     if today:
         figures["fee_vs_today"] = fee_rise(today / capacity, scenario.demand.elasticity)
     figures["full_block_bytes"] = traffic.full_block_bytes

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 from pqcinblock.chains.costs import Amount, CostTable
-from pqcinblock.chains.design import Design, StandIn
+from pqcinblock.chains.design import Design
 from pqcinblock.chains.ethereum import gas
 from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
 from pqcinblock.chains.ethereum.gas import TxColumns, Witness
@@ -32,6 +32,7 @@ class EthereumCosts(NamedTuple):
     executed_gas: float = 0
     """The gas that takes a node time to execute."""
     bytes_gas: float = 0
+    """That a scheme's bytes add, with the state gas of a stored key."""
     verify_gas: float = 0
     own_signatures: float = 0
     proven_signatures: float = 0
@@ -48,7 +49,6 @@ class Price(NamedTuple):
     signature_bytes: int
     calls: int = 1
     """That one check takes; 0 if a contract cannot ask for it."""
-    fallback: str = ""
 
 
 class Yardsticks(NamedTuple):
@@ -56,6 +56,7 @@ class Yardsticks(NamedTuple):
 
     ecrecover_ms: float
     mgas_per_s: float
+    execution_mgas_per_s: float
 
 
 class KeyCosts(NamedTuple):
@@ -104,20 +105,26 @@ class Verifier(Design, ABC):
     @abstractmethod
     def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price: ...
 
-    def stand_in(self, profile: SignatureProfile) -> StandIn:
-        fallback = f"{self.name} does not price the scheme, so its gas follows its measured time"
-        return StandIn(self.default, fallback)
+    def as_run(self, profile: SignatureProfile, yardsticks: Yardsticks) -> SignatureProfile:
+        """With the time that a node takes for a check. A precompile runs at the measured speed."""
+        return profile
 
     def slowest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
         """A contract calls it again and again on one input.
 
         Pushing the arguments costs more gas, so the count is an upper bound.
         """
-        checks = limits.gas_limit // (signing.price.gas + gas.WARM_CALL_GAS * signing.price.calls)
+        check_gas = signing.price.gas + gas.WARM_CALL_GAS * signing.price.calls
+        is_callable = signing.fork.base + check_gas <= min(limits.max_tx_gas, limits.gas_limit)
+        checks = limits.gas_limit // check_gas if is_callable else 0
         # Calls in one transaction run one after another, and it can be as large as the cap.
         txs = max(1, limits.gas_limit / limits.max_tx_gas)
         size_bytes = math.ceil(txs) * round(signing.costs_of(gas.TRANSFER).size_bytes)
-        return attack.block(checks, size_bytes, most_threads=txs)
+        return attack.block(checks, size_bytes, txs if limits.parallel_execution else 1)
+
+
+class OwnPrice(Verifier, ABC):
+    """A precompile that no draft prices. It takes a scheme's bytes as the usual draft would."""
 
 
 class PublishedVerifier(Verifier):
@@ -154,7 +161,7 @@ class KeyStore(Design, ABC):
     key, default = "signature.store", "code"
 
     @abstractmethod
-    def write_gas(self, key_bytes: int, txs: TxColumns, fork: GasRules) -> KeyWrite: ...
+    def write_gas(self, key_bytes: int, fork: GasRules) -> KeyWrite: ...
 
     @abstractmethod
     def read_gas(self, key_bytes: int, fork: GasRules) -> int: ...
@@ -171,9 +178,9 @@ class Envelope(Design, ABC):
     @abstractmethod
     def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats: ...
 
-    @abstractmethod
     def largest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
         """Its bytes that do not compress, without the transactions' envelopes."""
+        return block_of_data(signing.fork, limits, attack)
 
     def broken_limits(self, price: Price) -> dict[str, bool]:
         return {}
@@ -191,18 +198,10 @@ class Carrier(Design, ABC):
 
     def worst_blocks(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlocks:
         """The verifier's slowest and the envelope's largest."""
-        slowest = signing.verifier.slowest_block(signing, limits, attack)
-        largest = signing.envelope.largest_block(signing, limits, attack)
-        parity, parity_at_mean = attack.parity_charges(gas.ECRECOVER_GAS + gas.WARM_CALL_GAS)
-        calls_gas = gas.WARM_CALL_GAS * signing.price.calls
-        return WorstBlocks._make(
-            block._replace(
-                charge=signing.price.gas,
-                charge_unit="gas",
-                parity_charge=max(0, parity - calls_gas),
-                parity_charge_at_mean=max(0, parity_at_mean - calls_gas),
-            )
-            for block in (slowest, largest)
+        return WorstBlocks(
+            signing.verifier.slowest_block(signing, limits, attack),
+            signing.envelope.largest_block(signing, limits, attack),
+            attack.charge(signing.price.gas, "gas", gas.ECRECOVER_GAS),
         )
 
 
@@ -211,8 +210,9 @@ class Aggregator(Carrier):
 
     key, default = "aggregation.mode", "none"
 
-    def price(self, verifiers_price: Price, profile: SignatureProfile) -> Price:
-        return verifiers_price
+    def own_price(self, profile: SignatureProfile) -> Price | None:
+        """If it has one, it overrules the designs of every `signature` key."""
+        return None
 
     def why_idle(self, key: str) -> str:
         """Empty, unless this design overrules the scenario's key."""
@@ -226,6 +226,7 @@ def cost_table(
     random_bytes: Amount = 0,
     zero_bytes: Amount = 0,
     mempool_only_bytes: Amount = 0,
+    key_state_gas: Amount = 0,
     **columns: Amount,
 ) -> CostTable[EthereumCosts]:
     """Of transactions to which a design adds these bytes. `columns` are its other costs."""
@@ -236,6 +237,7 @@ def cost_table(
     return CostTable.of_columns(
         EthereumCosts,
         txs=1,
+        state_gas=txs.state_bytes * signing.fork.state_byte + key_state_gas,
         size_bytes=size_bytes,
         wire_bytes=compressible_bytes / signing.compression + random_bytes,
         relay_bytes=size_bytes + mempool_only_bytes,
@@ -245,11 +247,20 @@ def cost_table(
     )
 
 
-def block_of_calldata(
-    zero_byte_gas: int, nonzero_byte_gas: int, limits: BlockRules, attack: Attack
-) -> WorstBlock:
+def _most_bytes(gas_limit: int, byte_gas: int, floor_gas: int, fork: GasRules) -> int:
+    """Of calldata, beside any access list whose price stays under the calldata's floor."""
+    floor_gas = max(floor_gas, byte_gas)
+    keys_per_byte = (floor_gas - byte_gas) / gas.ACCESS_KEY_GAS
+    surcharge_gas = keys_per_byte * gas.WORD_BYTES * fork.access_list_byte  # EIP-7981
+    calldata_bytes = gas_limit / (floor_gas + surcharge_gas)
+    with_keys_bytes = calldata_bytes * (1 + keys_per_byte * gas.ACCESS_KEY_BYTES)
+    return max(gas_limit // floor_gas, math.floor(with_keys_bytes))
+
+
+def block_of_data(fork: GasRules, limits: BlockRules, attack: Attack) -> WorstBlock:
     """All its gas buys bytes, in as few transactions as the cap allows."""
-    txs = math.ceil(limits.gas_limit / limits.max_tx_gas)
-    block = attack.block(txs, limits.gas_limit // nonzero_byte_gas)
-    zeros_bytes = min(limits.gas_limit // zero_byte_gas, limits.max_bytes)
-    return block._replace(size_of_zeros_bytes=zeros_bytes)
+    limit, txs = limits.gas_limit, math.ceil(limits.gas_limit / limits.max_tx_gas)
+    size_bytes = _most_bytes(limit, gas.NONZERO_BYTE_GAS, fork.floor_nonzero_byte, fork)
+    zeros_bytes = _most_bytes(limit, gas.ZERO_BYTE_GAS, fork.floor_zero_byte, fork)
+    block = attack.block(txs, size_bytes)
+    return block._replace(size_of_zeros_bytes=min(zeros_bytes, limits.max_bytes))

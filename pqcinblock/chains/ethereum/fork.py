@@ -12,6 +12,7 @@ class BlockRules(Section):
     max_code_bytes: Count
     consensus_bytes: Count
     access_list_bytes: Count
+    parallel_execution: bool
 
 
 class GasRules(Section):
@@ -19,6 +20,8 @@ class GasRules(Section):
     value_transfer: Count
     floor_zero_byte: Count
     floor_nonzero_byte: Count
+    access_list_byte: Count
+    state_byte: Count
     create: Count
     create_state: Count
     code_byte: Count

@@ -18,6 +18,7 @@ ELASTICITY, BASE_FEE_DENOMINATOR = 2, 8  # EIP-1559
 ECRECOVER_GAS = 3000
 WARM_CALL_GAS = 100  # EIP-2929
 WORD_BYTES = 32
+ACCESS_KEY_GAS, ACCESS_KEY_BYTES = 1900, 33  # EIP-2930; a storage key in RLP.
 SENDER_BYTES = 21  # An address in RLP, which a transaction needs if no key tells its sender.
 
 TRANSFER = EthereumCounts(gas_used=21_000, size_bytes=114, signature_bytes=67, moves_value=1)
@@ -65,9 +66,13 @@ class TxColumns(NamedTuple):
     moves_value: Floats
     is_new_account: Floats
     is_first_of_sender: Floats
+    state_bytes: Floats
+    """That its execution creates."""
 
     @classmethod
-    def of(cls, txs: Sequence[EthereumCounts]) -> "TxColumns":
+    def of(cls, txs: Sequence[EthereumCounts], state_bytes_per_mgas: float = 0) -> "TxColumns":
+        """A block does not say what state it created, so a measured mean is shared by gas."""
+
         def column(field: str) -> Floats:
             return np.array([getattr(tx, field) for tx in txs], dtype=float)
 
@@ -81,6 +86,7 @@ class TxColumns(NamedTuple):
             moves_value=column("moves_value"),
             is_new_account=column("is_new_account"),
             is_first_of_sender=column("is_first_of_sender"),
+            state_bytes=column("gas_used") / 1e6 * state_bytes_per_mgas,
         )
 
 

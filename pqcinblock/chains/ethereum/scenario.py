@@ -67,6 +67,7 @@ class Aggregation(AggregationSettings):
 
 class Workload(WorkloadSettings):
     table: Literal["recent", "2024-2026"]
+    state_bytes_per_mgas: NonNegative
 
 
 class Demand(Section):
@@ -127,6 +128,13 @@ class EthereumScenario(MainnetScenario):
     gossip: Gossip
     validators: Validators
     aggregation: Aggregation
+    chain_rules = (
+        *("block.gas_limit", "block.max_bytes", "block.max_tx_gas", "block.access_list_bytes"),
+        *("block.parallel_execution", "gas.base", "gas.value_transfer", "gas.floor_zero_byte"),
+        *("gas.floor_nonzero_byte", "gas.access_list_byte", "gas.state_byte"),
+        *("slot.seconds", "slot.deadline_s", "slot.validation_before_deadline"),
+        *("slot.fork_choice", "slot.reorg_below_votes"),
+    )
     prerequisites = (
         *prerequisites_of(DESIGNS),
         Prerequisite("workload.table", "workload.blocks", [[]]),

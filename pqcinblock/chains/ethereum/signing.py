@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
-from pqcinblock.chains.ethereum.design import Price, Signing, Verifier, Yardsticks
+from pqcinblock.chains import proofs
+from pqcinblock.chains.ethereum.design import (
+    Aggregator,
+    OwnPrice,
+    Price,
+    Signing,
+    Verifier,
+    Yardsticks,
+)
 from pqcinblock.chains.ethereum.designs import (
     AGGREGATORS,
     ENVELOPES,
@@ -11,16 +19,19 @@ from pqcinblock.chains.ethereum.designs import (
     VERIFIERS,
 )
 from pqcinblock.chains.ethereum.designs.today import ECRECOVER, Today
-from pqcinblock.chains.ethereum.scenario import AUTO, EthereumConditions, SignatureRules
-from pqcinblock.chains.schemes import is_named, parts_of
+from pqcinblock.chains.ethereum.scenario import AUTO, EthereumConditions, EthereumScenario
+from pqcinblock.chains.schemes import is_named
 from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.datasets import catalogue
 
 TODAY = Today()
+NO_DRAFT = (
+    "No draft prices the scheme, so it has a precompile at the fair price of its measured time"
+)
 
 
 @dataclass(frozen=True)
-class GivenPrice(Verifier):
+class GivenPrice(OwnPrice):
     """A precompile at the user's own number of gas."""
 
     gas: int
@@ -30,25 +41,63 @@ class GivenPrice(Verifier):
 
 
 def yardsticks_of(conditions: EthereumConditions) -> Yardsticks:
-    ecrecover_ms = conditions.baselines[catalogue.RECOVER].verify.mean_ms
-    return Yardsticks(ecrecover_ms, conditions.scenario.signature.mgas_per_s)
+    scenario, recover = conditions.scenario, conditions.baselines[catalogue.RECOVER]
+    rates = scenario.signature.mgas_per_s, scenario.node.execution_mgas_per_s
+    return Yardsticks(recover.verify.mean_ms, *rates)
 
 
-def _choose_verifier(rules: SignatureRules, profile: SignatureProfile) -> tuple[Verifier, str]:
-    choice = rules.verify_gas
-    if rules.verify_gas_for and not any(is_named(name, profile) for name in rules.verify_gas_for):
-        choice = AUTO
+def _usual_draft(profile: SignatureProfile) -> Verifier | None:
+    return next(
+        (v for v in VERIFIERS.by_name.values() if v.is_automatic and v.covers(profile)), None
+    )
+
+
+def _choice(scenario: EthereumScenario, profile: SignatureProfile) -> int | str:
+    names = scenario.signature.verify_gas_for
+    is_for_others = names and not any(is_named(name, profile) for name in names)
+    return AUTO if is_for_others else scenario.signature.verify_gas
+
+
+def _verifier(scenario: EthereumScenario, profile: SignatureProfile) -> Verifier:
+    choice = _choice(scenario, profile)
     if isinstance(choice, int):
-        return GivenPrice(choice), ""
-    if choice != AUTO:
-        return VERIFIERS.choose(choice, profile)
-    for verifier in VERIFIERS.by_name.values():
-        if verifier.is_automatic and verifier.covers(profile):
-            return verifier, ""
-    return VERIFIERS.default, ""
+        return GivenPrice(choice)
+    if choice == AUTO:
+        return _usual_draft(profile) or VERIFIERS.default
+    return VERIFIERS.by_name[choice]
+
+
+def _carrier(scenario: EthereumScenario, profile: SignatureProfile) -> Aggregator:
+    return AGGREGATORS.by_name[proofs.mode_for(scenario, profile)]
+
+
+def _price(verifier: Verifier, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
+    price = verifier.price(profile, yardsticks)
+    if isinstance(verifier, OwnPrice) and (draft := _usual_draft(profile)):
+        return draft.price(profile, yardsticks)._replace(source=price.source, gas=price.gas)
+    return price
+
+
+def covers(scenario: EthereumScenario, profile: SignatureProfile) -> bool:
+    rules, carrier = scenario.signature, _carrier(scenario, profile)
+    if carrier.own_price(profile):
+        return carrier.covers(profile)
+    designs = (
+        *(carrier, _verifier(scenario, profile), KEY_RULES.by_name[rules.key]),
+        *(KEY_STORES.by_name[rules.store], ENVELOPES.by_name[rules.bytes]),
+    )
+    return all(design.covers(profile) for design in designs)
+
+
+def fallback_of(scenario: EthereumScenario, profile: SignatureProfile) -> str:
+    if TODAY.covers(profile) or _carrier(scenario, profile).own_price(profile):
+        return proofs.fallback_of(scenario, profile)
+    is_unpriced = _choice(scenario, profile) == AUTO and not _usual_draft(profile)
+    return NO_DRAFT if is_unpriced else ""
 
 
 def signing_of(conditions: EthereumConditions, scheme: Scheme) -> Signing:
+    """The scenario must cover the scheme."""
     scenario, rules = conditions.scenario, conditions.scenario.signature
     today = Signing(
         carrier=TODAY,
@@ -64,30 +113,19 @@ def signing_of(conditions: EthereumConditions, scheme: Scheme) -> Signing:
     )
     if scheme is None or TODAY.covers(scheme):
         return today
-
-    verifier, verifier_fallback = _choose_verifier(rules, scheme)
-    keys, keys_fallback = KEY_RULES.choose(rules.key, scheme)
-    store, store_fallback = KEY_STORES.choose(rules.store, scheme)
-    envelope, envelope_fallback = ENVELOPES.choose(rules.bytes, scheme)
-    carrier, carrier_fallback = AGGREGATORS.choose(scenario.aggregation.mode, scheme)
-
-    price = keys.encoded(verifier.price(scheme, yardsticks_of(conditions)), scheme)
-    fallback = verifier_fallback or keys_fallback or store_fallback or envelope_fallback
-    # A carrier that sets its own price overrules the other designs, and so their fallbacks too.
-    price = carrier.price(price._replace(fallback=fallback), scheme)
-    return today._replace(
-        carrier=carrier,
+    carrier = _carrier(scenario, scheme)
+    signing = today._replace(carrier=carrier, keeps_ecdsa=scenario.hybrid)
+    if price := carrier.own_price(scheme):
+        return signing._replace(price=price)
+    verifier, keys = _verifier(scenario, scheme), KEY_RULES.by_name[rules.key]
+    return signing._replace(
         verifier=verifier,
         keys=keys,
-        store=store,
-        envelope=envelope,
-        price=price._replace(fallback=carrier_fallback or price.fallback),
-        keeps_ecdsa=scenario.hybrid,
+        store=KEY_STORES.by_name[rules.store],
+        envelope=ENVELOPES.by_name[rules.bytes],
+        price=keys.encoded(_price(verifier, scheme, yardsticks_of(conditions)), scheme),
     )
 
 
-def fallback_of(conditions: EthereumConditions, scheme: Scheme) -> str:
-    """Of a mix, the first that any of its schemes has."""
-    parts = parts_of(conditions, scheme)
-    fallbacks = (signing_of(conditions, part.profile).price.fallback for part in parts)
-    return next(filter(None, fallbacks), "")
+def as_run(conditions: EthereumConditions, profile: SignatureProfile) -> SignatureProfile:
+    return signing_of(conditions, profile).verifier.as_run(profile, yardsticks_of(conditions))

@@ -1,26 +1,28 @@
 """Ethereum's rows in the tables of prices, votes, real blocks, transactions and worst blocks."""
 
 import math
-from collections.abc import Sequence
 
 from pqcinblock.chains import proofs
 from pqcinblock.chains.costs import add
 from pqcinblock.chains.ethereum import gas
 from pqcinblock.chains.ethereum.designs.fair_prices import AgainstEcrecover, AtARate
+from pqcinblock.chains.ethereum.gas import TxColumns
 from pqcinblock.chains.ethereum.scenario import EthereumConditions
-from pqcinblock.chains.ethereum.signing import TODAY, fallback_of, signing_of, yardsticks_of
+from pqcinblock.chains.ethereum.signing import TODAY, as_run, signing_of, yardsticks_of
 from pqcinblock.chains.ethereum.traffic import (
+    execution_ms,
     first_transfer_costs,
     fits,
     kind_costs,
     proof_costs,
     signers_of,
     total_costs,
+    traffic_of,
 )
 from pqcinblock.chains.figures import Row, names_of_broken
 from pqcinblock.chains.scenario import BYTES_PER_MBIT
-from pqcinblock.chains.schemes import lead_of, profiles_of
-from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
+from pqcinblock.chains.schemes import lead_of
+from pqcinblock.chains.worst_blocks import Attack, WorstBlock, WorstBlocks, ordinary_block
 from pqcinblock.core.counts import Block, EthereumCounts
 from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.datasets import catalogue
@@ -34,7 +36,7 @@ def prices_row(conditions: EthereumConditions, profile: SignatureProfile) -> Row
     profile, yardsticks = lead_of(conditions, profile), yardsticks_of(conditions)
     signing = signing_of(conditions, profile)
     transfer = signing.costs_of(gas.TRANSFER)
-    mean = kind_costs(workload.kinds, signing).mean(workload.shares)
+    mean = kind_costs(conditions, signing).mean(workload.shares)
     broken = {
         "transaction cap": not fits(scenario, first_transfer_costs(signing)),
         "pool's 128 KiB": transfer.size_bytes > POOL_TX_BYTES,
@@ -73,8 +75,9 @@ def votes_row(conditions: EthereumConditions, scheme: Scheme) -> Row:
 
 def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[EthereumCounts]) -> Row:
     scenario = conditions.scenario
-    today = total_costs(conditions, None, block.txs, adoption=0)
-    totals = total_costs(conditions, scheme, block.txs, scenario.adoption)
+    txs = TxColumns.of(block.txs, scenario.workload.state_bytes_per_mgas)
+    today = total_costs(conditions, None, txs, adoption=0)
+    totals = total_costs(conditions, scheme, txs, scenario.adoption)
     if not block.is_loose:
         totals = add(totals, proof_costs(scenario, totals))
     # A block from before the calldata floor keeps what it saved, so that it stays as it was mined.
@@ -92,7 +95,6 @@ def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[Ethe
         "verify_ms": signers.verify(totals).one_core_ms + proof_ms,
         "share_of_block_limit": fullness,
         "assumed": block.assumed,
-        "fallback": fallback_of(conditions, scheme),
     }
 
 
@@ -101,7 +103,11 @@ def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumCounts
 
     def row(is_first: int) -> Row:
         sent = tx._replace(is_new_account=is_first, is_first_of_sender=is_first)
-        own = total_costs(conditions, scheme, [sent], adoption=1)
+        own = total_costs(conditions, scheme, TxColumns.of([sent]), adoption=1)
+        broken = {
+            "transaction cap": not fits(conditions.scenario, own),
+            "pool's 128 KiB": own.size_bytes > POOL_TX_BYTES,
+        }
         return {
             "size_bytes": own.size_bytes,
             "gas": own.gas + own.state_gas,
@@ -109,7 +115,7 @@ def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumCounts
             "cost": own.gas + own.state_gas,
             "charged_units": own.gas + own.state_gas,
             "fits": fits(conditions.scenario, own),
-            "fallback": fallback_of(conditions, scheme),
+            "limits_broken": names_of_broken(broken),
         }
 
     first, later = row(is_first=1), row(is_first=0)
@@ -118,21 +124,23 @@ def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumCounts
     return [first | {"use": "first"}, later | {"use": "later"}]
 
 
-def _worst_blocks(conditions: EthereumConditions, scheme: Scheme) -> WorstBlocks:
+def attacks(conditions: EthereumConditions, scheme: Scheme) -> WorstBlocks:
     scenario, recover = conditions.scenario, conditions.baselines[catalogue.RECOVER]
-    profile = recover if scheme is None or TODAY.covers(scheme) else scheme
+    profile = recover if scheme is None or TODAY.covers(scheme) else as_run(conditions, scheme)
     signing, attack = signing_of(conditions, scheme), Attack(scenario, profile, recover)
-    return WorstBlocks._make(
-        block._replace(size_bytes=min(block.size_bytes, scenario.block.max_bytes))
-        for block in signing.carrier.worst_blocks(signing, scenario.block, attack)
+    blocks = signing.carrier.worst_blocks(signing, scenario.block, attack)
+
+    def capped(block: WorstBlock) -> WorstBlock:
+        return block._replace(size_bytes=min(block.size_bytes, scenario.block.max_bytes))
+
+    return WorstBlocks(capped(blocks.most_checks), capped(blocks.most_bytes), blocks.charge)
+
+
+def full_block(conditions: EthereumConditions, scheme: Scheme) -> WorstBlock:
+    scenario, traffic = conditions.scenario, traffic_of(conditions, scheme)
+    costs, signers = traffic.full_block, signers_of(conditions, scheme)
+    checks = add(signers.verify(costs), proofs.verification(scenario, costs.proofs))
+    node_ms = checks.node_ms + execution_ms(scenario, costs)
+    return ordinary_block(
+        signers.count(costs), traffic.full_block_bytes, checks.one_core_ms, node_ms
     )
-
-
-def worst_rows(conditions: EthereumConditions, scheme: Scheme) -> list[Row]:
-    """Of a mix, each block takes the scheme that makes it worst."""
-    schemes: Sequence[Scheme] = profiles_of(conditions, scheme) or [None]
-    pairs = [_worst_blocks(conditions, each) for each in schemes]
-    slowest = max((pair.most_checks for pair in pairs), key=lambda block: block.verify_ms)
-    largest = max((pair.most_bytes for pair in pairs), key=lambda block: block.size_bytes)
-    fallback = fallback_of(conditions, scheme)
-    return [slowest.as_row("checks", fallback), largest.as_row("bytes", fallback)]

@@ -1,21 +1,20 @@
 """What Ethereum's workload and blocks cost under one scheme."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from pqcinblock.chains.costs import Capacity, CostTable, add, tightest, weighted
+from pqcinblock.chains.costs import Capacity, CostTable, add, tightest, times, weighted
 from pqcinblock.chains.ethereum import gas
 from pqcinblock.chains.ethereum.design import EthereumCosts, Signing
 from pqcinblock.chains.ethereum.designs import AGGREGATORS
 from pqcinblock.chains.ethereum.gas import TxColumns
 from pqcinblock.chains.ethereum.scenario import EthereumConditions, EthereumScenario
-from pqcinblock.chains.ethereum.signing import signing_of
+from pqcinblock.chains.ethereum.signing import as_run, signing_of
 from pqcinblock.chains.mix import Group, Mix
-from pqcinblock.chains.schemes import blend_of, shares_of
+from pqcinblock.chains.schemes import blend_of, profiles_of, shares_of
 from pqcinblock.chains.signers import Signers
 from pqcinblock.core.counts import EthereumCounts
 from pqcinblock.core.records import Floats, Integers, Scheme
@@ -28,30 +27,46 @@ LIMITED = ("gas", "state_gas", "size_bytes")
 
 
 def signers_of(conditions: EthereumConditions, scheme: Scheme) -> Signers:
+    """Senders are recovered on all threads. A check that a contract calls is part of execution."""
     by_field = {
         "ecdsa_signatures": conditions.baselines[catalogue.RECOVER],
-        "own_signatures": blend_of(conditions, scheme),
+        "own_signatures": blend_of(conditions, scheme, partial(as_run, conditions)),
     }
-    return Signers(conditions.scenario.node, by_field)
+    scenario, profiles = conditions.scenario, profiles_of(conditions, scheme)
+    is_called = any(signing_of(conditions, profile).price.calls for profile in profiles)
+    is_in_order = is_called and not scenario.block.parallel_execution
+    return Signers(scenario.node, by_field, ["own_signatures"] if is_in_order else [])
+
+
+def execution_ms(scenario: EthereumScenario, costs: EthereumCosts) -> float:
+    """On the median node, apart from the signatures."""
+    return costs.executed_gas / scenario.node.execution_mgas_per_s / 1e3 / scenario.node.speed
 
 
 def total_costs(
-    conditions: EthereumConditions, scheme: Scheme, txs: Sequence[EthereumCounts], adoption: float
+    conditions: EthereumConditions, scheme: Scheme, txs: TxColumns, adoption: float
 ) -> EthereumCosts:
     """Of these transactions, as the mean over who signs them."""
-    shares, columns = shares_of(conditions, scheme, adoption), TxColumns.of(txs)
-    totals = [signing_of(conditions, signer).costs(columns).total() for signer, _ in shares]
+    shares = shares_of(conditions, scheme, adoption)
+    totals = [signing_of(conditions, signer).costs(txs).total() for signer, _ in shares]
     return weighted(totals, [share for _, share in shares])
 
 
 @lru_cache(maxsize=8)
-def _columns_of(kinds: Kinds[EthereumCounts]) -> TxColumns:
-    return TxColumns.of(kinds.txs)
+def _columns_of(kinds: Kinds[EthereumCounts], state_bytes_per_mgas: float) -> TxColumns:
+    return TxColumns.of(kinds.txs, state_bytes_per_mgas)
 
 
 @lru_cache(maxsize=64)
-def kind_costs(kinds: Kinds[EthereumCounts], signing: Signing) -> CostTable[EthereumCosts]:
-    return signing.costs(_columns_of(kinds))
+def _kind_costs(
+    kinds: Kinds[EthereumCounts], state_bytes_per_mgas: float, signing: Signing
+) -> CostTable[EthereumCosts]:
+    return signing.costs(_columns_of(kinds, state_bytes_per_mgas))
+
+
+def kind_costs(conditions: EthereumConditions, signing: Signing) -> CostTable[EthereumCosts]:
+    state_bytes_per_mgas = conditions.scenario.workload.state_bytes_per_mgas
+    return _kind_costs(conditions.workload.kinds, state_bytes_per_mgas, signing)
 
 
 @lru_cache(maxsize=64)
@@ -125,9 +140,14 @@ class EthereumTraffic:
         return self.scenario.demand.tx_per_s * (1 - self.mix.lost_share)
 
     @property
+    def full_block(self) -> EthereumCosts:
+        """The mean transaction fills it to the limit."""
+        txs = 1 / fullness(self.mix.mean, self.room) if self.mix.lost_share < 1 else 0
+        return add(times(self.mix.mean, txs), self.per_block)
+
+    @property
     def full_block_bytes(self) -> float:
-        txs_bytes = self.mix.mean.size_bytes / fullness(self.mix.mean, self.room)
-        return txs_bytes + self.per_block.size_bytes + self.per_block.outside_bytes
+        return self.full_block.size_bytes + self.full_block.outside_bytes
 
     @cached_property
     def pieces(self) -> Integers:
@@ -161,5 +181,5 @@ def traffic_of(conditions: EthereumConditions, scheme: Scheme) -> EthereumTraffi
         does_fit = fits(scenario, transfer)
         if does_fit and share:
             sent = add(sent, transfer)
-        groups.append(Group(kind_costs(conditions.workload.kinds, signing), share, does_fit))
+        groups.append(Group(kind_costs(conditions, signing), share, does_fit))
     return EthereumTraffic(scenario, Mix(conditions.workload, groups), block_costs(scenario, sent))

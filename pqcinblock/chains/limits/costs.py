@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pqcinblock.chains.costs import Capacity, add, tightest, times, weighted
 from pqcinblock.chains.limits.scenario import LimitsScenario
+from pqcinblock.core.declarations import VOTES_LIMIT
 from pqcinblock.core.records import Scheme
 from pqcinblock.datasets import catalogue
 
@@ -71,25 +72,50 @@ class LimitsTraffic:
     def per_block(self) -> LimitsCosts:
         return add(self.commit, LimitsCosts(self.scenario.block.reserved_bytes))
 
-    def broken_limits(self, tx: LimitsCosts) -> dict[str, bool]:
-        """Limit -> whether this one transaction is beyond it."""
+    @property
+    def room_bytes(self) -> float:
+        """That a block has for transactions."""
+        block, validators = self.scenario.block, self.scenario.validators
+        votes_bytes = max(self.commit.size_bytes, validators.reserved_bytes)
+        return block.max_bytes - block.reserved_bytes - votes_bytes
+
+    @property
+    def has_valid_blocks(self) -> bool:
+        """The validators' signatures alone may break a limit."""
+        votes = (self._is_vote_too_long(scheme) for scheme, share in self.shares if share)
+        return self.room_bytes >= 0 and not any(votes)
+
+    def _is_vote_too_long(self, scheme: Scheme) -> bool:
+        validators = self.scenario.validators
+        vote_bytes = _signature_costs(self.scenario, scheme, with_key=False).size_bytes
+        return bool(validators.count) and 0 < validators.max_signature_bytes < vote_bytes
+
+    def broken_limits(self, scheme: Scheme) -> dict[str, bool]:
+        """Limit -> whether one transaction or vote of this signer is beyond it."""
         block, most_bytes = self.scenario.block, self.scenario.transaction.max_bytes
+        tx = tx_costs(self.scenario, scheme)
         return {
             "transaction size": 0 < most_bytes < tx.size_bytes,
-            "block bytes": tx.size_bytes > block.max_bytes - self.per_block.size_bytes,
+            "block bytes": tx.size_bytes > self.room_bytes,
             "compute budget": 0 < block.max_compute < tx.compute,
+            "vote size": self._is_vote_too_long(scheme),
         }
 
     @cached_property
     def _groups(self) -> list[tuple[LimitsCosts, float, bool]]:
         """Each signer's transaction, its share, and whether it fits."""
-        txs = ((tx_costs(self.scenario, scheme), share) for scheme, share in self.shares if share)
-        return [(tx, share, not any(self.broken_limits(tx).values())) for tx, share in txs]
+        return [
+            (tx_costs(self.scenario, scheme), share, not any(self.broken_limits(scheme).values()))
+            for scheme, share in self.shares
+            if share
+        ]
 
     @property
     def lost_share(self) -> float:
         lost = [share for _, share, fits in self._groups if not fits]
-        return 1.0 if len(lost) == len(self._groups) else sum(lost, 0.0)
+        return (
+            1.0 if len(lost) == len(self._groups) or not self.has_valid_blocks else sum(lost, 0.0)
+        )
 
     @cached_property
     def mean_tx(self) -> LimitsCosts:
@@ -101,8 +127,10 @@ class LimitsTraffic:
     @cached_property
     def capacity(self) -> Capacity:
         block, tx = self.scenario.block, self.mean_tx
+        if not self.has_valid_blocks:
+            return Capacity(0.0, VOTES_LIMIT, lost_share=1.0)
         room_and_need: dict[str, tuple[float, float]] = {
-            "block bytes": (block.max_bytes - self.per_block.size_bytes, tx.size_bytes)
+            "block bytes": (self.room_bytes, tx.size_bytes)
         }
         if block.max_txs:
             room_and_need["the limit on transactions"] = block.max_txs, 1
@@ -118,3 +146,11 @@ class LimitsTraffic:
             if need
         }
         return tightest(txs, block.interval_s, self.lost_share)
+
+    @property
+    def full_block(self) -> LimitsCosts:
+        """Nothing, where no block is valid."""
+        if not self.has_valid_blocks:
+            return LimitsCosts()
+        txs = round(self.capacity.tx_per_s * self.scenario.block.interval_s)
+        return add(times(self.mean_tx, txs), self.per_block)

@@ -61,6 +61,21 @@ class Validators(Section):
     count: Count
     vote_overhead_bytes: Count
     commit_overhead_bytes: Count
+    max_signature_bytes: Count
+
+    @property
+    def reserved_bytes(self) -> int:
+        """Where a vote has a limit, each block keeps that much room for each, used or not."""
+        if not (self.max_signature_bytes and self.count):
+            return 0
+        vote_bytes = self.max_signature_bytes + self.vote_overhead_bytes
+        return self.commit_overhead_bytes + self.count * vote_bytes
+
+
+class Fees(Section):
+    unit: str = Field(max_length=MAX_NAME_CHARACTERS)
+    transaction: NonNegative
+    scheme_signature: NonNegative
 
 
 class LimitsScenario(CapacityScenario):
@@ -70,7 +85,13 @@ class LimitsScenario(CapacityScenario):
     signature: SignatureRules
     today: Today
     validators: Validators
+    fee: Fees
     node: Processor
+    chain_rules = (
+        *("block.interval_s", "block.max_bytes", "block.reserved_bytes", "block.max_txs"),
+        *("block.max_compute", "transaction.max_bytes", "validators.max_signature_bytes"),
+        "fee.transaction",
+    )
 
     @property
     def capacity_keys(self) -> tuple[str, ...]:
@@ -92,6 +113,11 @@ class LimitsScenario(CapacityScenario):
     def _consistent(self) -> Self:
         if self.block.reserved_bytes >= self.block.max_bytes:
             raise ValueError("block.max_bytes must be above block.reserved_bytes")
+        if self.block.reserved_bytes + self.validators.reserved_bytes >= self.block.max_bytes:
+            raise ValueError(
+                f"validators.count reserves {self.validators.reserved_bytes:,} B for votes, which "
+                "leaves no room in block.max_bytes"
+            )
         if self.block.max_compute and not (self.today.compute or self.transaction.base_compute):
             raise ValueError("block.max_compute needs transaction.base_compute or today.compute")
         return self

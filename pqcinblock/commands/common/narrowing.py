@@ -6,11 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from pqcinblock.core.errors import InputError, did_you_mean
+from pqcinblock.core.names import BASELINES
 from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.core.results import Results
 from pqcinblock.datasets.naming import matching
 from pqcinblock.datasets.profiles import canonical_name
-from pqcinblock.plugin import TODAY
 
 
 def variants_named(studies: Sequence[Results], names: Sequence[str]) -> list[str]:
@@ -28,7 +28,7 @@ def variants_named(studies: Sequence[Results], names: Sequence[str]) -> list[str
         wanted = canonical_name(name.strip()).casefold()
         found = [
             v
-            for v in (TODAY, *families)
+            for v in (*BASELINES, *families)
             if wanted in (v.casefold(), v.partition("@")[0].casefold())
         ]
         if not (found := found or [scheme.name for scheme in matching(name, known)]):
@@ -39,7 +39,7 @@ def variants_named(studies: Sequence[Results], names: Sequence[str]) -> list[str
 
 
 def narrowed(results: Results, variants: Sequence[str]) -> Results:
-    kept = {TODAY, *variants, *(variant.partition("@")[0] for variant in variants)}
+    kept = {*BASELINES, *variants, *(variant.partition("@")[0] for variant in variants)}
 
     def rows(name: str, table: pd.DataFrame) -> pd.DataFrame:
         is_whole = "variant" not in table or name in ("failures", "missing", "benchmark/baseline")

@@ -19,6 +19,15 @@ MAX_GAS = 1 << 40
 USED_SHARE_OF_ALLOWANCE = 0.37
 
 
+def refuse_state_gas(is_metered: bool) -> None:
+    """For a block whose header has the fields that Glamsterdam adds."""
+    if is_metered:
+        raise ValueError(
+            "it was mined under Glamsterdam, whose gas includes state gas that no block or receipt "
+            "gives apart; use blocks from Fusaka or earlier"
+        )
+
+
 def total_in(fields: Fields, name: str) -> int | None:
     """An amount of gas or of bytes, if the record gives it."""
     if fields.get(name) in (None, ""):

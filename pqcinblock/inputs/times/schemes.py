@@ -1,17 +1,17 @@
 """Schemes that have no implementation yet, given by their sizes and times or parameters."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from pqcinblock.algorithms.hash_rates import hash_rates
 from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.limits import MAX_SIZE_BYTES, MAX_TIME_MS
 from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.datasets import FOLDER, catalogue
-from pqcinblock.datasets.hash_based import HashParameters
+from pqcinblock.datasets.hash_based import HashParameters, standard_parameters
 from pqcinblock.datasets.profiles import canonical_name, complete
 from pqcinblock.inputs.table import column_key
 from pqcinblock.inputs.text import TomlFile, is_toml, read_bytes
@@ -53,6 +53,8 @@ class SchemeEntry(BaseModel):
     level: Literal[1, 2, 3, 4, 5] | None = None
     status: str = "unrated"
     note: str = ""
+    verifier: str = ""
+    """Schemes of one file that name the same are taken by one opcode or precompile."""
 
     @field_validator("status")
     @classmethod
@@ -79,7 +81,10 @@ def locate(name: str) -> Path:
     raise InputError(f"--scheme {name}: no such file{hint}; the examples are {', '.join(examples)}")
 
 
-def read_schemes(path: Path, reading: Reading) -> list[SignatureProfile]:
+def read_schemes(
+    path: Path, reading: Reading, known_ms: Mapping[str, float]
+) -> list[SignatureProfile]:
+    """`known_ms` are one machine's verification times, from which hash counts get theirs."""
     if not is_toml(path):
         return parse_timings(read_bytes(path), path, reading, origin="unmeasured")
     file = TomlFile(path)
@@ -88,12 +93,25 @@ def read_schemes(path: Path, reading: Reading) -> list[SignatureProfile]:
         if "measured_with" in entries:
             reading, scaled_by = _other_machine(file, reading)
         entries = entries["scheme"]
-    profiles = []
-    for line, entry in file.tables("scheme", entries):
-        profile = _profile(_validated(file, entry, line, reading))
-        profiles.append(replace(profile, scaled_by=scaled_by))
+    schemes = [_validated(file, e, line, reading) for line, e in file.tables("scheme", entries)]
+    profiles = [_profile(scheme, scaled_by, known_ms) for scheme in schemes]
     question_times(profiles, path, reading.notice)
-    return profiles
+    return _with_shared_verifiers(profiles, [scheme.verifier for scheme in schemes])
+
+
+def _with_shared_verifiers(
+    profiles: Sequence[SignatureProfile], verifiers: Sequence[str]
+) -> list[SignatureProfile]:
+    """An attacker may give a verifier the slowest signature that it takes."""
+    slow_ms = [profile.verify.mean_ms * (profile.worst_factor or 1) for profile in profiles]
+    slowest_ms = {
+        name: max(ms for other, ms in zip(verifiers, slow_ms, strict=True) if other == name)
+        for name in verifiers
+    }
+    return [
+        replace(profile, verifier_factor=slowest_ms[name] / ms) if name and ms else profile
+        for profile, name, ms in zip(profiles, verifiers, slow_ms, strict=True)
+    ]
 
 
 class MeasuredWith(BaseModel):
@@ -127,11 +145,23 @@ def _validated(file: TomlFile, entry: dict[str, Any], line: int, reading: Readin
     needed = ("n", "h") if is_hash_based else ("public_key_bytes", "signature_bytes", "verify_ms")
     if key := next((key for key in needed if getattr(scheme, key) is None), None):
         raise InputError(f"{file.place_of(key, line)}: {key} is missing")
-    if is_hash_based and (scheme.h or 0) > MOST_TREE_HEIGHT * scheme.d and scheme.k:
-        raise InputError(
-            f"{file.place_of('h', line)}: no signer can build a tree that high; raise d"
-        )
+    if is_hash_based and (problem := _impossible(scheme)):
+        raise InputError(f"{file.place_of(problem[0], line)}: {problem[1]}")
     return scheme
+
+
+def _impossible(scheme: SchemeEntry) -> tuple[str, str] | None:
+    """The key and the cause, if no hash-based scheme has these parameters."""
+    height = scheme.h or 0
+    if height % scheme.d or (scheme.d > 1 and not height):
+        return "d", f"h = {height} cannot be cut into d = {scheme.d} layers of equal height"
+    if bool(scheme.k) != bool(scheme.a):
+        return "k" if scheme.k else "a", "k trees of height a need both k and a"
+    if scheme.w.bit_count() != 1:
+        return "w", "w must be a power of 2"
+    if scheme.k and height > MOST_TREE_HEIGHT * scheme.d:
+        return "h", "no signer can build a tree that high; raise d"
+    return None
 
 
 def _with_times_in_ms(
@@ -152,25 +182,34 @@ def _with_times_in_ms(
     return values
 
 
-def _from_parameters(entry: SchemeEntry, parameters: HashParameters) -> SchemeEntry:
-    """Fills in the sizes and times that the entry does not give."""
-    rates, hashes = hash_rates(), parameters.verifying()
+def _from_parameters(
+    entry: SchemeEntry, parameters: HashParameters, known_ms: float
+) -> SchemeEntry:
+    """Fills in what the entry does not give. `known_ms` is the time of its yardstick."""
+    yardstick, hashes = standard_parameters(parameters.yardstick), sum(parameters.verifying())
+    assert yardstick is not None
+    hash_ms = entry.verify_ms / hashes if entry.verify_ms else known_ms / sum(yardstick.verifying())
     derived: dict[str, Any] = {
         "public_key_bytes": parameters.public_key_bytes,
         "signature_bytes": parameters.signature_bytes,
-        "verify_ms": hashes.time_ms(rates.step_ns),
-        "sign_ms": parameters.signing().time_ms(rates.step_ns) if parameters.k else None,
+        "verify_ms": hashes * hash_ms,
+        "sign_ms": sum(parameters.signing()) * hash_ms if parameters.k else None,
     }
     derived = {key: value for key, value in derived.items() if getattr(entry, key) is None}
     if "verify_ms" in derived:
-        basis = f"derived time: {sum(hashes):,.0f} compressions, at the rate of {rates.method}"
+        basis = f"derived time: {hashes:,.0f} compressions, at the rate of {parameters.yardstick}"
         derived["note"] = "; ".join(filter(None, [entry.note, basis]))
     return entry.model_copy(update=derived)
 
 
-def _profile(entry: SchemeEntry) -> SignatureProfile:
+def _profile(
+    entry: SchemeEntry, scaled_by: tuple[str, float] | None, known_ms: Mapping[str, float]
+) -> SignatureProfile:
     parameters = HashParameters(**entry.model_dump(include=HASH_KEYS)) if entry.n else None
-    entry = _from_parameters(entry, parameters) if parameters else entry
+    if parameters:
+        yardstick = parameters.yardstick, known_ms[parameters.yardstick]
+        scaled_by = yardstick if entry.verify_ms is None else scaled_by
+        entry = _from_parameters(entry, parameters, yardstick[1])
     profile = SignatureProfile(
         name=canonical_name(entry.name),
         verify=Timing(entry.verify_ms or 0, entry.verify_std_ms),
@@ -183,5 +222,6 @@ def _profile(entry: SchemeEntry) -> SignatureProfile:
         status=entry.status,
         origin="unmeasured",
         note=entry.note,
+        scaled_by=scaled_by,
     )
     return complete(profile)

@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from pqcinblock.core.declarations import TableDeclaration
+from pqcinblock.core.declarations import NOT_COVERED, TableDeclaration
 from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.manifest import PlannedUnit
+from pqcinblock.core.names import listed
 from pqcinblock.datasets.profiles import canonical_name
 from pqcinblock.pipeline import unused_options
 from pqcinblock.pipeline.executors import map_all
@@ -71,16 +72,33 @@ class Answering(Stage):
             return Answer()
         inquiry = Inquiry(
             scenarios=run.scenarios,
-            schemes=[None, *(scheme for scheme in schemes if scheme.has_sizes)],
+            schemes=[scheme for scheme in schemes if scheme.has_sizes],
             chain_of=self.simulator.chain_of,
             blocks=run.workloads.blocks(self.question.block_files),
             map=self._map,
         )
         answer = self.question.answer(inquiry)
-        notes = unused_options.keys_without_effect(run, inquiry, answer)
+        notes = [*answer.notes, *unused_options.keys_without_effect(run, inquiry, answer)]
+        if not self.question.shows_coverage:
+            notes += self._coverage_notes(inquiry)
         if rows := [{"note": note} for note in notes]:
             return replace(answer, tables={**answer.tables, "notes": rows})
         return answer
+
+    def _coverage_notes(self, inquiry: Inquiry) -> Iterator[str]:
+        uncovered: dict[tuple[str, str], list[str]] = {}
+        for case in self.question.known_cases(inquiry.scenarios):
+            chain, place = (
+                inquiry.chain_of(case.scenario),
+                (case.scenario.chain, case.scenario.name),
+            )
+            uncovered.setdefault(place, []).extend(
+                s.name for s in inquiry.schemes if not chain.covers(s)
+            )
+        for (chain_name, name), names in uncovered.items():
+            if names:
+                title = self.run.manifest.declaration(chain_name, name).title
+                yield f"{listed(names)}: {NOT_COVERED} on {title} ({name}), so with no figures."
 
     def plan(self) -> Sequence[PlannedUnit]:
         return [

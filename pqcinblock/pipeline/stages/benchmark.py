@@ -6,7 +6,8 @@ from dataclasses import asdict, replace
 from functools import cached_property
 
 from pqcinblock.algorithms import is_compiled
-from pqcinblock.algorithms.hash_rates import hash_rates
+from pqcinblock.algorithms.hash_rates import hash_steps_ns
+from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY
 from pqcinblock.benchmarker.harness import WARM_UP_SHARE
 from pqcinblock.benchmarker.lanes import Job
 from pqcinblock.benchmarker.machine import measuring_cores
@@ -82,8 +83,9 @@ class Benchmark(WorkerStage[Samples]):
                 for name, each in planned.providers.items()
             },
         )
-        if any(standard_parameters(target.variant.name) for target in planned.targets):
-            self.folder.amend(hash_step_ns=hash_rates().step_ns)
+        has_hash_based = any(standard_parameters(each.variant.name) for each in planned.targets)
+        if has_hash_based and BUNDLED_LIBRARY.is_file():
+            self.folder.amend(hash_step_ns=hash_steps_ns())
         for failure in planned.failures:
             self.run.reporter.notice(f"Not measured: {failure.reason}")
 

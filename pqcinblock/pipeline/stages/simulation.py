@@ -8,12 +8,12 @@ import pandas as pd
 
 from pqcinblock.core.declarations import CAPACITY_TABLE, ORIGINAL_MODELS, TableDeclaration
 from pqcinblock.core.manifest import PlannedUnit
+from pqcinblock.core.names import BASELINES
 from pqcinblock.core.records import Failure
 from pqcinblock.pipeline.executors import cluster, run_all
 from pqcinblock.pipeline.simulations import Simulation, simulate
 from pqcinblock.pipeline.stage import Gap, Performed, Phase, Stage, Tables
 from pqcinblock.pipeline.stages.answer import Answering
-from pqcinblock.plugin import TODAY
 from pqcinblock.results import original_tables
 from pqcinblock.results.notes import simulation_notes
 from pqcinblock.results.simulator_tables import Simulated, gather, simulator_tables
@@ -79,7 +79,7 @@ class Simulating(Stage):
     @cached_property
     def _variants(self) -> set[str]:
         """Those whose times the folder still has. The others' rows are left out."""
-        return {TODAY, *(scheme.name for scheme in self.run.profiles.schemes)}
+        return {*BASELINES, *(scheme.name for scheme in self.run.profiles.schemes)}
 
     def _saved(self) -> Iterator[SimulationUnit]:
         for planned in self.planned:
@@ -91,7 +91,7 @@ class Simulating(Stage):
 
     @cached_property
     def _cases(self) -> list[Simulated]:
-        return gather(self._saved(), self.run.manifest.declaration)
+        return gather(self._saved(), self.run.manifest)
 
     def tables(self) -> Tables:
         tables = simulator_tables(self._cases, self.question.summary_table)

@@ -15,6 +15,10 @@ MEASURED_TABLES = (
     ("benchmark/hash-model", "Hash-based verification: predicted and measured", False),
 )
 """Format 2 declares only the tables of its command and its chains."""
+OLD_BASELINE = (
+    "These results are from before version 1.2. Where their rules are not mainnet's, their `today` "
+    "is today's signatures under those rules, which is now called `classical`."
+)
 
 
 def _by_stage(planned: Json, targets: list[Json]) -> dict[str, list[Json]]:
@@ -40,4 +44,7 @@ def upgrade(manifest: Json, units: Mapping[str, Any]) -> tuple[Json, Json]:
         "tables": [*manifest["tables"], *measured],
         "units": _by_stage(manifest["units"], manifest.get("targets", [])),
     }
+    names = {scenario["name"] for scenario in manifest.get("scenarios", [])}
+    if names - {"mainnet", "paper"} or manifest.get("overrides") or manifest["kind"] == "sweep":
+        changes["notices"] = [*manifest.get("notices", []), OLD_BASELINE]
     return manifest | changes, {}

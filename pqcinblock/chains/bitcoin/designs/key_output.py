@@ -1,7 +1,7 @@
 """An output that commits straight to the key, with no script tree.
 
-The draft is for one ML-DSA-65 key. It is assumed for every scheme, and a spend that needs a
-script shows it as under P2WSH.
+The draft is for one ML-DSA-65 key, and its scenario covers no other. The layout serves any
+scheme, and a spend that needs a script shows it as under P2WSH.
 """
 
 from pqcinblock.chains.bitcoin import tapscript

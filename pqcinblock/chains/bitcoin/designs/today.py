@@ -3,7 +3,16 @@
 from pqcinblock.chains.bitcoin import tapscript
 from pqcinblock.chains.bitcoin.design import BitcoinCosts, Carrier, Signing
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
-from pqcinblock.core.counts import BitcoinCounts
+from pqcinblock.core.counts import BitcoinCounts, Spend
+
+MULTISIG_OPCODE_BYTES, MULTISIG_DUMMY_ITEMS = 3, 1  # m, n and OP_CHECKMULTISIG; BIP 147's dummy.
+
+
+def missed_checks(spend: Spend) -> int:
+    """OP_CHECKMULTISIG tries the keys in turn, so m of n can take n checks."""
+    shape = spend.opcode_bytes, spend.other_items
+    is_multisig = shape == (MULTISIG_OPCODE_BYTES, MULTISIG_DUMMY_ITEMS)
+    return spend.keys - spend.signatures if is_multisig else 0
 
 
 class Today(Carrier):
@@ -18,6 +27,7 @@ class Today(Carrier):
             relay_bytes=tx.size_bytes,
             inputs=tx.inputs,
             ecdsa_signatures=tx.ecdsa_signatures,
+            ecdsa_misses=sum(map(missed_checks, tx.spends)),
             schnorr_signatures=tx.schnorr_signatures,
         )
 

@@ -18,12 +18,10 @@ from pqcinblock.chains.ethereum.design import (
     KeyStore,
     KeyWrite,
     Signing,
-    block_of_calldata,
     cost_table,
 )
 from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
 from pqcinblock.chains.ethereum.gas import TxColumns, Witness
-from pqcinblock.chains.worst_blocks import Attack, WorstBlock
 from pqcinblock.core.records import Floats
 
 COPY_WORD_GAS = 3
@@ -54,9 +52,9 @@ class NoAggregation(ContractAccount, Aggregator):
             signing,
             random_bytes=witness_bytes + gas.SENDER_BYTES * keys.named_senders,
             gas=whole_gas,
-            bytes_gas=unverified_gas - unsigned_gas,
+            bytes_gas=unverified_gas - unsigned_gas + keys.state_gas,
             verify_gas=whole_gas - unverified_gas,
-            state_gas=keys.state_gas,
+            key_state_gas=keys.state_gas,
             stored_key_bytes=keys.stored_bytes,
             own_signatures=txs.signatures,
         )
@@ -70,11 +68,6 @@ class Calldata(ContractAccount, Envelope):
         nonzero_bytes = txs.nonzero_bytes + witness.size_bytes
         floor_gas = fork.floor_zero_byte * txs.zero_bytes + fork.floor_nonzero_byte * nonzero_bytes
         return np.asarray(fixed_gas + np.maximum(gas.standard_gas(txs, witness), floor_gas))
-
-    def largest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
-        zero_byte_gas = max(gas.ZERO_BYTE_GAS, signing.fork.floor_zero_byte)
-        nonzero_byte_gas = max(gas.NONZERO_BYTE_GAS, signing.fork.floor_nonzero_byte)
-        return block_of_calldata(zero_byte_gas, nonzero_byte_gas, limits, attack)
 
 
 class CarriedKey(ContractAccount, KeyRule):
@@ -102,7 +95,7 @@ class StoredKey(ContractAccount, KeyRule):
         else:
             writes = np.where(txs.is_first_of_sender, 1.0, 0.0)
         reads = txs.signatures - writes
-        write = signing.store.write_gas(key_bytes, txs, signing.fork)
+        write = signing.store.write_gas(key_bytes, signing.fork)
         if not signing.fork.meters_state:
             write = KeyWrite(write.gas + write.state_gas)
         return KeyCosts(
@@ -120,7 +113,7 @@ class StoredKey(ContractAccount, KeyRule):
 class KeyAsCode(ContractAccount, KeyStore):
     name = "code"
 
-    def write_gas(self, key_bytes: int, txs: TxColumns, fork: GasRules) -> KeyWrite:
+    def write_gas(self, key_bytes: int, fork: GasRules) -> KeyWrite:
         return KeyWrite(fork.create, fork.create_state + key_bytes * fork.code_byte)
 
     def read_gas(self, key_bytes: int, fork: GasRules) -> int:
@@ -133,7 +126,7 @@ class KeyAsCode(ContractAccount, KeyStore):
 class KeyInSlots(ContractAccount, KeyStore):
     name = "slots"
 
-    def write_gas(self, key_bytes: int, txs: TxColumns, fork: GasRules) -> KeyWrite:
+    def write_gas(self, key_bytes: int, fork: GasRules) -> KeyWrite:
         slots = gas.words(key_bytes)
         return KeyWrite(slots * fork.new_slot, slots * fork.new_slot_state)
 

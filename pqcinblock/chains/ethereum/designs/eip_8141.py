@@ -3,10 +3,9 @@
 import numpy as np
 
 from pqcinblock.chains.ethereum import gas
-from pqcinblock.chains.ethereum.design import Envelope, Price, Signing, block_of_calldata
-from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
+from pqcinblock.chains.ethereum.design import Envelope, Price
+from pqcinblock.chains.ethereum.fork import GasRules
 from pqcinblock.chains.ethereum.gas import TxColumns, Witness
-from pqcinblock.chains.worst_blocks import Attack, WorstBlock
 from pqcinblock.core.records import Floats
 
 INTRINSIC_GAS = 12_000
@@ -31,9 +30,6 @@ class Eip8141(Envelope):
         standard_gas = gas.standard_gas(txs, witness) + TARGETS_GAS
         floor_gas = FLOOR_BYTE_GAS * (txs.zero_bytes + txs.nonzero_bytes + witness.size_bytes)
         return np.asarray(fixed_gas + value_gas + np.maximum(standard_gas, floor_gas))
-
-    def largest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
-        return block_of_calldata(FLOOR_BYTE_GAS, FLOOR_BYTE_GAS, limits, attack)
 
     def broken_limits(self, price: Price) -> dict[str, bool]:
         return {"EIP-8141 validation gas": price.gas > MAX_VALIDATION_GAS}

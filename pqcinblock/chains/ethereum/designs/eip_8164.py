@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pqcinblock.chains.design import Design, StandIn
 from pqcinblock.chains.ethereum.design import (
     Envelope,
     KeyStore,
@@ -20,7 +19,7 @@ from pqcinblock.core.records import Floats, SignatureProfile
 
 SOURCE = "EIP-8164; ethereum/EIPs f767a1e8"
 VERIFY_GAS = {"ML-DSA-44": 50_000}  # Intrinsic, and it includes reading the key.
-SET_KEY_GAS, EMPTY_ACCOUNT_GAS = 12_500, 25_000
+SET_KEY_GAS = 12_500
 
 
 class NativeCheck(PublishedVerifier):
@@ -35,29 +34,19 @@ class NativeCheck(PublishedVerifier):
         return _block_of_transfers(signing, limits, attack)
 
 
-class NativeRule(Design):
-    source = SOURCE
+class NativeKey(KeyStore):
+    name, source = "eip-8164", SOURCE
 
-    def covers(self, profile: SignatureProfile) -> bool:
-        return profile.variant in VERIFY_GAS
-
-    def stand_in(self, profile: SignatureProfile) -> StandIn:
-        """Assumption: another scheme would get the same rule."""
-        return StandIn(self.name)
-
-
-class NativeKey(NativeRule, KeyStore):
-    name = "eip-8164"
-
-    def write_gas(self, key_bytes: int, txs: TxColumns, fork: GasRules) -> KeyWrite:
-        return KeyWrite(SET_KEY_GAS + np.where(txs.is_new_account, EMPTY_ACCOUNT_GAS, 0.0))
+    def write_gas(self, key_bytes: int, fork: GasRules) -> KeyWrite:
+        """An empty account pays 25,000 more, but a sender has a balance, and so is not empty."""
+        return KeyWrite(SET_KEY_GAS)
 
     def read_gas(self, key_bytes: int, fork: GasRules) -> int:
         return 0
 
 
-class FreeBytes(NativeRule, Envelope):
-    name = "free"
+class FreeBytes(Envelope):
+    name, source = "free", SOURCE
 
     def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats:
         return Calldata().tx_gas(txs, witness._replace(size_bytes=0), fork)
@@ -70,5 +59,7 @@ def _block_of_transfers(signing: Signing, limits: BlockRules, attack: Attack) ->
     """Its size is that of their signatures, and of any keys that they carry."""
     transfer = signing.costs_of(TRANSFER)
     count = int(min(limits.gas_limit // transfer.gas, limits.max_bytes // transfer.size_bytes))
+    if transfer.gas > limits.max_tx_gas:
+        count = 0
     key_bytes = np.sum(signing.keys.costs(TxColumns.of([TRANSFER]), signing).carried_bytes)
     return attack.block(count, count * (signing.price.signature_bytes + int(key_bytes)))

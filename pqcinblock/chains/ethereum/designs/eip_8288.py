@@ -1,16 +1,23 @@
 """One proof for a block's signatures. Each leaves a triple in a further frame of EIP-8141.
 
-The draft allows only leanSPHINCS. The proof's usual size and its time are the scenario's
-`aggregation` keys.
+The draft allows only leanSPHINCS, and its scenario covers no other. The proof's usual size and
+its time are the scenario's `aggregation` keys.
 """
 
 from pqcinblock.chains.costs import CostTable
-from pqcinblock.chains.ethereum.design import Aggregator, EthereumCosts, Price, Signing, cost_table
-from pqcinblock.chains.ethereum.designs.eip_8141 import FLOOR_BYTE_GAS, FRAME_GAS, Eip8141
+from pqcinblock.chains.ethereum.design import (
+    Aggregator,
+    EthereumCosts,
+    Price,
+    Signing,
+    block_of_data,
+    cost_table,
+)
+from pqcinblock.chains.ethereum.designs.eip_8141 import FRAME_GAS, Eip8141
 from pqcinblock.chains.ethereum.fork import BlockRules
 from pqcinblock.chains.ethereum.gas import SENDER_BYTES, TxColumns, Witness
 from pqcinblock.chains.proofs import ProofDesign
-from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
+from pqcinblock.chains.worst_blocks import Attack, Charge, WorstBlocks
 from pqcinblock.core.records import SignatureProfile
 
 TRIPLE_FRAME_GAS = 3000  # Used in the frame.
@@ -24,7 +31,7 @@ class Eip8288(ProofDesign, Aggregator):
     name = "block-proof"
     source = "EIP-8288; ethereum/EIPs 00c2b507"
 
-    def price(self, verifiers_price: Price, profile: SignatureProfile) -> Price:
+    def own_price(self, profile: SignatureProfile) -> Price:
         return Price("eip-8288", TRIPLE_FRAME_GAS + TRIPLE_PROOF_GAS, *profile.whole_sizes, calls=0)
 
     def why_idle(self, key: str) -> str:
@@ -57,14 +64,12 @@ class Eip8288(ProofDesign, Aggregator):
         return EthereumCosts(size_bytes=proof_bytes, wire_bytes=proof_bytes, proofs=1)
 
     def worst_blocks(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlocks:
-        """One triple is enough to bring the largest proof, beside a block full of calldata."""
+        """One triple is enough to bring the largest proof, beside a block full of data."""
         triples = limits.gas_limit // signing.price.gas
         triples_bytes = triples * (TRIPLE_ZERO_BYTES + TRIPLE_NONZERO_BYTES)
-        calldata_bytes = limits.gas_limit // FLOOR_BYTE_GAS
-        blocks = (
+        data_bytes = block_of_data(signing.fork, limits, attack).size_bytes
+        return WorstBlocks(
             attack.proven_block(triples, MAX_PROOF_BYTES + triples_bytes),
-            attack.proven_block(1, MAX_PROOF_BYTES + calldata_bytes),
-        )
-        return WorstBlocks._make(
-            block._replace(charge=signing.price.gas, charge_unit="gas") for block in blocks
+            attack.proven_block(1, MAX_PROOF_BYTES + int(data_bytes)),
+            Charge(signing.price.gas, "gas"),
         )

@@ -2,21 +2,22 @@
 
 import math
 
-from pqcinblock.chains.ethereum.design import Price, Verifier, Yardsticks
+from pqcinblock.chains.ethereum.design import OwnPrice, Price, Yardsticks
 from pqcinblock.chains.ethereum.gas import ECRECOVER_GAS
+from pqcinblock.chains.worst_blocks import charge_by_time
 from pqcinblock.core.records import SignatureProfile
 
 
-class AgainstEcrecover(Verifier):
+class AgainstEcrecover(OwnPrice):
     name = "ecrecover"
     source = "The method of EIP-7951; ethereum/EIPs f767a1e8"
 
     def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
-        slower = profile.verify.mean_ms / max(yardsticks.ecrecover_ms, 1e-6)
-        return Price(self.name, math.ceil(ECRECOVER_GAS * slower), *profile.whole_sizes)
+        gas = charge_by_time(ECRECOVER_GAS, profile.verify.mean_ms, yardsticks.ecrecover_ms)
+        return Price(self.name, gas, *profile.whole_sizes)
 
 
-class AtARate(Verifier):
+class AtARate(OwnPrice):
     name = "rate"
     source = "The method of EIP-7904; ethereum/EIPs f767a1e8"
 

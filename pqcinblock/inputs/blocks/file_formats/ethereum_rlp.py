@@ -17,6 +17,7 @@ from pqcinblock.inputs.blocks.ethereum_blocks import (
     FIRST_BLOCK_WITH_FLOOR,
     Entry,
     PartialBlock,
+    refuse_state_gas,
     total_in,
 )
 from pqcinblock.inputs.blocks.records import located
@@ -25,7 +26,7 @@ from pqcinblock.inputs.input_file import InputFile
 
 EVIDENCE = Evidence.LAYOUT
 MIN_ITEM_BYTES = 64  # A signature's.
-# Places in a header, and the count of its fields from Pectra on.
+# Places in a header, and the count of its fields under Pectra and Fusaka.
 NUMBER_FIELD, GAS_USED_FIELD, PECTRA_FIELDS = 8, 10, 21
 
 
@@ -66,6 +67,7 @@ def _add(encoded: bytes, place: str, reader: BlockReader) -> None:
         reader.ethereum.add_transaction(Entry(from_block_item(item)), loose)
         return
     header, txs = item[0], item[1]
+    refuse_state_gas(len(header) > PECTRA_FIELDS)
     block = PartialBlock(
         int.from_bytes(header[NUMBER_FIELD]),
         place,

@@ -2,7 +2,7 @@
 
 from pqcinblock.chains.ethereum.transactions import parse
 from pqcinblock.inputs.blocks.block_reader import BlockReader
-from pqcinblock.inputs.blocks.ethereum_blocks import Entry, PartialBlock, total_in
+from pqcinblock.inputs.blocks.ethereum_blocks import Entry, PartialBlock, refuse_state_gas, total_in
 from pqcinblock.inputs.blocks.records import Fields, hex_data, quantity
 
 WRAPPERS = ("data", "message", "body", "execution_payload", "executionPayload")
@@ -16,6 +16,7 @@ def recognises(record: Fields) -> bool:
 
 def read(record: Fields, place: str, reader: BlockReader) -> None:
     payload = _unwrapped(record)
+    refuse_state_gas(bool(payload.get("blockAccessList", payload.get("block_access_list"))))
     is_from_engine = "blockNumber" in payload  # A beacon node writes its names in snake case.
     number = quantity(payload, "blockNumber" if is_from_engine else "block_number")
     gas_used = total_in(payload, "gasUsed" if is_from_engine else "gas_used")

@@ -3,7 +3,12 @@
 import rlp
 
 from pqcinblock.inputs.blocks.block_reader import BlockReader
-from pqcinblock.inputs.blocks.ethereum_blocks import FIRST_BLOCK_WITH_FLOOR, PartialBlock, total_in
+from pqcinblock.inputs.blocks.ethereum_blocks import (
+    FIRST_BLOCK_WITH_FLOOR,
+    PartialBlock,
+    refuse_state_gas,
+    total_in,
+)
 from pqcinblock.inputs.blocks.ethereum_fields import entry_of
 from pqcinblock.inputs.blocks.records import Fields, hex_data, located, quantity
 from pqcinblock.inputs.discovery import Evidence
@@ -44,6 +49,7 @@ def read(record: Fields, place: str, reader: BlockReader) -> None:
 
 
 def _block(record: Fields, place: str, source: str) -> PartialBlock:
+    refuse_state_gas(bool(record.get("blockAccessListHash")))  # EIP-7928
     block = PartialBlock(quantity(record, "number"), place, source)
     for index, fields in enumerate(record["transactions"]):
         if not isinstance(fields, dict):

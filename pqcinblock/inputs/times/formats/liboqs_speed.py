@@ -9,6 +9,8 @@ from pqcinblock.inputs.times.benchmarks import Benchmark, operation_of
 
 TOOL = "liboqs"
 SIZES = re.compile(r"public key bytes: (\d+),.*signature bytes: (\d+)")
+ACTUAL_LENGTH = re.compile(r"Actual signature length returned \((\d+)\)")
+"""It follows the sizes where a signature is shorter than the most that they give."""
 
 
 def recognises(file: InputFile) -> bool:
@@ -21,6 +23,8 @@ def read(file: InputFile) -> Iterator[Benchmark]:
         cells = [cell.strip() for cell in line.split("|")]
         if sizes := SIZES.search(line):
             rows = [replace(row, sizes_bytes=(sizes[1], sizes[2])) for row in rows]
+        elif actual := ACTUAL_LENGTH.search(line):
+            rows = [replace(row, sizes_bytes=(row.sizes_bytes[0], actual[1])) for row in rows]
         elif len(cells) >= 5 and not any(cells[1:]):
             yield from rows
             scheme, rows = cells[0], []
