@@ -10,7 +10,8 @@ from pqcinblock.algorithms.native_calls import Lengths
 from pqcinblock.algorithms.native_scheme import NativeScheme, address_of, bundled
 from pqcinblock.plugin import OPERATIONS, SchemeError, Variant
 
-KEYPAIR_SYMBOL = re.compile(rb"\0(\w*crypto_sign_|_?OQS_SIG_\w+_)keypair(?=\0)")
+KEYPAIR_SYMBOL = re.compile(rb"\0(\w+_)keypair(?=\0)")
+STANDARD_PREFIX = re.compile(rb"\w*crypto_sign_|_?OQS_SIG_\w+_")
 TRIAL_BYTES = 16 << 20  # The largest keys in NIST's process have about 3 MB.
 TRIAL_MESSAGE_BYTES = 32
 LAST = ct.c_size_t(-1).value
@@ -32,7 +33,12 @@ class Library(ct.Structure):
 
 def prefixes(path: Path) -> list[str]:
     """Read from the file's table of names, so that none of its code is run."""
-    return sorted({prefix.decode() for prefix in KEYPAIR_SYMBOL.findall(path.read_bytes())})
+    data = path.read_bytes()
+    return sorted(
+        prefix.decode()
+        for prefix in set(KEYPAIR_SYMBOL.findall(data))
+        if STANDARD_PREFIX.fullmatch(prefix) or prefix + b"signature\0" in data
+    )
 
 
 def environment(path: str) -> dict[str, str]:
@@ -72,9 +78,11 @@ def _trial_keys(functions: Library) -> tuple[bytes, bytes]:
 def _trial_signature(functions: Library, secret_key: bytes) -> tuple[int, int]:
     """Its length, and where a signed message has the message."""
     pointer, length = ct.c_char_p, ct.c_ulonglong()
-    sign = ct.CFUNCTYPE(ct.c_int, pointer, ct.c_void_p, pointer, ct.c_ulonglong, pointer)
+    key_types = pointer, ct.c_size_t, pointer  # As `native/src/nist_api.rs` explains.
+    sign = ct.CFUNCTYPE(ct.c_int, pointer, ct.c_void_p, pointer, ct.c_ulonglong, *key_types)
     output, message = ct.create_string_buffer(TRIAL_BYTES), os.urandom(TRIAL_MESSAGE_BYTES)
-    if sign(functions.sign)(output, ct.byref(length), message, len(message), secret_key):
+    key_arguments = secret_key, 0, secret_key
+    if sign(functions.sign)(output, ct.byref(length), message, len(message), *key_arguments):
         raise SchemeError("the library reported an error in sign")
     if not functions.is_attached:
         return length.value, 0

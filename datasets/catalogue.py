@@ -4,9 +4,10 @@ import csv
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import cast
 
+from pqcinblock.core.limits import MAX_NAME_CHARACTERS
 from pqcinblock.datasets import FOLDER
 from pqcinblock.plugin import Kind, Variant
 
@@ -15,14 +16,20 @@ FALCON_512 = ("Falcon-512", "Falcon-padded-512", "FN-DSA-512")
 """A draft for one of these covers all three."""
 HYBRID_FAMILY = "hybrid"
 MAX_HYBRID_PIECES = 16
+MAYO_NUMBERS = {"one": 1, "two": 2, "three": 3, "five": 5}
 OTHER_SPELLINGS = {
     "^slhdsapure": "slhdsa",  # liboqs
-    "^sphincs(?=sha)": "sphincs+",  # pqm4 and PQClean
-    "^ecdsa(?=p[0-9]{3}$)": "",  # The signature zoo, as are the next four.
-    **{
-        f"^mayo{word}$": f"mayo{n}"
-        for word, n in (("one", 1), ("two", 2), ("three", 3), ("five", 5))
-    },
+    "^crystals": "",
+    r"^sphincs(\+|plus)?(?=sha)": "sphincs+",  # pqm4 and PQClean
+    r"(?<=sphincs\+)sha256": "sha2",  # Before round 3.1, as is the next.
+    r"(?<=sphincs\+)shake256(?=\d{3})": "shake",
+    r"^(sphincs\+.*\d[sf])$": r"\1simple",
+    "prime256v1": "p256",
+    r"(nist|sec)(p\d{3})(r1)?$": r"\2",
+    r"^ecdsa(?=p\d{3}$)|(?<=^p\d{3})ecdsa$|^eddsa(?=ed)": "",
+    "^(ecdsa|schnorr)(secp256k1)$": r"\2\1",
+    "^bip340$": "secp256k1schnorr",
+    **{f"^mayo{word}$": f"mayo{number}" for word, number in MAYO_NUMBERS.items()},  # The zoo
 }
 """Patterns over a name in lower case with no separators, and what we have in their place."""
 
@@ -58,9 +65,10 @@ def _entry(row: dict[str, str]) -> Entry:
     return Entry(variant, row["group"], row["provider"], row["default"] == "1", mean_bytes)
 
 
+@lru_cache(maxsize=4096)
 def spelling_key(name: str) -> str:
     """One key for all spellings of a name: `SLH_DSA_PURE_SHA2_128S` is `SLH-DSA-SHA2-128s`."""
-    key = re.sub(r"[\s_\-–]", "", name.casefold())
+    key = re.sub(r"[\s_\-–()]", "", name.casefold())
     for other, ours in OTHER_SPELLINGS.items():
         key = re.sub(other, ours, key)
     return key
@@ -108,6 +116,24 @@ def split_hybrid(name: str, is_known: Callable[[str], bool]) -> list[str] | None
         if rest := split_hybrid("+".join(pieces[end:]), is_known):
             return [head, *rest]
     return None
+
+
+def joined_hybrid(name: str) -> list[Entry]:
+    """A classical and a post-quantum variant with no plus sign between, as in `p256_mldsa65`."""
+    if "(" in name:  # It is a remark.
+        return []
+    for gap in re.finditer(r"[\s_\-]", name[:MAX_NAME_CHARACTERS]):
+        parts = list(filter(None, (find(name[: gap.start()]), find(name[gap.end() :]))))
+        if sorted(part.variant.status == "classical" for part in parts) == [False, True]:
+            return parts
+    return []
+
+
+def at_level(family: str, level: float) -> Entry | None:
+    """The one variant that a family's name and a level mean."""
+    own = (e for e in entries() if spelling_key(e.variant.family) == spelling_key(family))
+    found = [entry for entry in own if entry.variant.level == level]
+    return found[0] if len(found) == 1 else None
 
 
 def combine(parts: list[Variant]) -> Variant:

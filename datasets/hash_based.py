@@ -17,6 +17,7 @@ STANDARD_SETS = {
     "256s": (32, 64, 8, 14, 22),
     "256f": (32, 68, 17, 9, 35),
 }
+MOST_TREE_HEIGHT = 40
 MESSAGE_COMPRESSIONS = 4  # The digest of a 32-byte message, and its expansion.
 SHORT_ADDRESS_BYTES, ADDRESS_BYTES, SHAKE_RATE_BYTES = 22, 32, 136
 
@@ -112,6 +113,36 @@ class HashParameters:
         if self.hash == "shake":
             return "SLH-DSA-SHAKE-128f"
         return "SLH-DSA-SHA2-128f" if self.n == 16 else "SLH-DSA-SHA2-192f"
+
+    def figures(self, verify_ms: float | None, yardstick_ms: float) -> dict[str, float | None]:
+        """Its sizes and times: at the rate of its verification if known, or else `yardstick`'s."""
+        yardstick, hashes = standard_parameters(self.yardstick), sum(self.verifying())
+        assert yardstick is not None
+        hash_ms = verify_ms / hashes if verify_ms else yardstick_ms / sum(yardstick.verifying())
+        return {
+            "public_key_bytes": self.public_key_bytes,
+            "signature_bytes": self.signature_bytes,
+            "verify_ms": hashes * hash_ms,
+            "sign_ms": sum(self.signing()) * hash_ms if self.k else None,
+        }
+
+    @property
+    def time_basis(self) -> str:
+        hashes = sum(self.verifying())
+        return f"derived time: {hashes:,.0f} compressions, at the rate of {self.yardstick}"
+
+    @property
+    def problem(self) -> tuple[str, str] | None:
+        """The parameter and the cause, if no scheme has these parameters."""
+        if self.h % self.d or (self.d > 1 and not self.h):
+            return "d", f"h = {self.h} cannot be cut into d = {self.d} layers of equal height"
+        if bool(self.k) != bool(self.a):
+            return "k" if self.k else "a", "k trees of height a need both k and a"
+        if self.w.bit_count() != 1:
+            return "w", "w must be a power of 2"
+        if self.k and self.h > MOST_TREE_HEIGHT * self.d:
+            return "h", "no signer can build a tree that high; raise d"
+        return None
 
     @property
     def worst_factor(self) -> float:

@@ -12,7 +12,8 @@ def catalogue_entries(name: str) -> list[catalogue.Entry]:
     """The catalogue's entry for a name, or one for each part of a hybrid."""
     variant = name.partition("@")[0]
     pieces = catalogue.split_hybrid(variant, lambda piece: catalogue.find(piece) is not None)
-    return [entry for piece in pieces or [] if (entry := catalogue.find(piece))]
+    entries = [entry for piece in pieces or [] if (entry := catalogue.find(piece))]
+    return entries or catalogue.joined_hybrid(variant)
 
 
 def canonical_name(name: str) -> str:

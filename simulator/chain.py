@@ -68,6 +68,10 @@ class Chain(ABC, Generic[ScenarioType, Tx]):
         """What a block of this chain adds to a workload."""
         return ()
 
+    @classmethod
+    def is_signed(cls, tx: Tx) -> bool:
+        return True
+
     @property
     def blocks_per_replication(self) -> float:
         """The trials behind a counted rate."""

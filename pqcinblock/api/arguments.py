@@ -13,8 +13,7 @@ from pqcinblock.core.errors import InputError
 from pqcinblock.core.manifest import Manifest
 from pqcinblock.core.results import Results
 from pqcinblock.inputs.table import column_key
-from pqcinblock.inputs.times.headings import meaning
-from pqcinblock.inputs.times.timings import NAME_COLUMNS
+from pqcinblock.inputs.times.headings import meaning, role_of
 from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.profiles import Profiles
@@ -47,7 +46,7 @@ def _flat(frame: pd.DataFrame) -> pd.DataFrame:
         ["_".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame],
         axis=1,
     )
-    if not set(map(column_key, frame.columns)) & set(NAME_COLUMNS):
+    if "name" not in (role_of(column_key(heading)) for heading in frame.columns):
         is_unnamed = frame.index.names == [None] and frame.index.dtype.kind not in "iu"
         frame = frame.rename_axis("variant").reset_index() if is_unnamed else frame.reset_index()
     elif named := [name for name in frame.index.names if name and name not in frame]:

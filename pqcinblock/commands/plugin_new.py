@@ -44,7 +44,7 @@ def _library_fields(library: Path, prefix: str) -> dict[str, str]:
     if prefix.endswith("crypto_sign_") and any(each.endswith(prefix) for each in known):
         found = [prefix]
     if not found:
-        wanted = f"{prefix}…crypto_sign_keypair or OQS_SIG_…_keypair"
+        wanted = f"{prefix}…_keypair beside one that signs"
         raise InputError(f"--library {library}: it has no function named {wanted}")
     if len(found) > 1:
         raise InputError(f"--library {library} has several schemes; give --prefix {listed(found)}")

@@ -102,6 +102,11 @@ class Choosing(Options):
         "NAME=SCHEME:OPERATION",
         "Say what a benchmark in another tool's output timed; repeatable.",
     )
+    column: Several[str] = option(
+        (),
+        "ROLE=HEADING",
+        "Say which column is the name, verify_us, signature_bytes and so on; repeatable.",
+    )
     plugin: Several[AbsolutePath] = option(
         (), "PATH", "A plugin file or folder. Plugins are code, and are run."
     )

@@ -43,6 +43,11 @@ class Workloads:
                     f"workload.blocks repeats {repeats} of its blocks; each counts once."
                 ] = None
             self._txs[key] = Workload.of(map(chain.transactions_of, distinct))
+            if self._txs[key] and not any(map(chain.is_signed, self._txs[key].kinds.txs)):
+                place = scenario.block_files[0]
+                raise InputError(
+                    f"workload.blocks: {place} has no signatures, so none can be replaced"
+                )
         return self._txs[key]
 
     def of(self, scenario: Scenario) -> Workload[Any]:

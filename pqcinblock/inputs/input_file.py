@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pqcinblock.core.errors import InputError
-from pqcinblock.inputs.table import ZIP_MAGIC, IsHeader, Table, delimited_table, workbook_table
+from pqcinblock.inputs.table import ZIP_MAGIC, IsHeader, Table, delimited_tables, workbook_tables
 from pqcinblock.inputs.text import as_text, read_bytes
 
 HEAD_CHARACTERS = 100_000
@@ -17,7 +17,7 @@ class InputFile:
     def __init__(self, path: Path, data: bytes | None = None, place: str = "") -> None:
         self.path, self.place = path, place or str(path)
         self._given = data
-        self._tables: dict[IsHeader, Table | None] = {}
+        self._tables: dict[IsHeader, list[Table]] = {}
 
     @cached_property
     def data(self) -> bytes:
@@ -36,19 +36,14 @@ class InputFile:
         """Whether the start of the text matches anywhere. `^` is the start of any line."""
         return bool(re.search(pattern, self.text[:HEAD_CHARACTERS], re.MULTILINE))
 
-    def has_table(self, is_header: IsHeader) -> bool:
+    def tables(self, is_header: IsHeader) -> list[Table]:
+        """Those of a workbook or of delimited text whose header `is_header` accepts."""
         if is_header not in self._tables:
             if self.is_workbook:
-                self._tables[is_header] = workbook_table(self.data, self.path, is_header)
+                self._tables[is_header] = workbook_tables(self.data, self.path, is_header)
             else:
-                self._tables[is_header] = delimited_table(self.text, self.path, is_header)
-        return self._tables[is_header] is not None
-
-    def table(self, is_header: IsHeader) -> Table:
-        """The rows under the first that `is_header` accepts, for a file that `has_table`."""
-        table = self._tables[is_header]
-        assert table is not None
-        return table
+                self._tables[is_header] = delimited_tables(self.text, self.path, is_header)
+        return self._tables[is_header]
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.place}: {cause}")

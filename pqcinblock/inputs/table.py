@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -28,7 +28,7 @@ GROUPING = re.compile(r"(?<=\d)[ \xa0\u202f'’](?=\d{3}(?!\d))")  # noqa: RUF00
 AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 PLAIN = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
-MISSING = {"", "na", "n/a", "null", "none", "-"}
+MISSING = {"", "na", "n/a", "null", "none", "-", "\u2013", "\u2014"}
 FOOTERS = ("total", "totals", "grand_total", "sum", "soma", "average", "mean", "média")
 
 Row = tuple[int, list[str]]
@@ -44,12 +44,25 @@ def column_key(heading: str) -> str:
 @dataclass
 class Table:
     path: Path
-    columns: list[str]
+    headings: list[str]
+    """As they were written."""
+    header_line: int
     delimiter: str = ""
-    header_line: int = 1
-    has_title: bool = False
+    title: str = ""
+    """What tells it from the file's other tables, such as its sheet's name."""
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.columns = list(map(column_key, self.headings))
+
+    def add(self, line: int, cells: list[str]) -> None:
+        width = len(self.columns)
+        if "".join(cells[width:]).strip():
+            cause = f"{len(cells)} cells under {width} headings; is a delimiter not quoted?"
+            raise InputError(f"{self.path}, line {line}: {cause}")
+        self.rows.append(cells[:width] + [""] * (width - len(cells)))
+        self.lines.append(line)
 
     def error(self, row: int, cause: str) -> InputError:
         return InputError(f"{self.path}, line {self.lines[row]}: {cause}")
@@ -64,25 +77,22 @@ class Table:
                 cause = f"{label!r} is a summary of the rows; remove it"
                 raise self.error(labels.index(label), cause)
 
-    def _cells(self, column: str) -> list[str]:
-        if self.columns.count(column) > 1:
-            raise self.header_error(f"two columns are named {column!r}; remove one")
-        index = self.columns.index(column)
-        return [row[index] for row in self.rows]
-
     def texts(self, column: str) -> list[str]:
         if column not in self.columns:
             return [""] * len(self.rows)
-        return [unguard(cell.strip()) for cell in self._cells(column)]
+        if self.columns.count(column) > 1:
+            raise self.header_error(f"two columns are named {column!r}; remove one")
+        index = self.columns.index(column)
+        return [unguard(row[index].strip()) for row in self.rows]
 
-    def numbers(self, column: str, maximum: float) -> Floats:
+    def numbers(self, column: str, maximum: float, cells: list[str] | None = None) -> Floats:
         """Values from 0 to `maximum`; NaN stands for an empty cell and nothing else."""
-        cells = self._cells(column)
+        cells = cells or self.texts(column)
         values = np.array([self._number(row, column, cell) for row, cell in enumerate(cells)])
         if (is_outside := (values < 0) | (values > maximum)).any():
             row = int(is_outside.argmax())
             cause = "negative" if values[row] < 0 else f"above the limit of {maximum:g}"
-            raise self.error(row, f"{column} is {cause}: {cells[row].strip()}")
+            raise self.error(row, f"{column} is {cause}: {cells[row]}")
         return values
 
     @cached_property
@@ -90,7 +100,7 @@ class Table:
         """What the file's unambiguous numbers use, or else what its delimiter implies."""
         marks = set()
         for row in islice(self.rows, 2000):
-            for cell in map(str.strip, row):
+            for cell in re.split(r"[\s±]+", " ".join(row)):
                 if PLAIN.fullmatch(cell) and not AMBIGUOUS.fullmatch(cell):
                     marks |= set(cell) & set(".,")
         if marks:
@@ -98,7 +108,7 @@ class Table:
         return "." if self.delimiter == "," else None
 
     def _number(self, row: int, column: str, cell: str) -> float:
-        text = GROUPING.sub("", unguard(cell.strip())).replace("\u2212", "-")
+        text = GROUPING.sub("", cell).replace("\u2212", "-")
         if text.casefold() in MISSING:
             return np.nan
         grouped = GROUPED.fullmatch(text)
@@ -110,78 +120,39 @@ class Table:
         if grouped:
             text = text.replace(grouped[1], "")
         if not PLAIN.fullmatch(text):
-            raise self.error(row, f"{column} is not a finite number: {shorten(cell.strip())}")
+            raise self.error(row, f"{column} is not a finite number: {shorten(cell)}")
         return float(text.replace(",", "."))
 
 
-def delimited_table(text: str, path: Path, is_header: IsHeader) -> Table | None:
-    for delimiter in DELIMITERS:
-        if table := _find_table(_csv_rows(text, delimiter, path), path, is_header, delimiter):
-            return table
-    return None
+def delimited_tables(text: str, path: Path, is_header: IsHeader) -> list[Table]:
+    found = (tables_in(_csv_rows(text, d, path), path, is_header, d) for d in DELIMITERS)
+    return next(filter(None, found), [])
 
 
-def workbook_table(data: bytes, path: Path, is_header: IsHeader) -> Table | None:
-    found = (_find_table(iter(sheet), path, is_header, ",") for sheet in _sheets(data, path))
-    tables = [table for table in found if table]
-    if len(tables) > 1:
-        raise InputError(f"{path}: {len(tables)} sheets hold such a table; keep one in the file")
-    return tables[0] if tables else None
+def workbook_tables(data: bytes, path: Path, is_header: IsHeader) -> list[Table]:
+    sheets = _sheets(data, path).items()
+    return [t for name, rows in sheets for t in tables_in(rows, path, is_header, ",", name)]
 
 
-def table_of_rows(rows: list[Row], path: Path, is_header: IsHeader) -> Table:
-    """The first row is the header."""
-    line, headings = rows[0]
-    table = Table(path, list(map(column_key, headings)), header_line=line)
-    _fill(table, iter(rows[1:]), is_header)
-    return table
+def tables_in(
+    rows: Iterable[Row], path: Path, is_header: IsHeader, delimiter: str, title: str = ""
+) -> list[Table]:
+    """Each row that `is_header` accepts begins a table, as where files were joined."""
+    tables: list[Table] = []
+    for number, (line, cells) in enumerate(rows):
+        if not any(map(is_number, cells)) and is_header(list(map(column_key, cells))):
+            tables.append(Table(path, cells, line, delimiter, title))
+        elif tables and "".join(cells).strip():
+            tables[-1].add(line, cells)
+        elif not tables and number > HEADER_SEARCH_ROWS:
+            break
+    if tables and not any(table.rows for table in tables):
+        raise tables[0].header_error("no rows follow the header")
+    return [table for table in tables if table.rows]
 
 
-def _find_table(
-    rows: Iterator[Row], path: Path, is_header: IsHeader, delimiter: str
-) -> Table | None:
-    """The rows under the first that `is_header` accepts."""
-    has_title = False
-    for line, cells in islice(rows, HEADER_SEARCH_ROWS):
-        columns = list(map(column_key, cells))
-        if is_header(columns):
-            table = Table(path, columns, delimiter, line, has_title)
-            _fill(table, rows, is_header)
-            return table
-        if any(columns) and columns[0] != "sep":  # Excel's `sep=;` is no title.
-            has_title = True
-    return None
-
-
-def _fill(table: Table, rows: Iterator[Row], is_header: IsHeader) -> None:
-    """Where files were joined, the header comes again, perhaps in another order."""
-    width = len(table.columns)
-    order = list(range(width))
-    first_named = next(index for index, name in enumerate(table.columns) if name)
-    for line, cells in rows:
-        if not "".join(cells).strip():
-            continue
-        padded = cells + [""] * (width - len(cells))
-        starts_like_header = column_key(padded[first_named]) in table.columns
-        if starts_like_header and is_header(columns := list(map(column_key, cells))):
-            order = _order_of_repeated_header(table, line, columns)
-        elif "".join(cells[width:]).strip():
-            cause = f"{len(cells)} cells under {width} headings; is a delimiter not quoted?"
-            raise InputError(f"{table.path}, line {line}: {cause}")
-        else:
-            table.rows.append([padded[index] for index in order])
-            table.lines.append(line)
-    if not table.rows:
-        raise table.header_error("no rows follow the header")
-
-
-def _order_of_repeated_header(table: Table, line: int, columns: list[str]) -> list[int]:
-    if columns == table.columns:
-        return list(range(len(columns)))
-    if sorted(columns) != sorted(table.columns):
-        cause = "a second header has other columns than the first; give the files separately"
-        raise InputError(f"{table.path}, line {line}: {cause}")
-    return [columns.index(name) for name in table.columns]
+def is_number(cell: str) -> bool:
+    return bool(re.match(r"\s*[-+~]?\.?\d", cell))
 
 
 def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
@@ -194,7 +165,7 @@ def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from error
 
 
-def _sheets(data: bytes, path: Path) -> list[list[Row]]:
+def _sheets(data: bytes, path: Path) -> dict[str, list[Row]]:
     try:
         if sum(item.file_size for item in ZipFile(io.BytesIO(data)).infolist()) > MAX_FILE_BYTES:
             raise too_large(path, MAX_FILE_BYTES)
@@ -202,13 +173,13 @@ def _sheets(data: bytes, path: Path) -> list[list[Row]]:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()
-            return [
-                [
+            return {
+                sheet.title: [
                     (line, ["" if cell is None else str(cell) for cell in cells])
                     for line, cells in enumerate(sheet.iter_rows(values_only=True), 1)
                 ]
                 for sheet in book.worksheets
-            ]
+            }
     except InputError:
         raise
     except Exception as error:  # openpyxl has no exception of its own for a damaged file.

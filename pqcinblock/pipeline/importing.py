@@ -137,7 +137,7 @@ def _read_inputs(question: Question, reading: Reading) -> list[Profiles]:
 def import_profiles(question: Question) -> Imported:
     """If --sign names any scheme of --scheme, the others of those are left out."""
     notices: list[str] = []
-    reading = Reading(notices.append, question.clock_ghz, question.map)
+    reading = Reading(notices.append, question.clock_ghz, question.map, question.column)
     inputs = _read_inputs(question, reading)
     timed = [profile for each in inputs for profile in each.schemes]
     added = [p for name in question.scheme for p in _read_schemes(schemes.locate(name), reading)]

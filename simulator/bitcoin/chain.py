@@ -39,6 +39,10 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
     def transactions_of(cls, block: Block[BitcoinCounts]) -> Sequence[BitcoinCounts]:
         return tables.payments_of(block)
 
+    @classmethod
+    def is_signed(cls, tx: BitcoinCounts) -> bool:
+        return bool(tx.spends)
+
     def capacity(self, scheme: Scheme) -> Capacity:
         return traffic_of(self.conditions, scheme).capacity
 

@@ -14,7 +14,7 @@ def _library(_work_in_a_scratch_folder):
     subprocess.run(["cc", "-shared", "-fPIC", "-o", "libtoy.so", source], check=True)
 
 
-@pytest.mark.parametrize("prefix", ["crypto_sign_", "TOY", "OQS_SIG_toy"])
+@pytest.mark.parametrize("prefix", ["crypto_sign_", "TOY", "OQS_SIG_toy", "toy_ref_"])
 def test_each_form_of_the_api(prefix):
     run("plugin", "new", "Toy", "--library", "libtoy.so", "--prefix", prefix)
     assert "ok Toy" in run("plugin", "check", "algorithms/toy.py").stdout

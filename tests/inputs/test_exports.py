@@ -1,16 +1,19 @@
 """Blocks as nodes and exporters write them, and the workloads that are saved from them."""
 
 import itertools
+import json
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 import pqcinblock
 from pqcinblock.benchmarker.machine import usable_cores
 from pqcinblock.core.errors import InputError
 from pqcinblock.inputs.blocks.files import read_blocks
-from support import PAYMENT, bitcoin_block, chain_of, refusal, run
+from support import PAYMENT, bitcoin_block, bitcoin_tx, chain_of, refusal, run
 
 MASK = bytes(range(1, 9))
 CASES = {
@@ -55,6 +58,50 @@ def test_parquet_is_read_as_its_csv_is(data):
     path = data.parent / "cases" / "cryo-transactions.csv"
     pd.read_csv(path, dtype=str).to_parquet("txs.parquet")
     assert read_blocks([Path("txs.parquet")]).blocks == read_blocks([path]).blocks
+
+
+ROW = {"block_number": 23_000_000, "from_address": "0x02", "to_address": "0x" + "03" * 20}
+ROW |= {"nonce": 7, "value": 1 << 70, "gas": 60_000, "gas_price": 5, "gas_used": 50_000}
+ROW |= {"transaction_type": 0, "input": "0x00ff01"}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"value": pa.array([(1 << 70).to_bytes(32, "little")], pa.binary(32))},
+        {"input": [b"0x00ff01"], "to_address": [ROW["to_address"].encode()]},
+        {"input": [b"\x00\xff\x01"]},
+        {"input": None, "n_input_zero_bytes": [1], "n_input_nonzero_bytes": [2]},
+        {"r": ["0x" + "f" * 64], "s": ["0x" + "f" * 64], "v": [True]},
+    ],
+    ids=["wide integers", "text as binary", "bytes", "counts of bytes", "a boolean v"],
+)
+def test_parquets_columns_are_read_by_their_type(columns):
+    given = {name: [str(cell)] for name, cell in ROW.items()} | columns
+    table = pa.table({name: cells for name, cells in given.items() if cells is not None})
+    parquet.write_table(table, "txs.parquet")
+    ((tx,),) = (block.txs for block in read_blocks([Path("txs.parquet")]).blocks)
+    # A list's head of 2 B, then 1 + 1 + 3 + 21 + 10 + 4 B of fields, and 67 B of signature.
+    assert (tx.size_bytes, tx.zero_bytes, tx.nonzero_bytes) == (109, 1, 2)
+
+
+def test_a_boolean_in_words_is_no_truth():
+    def parsed(word):
+        spent = {"spent_transaction_hash": "ab" * 32, "spent_output_index": 0, "sequence": 0}
+        tx = {"size": "191", "virtual_size": "110", "version": 2, "lock_time": 0}
+        tx |= {"inputs": [spent | {"script_hex": ""}], "is_coinbase": word, "block_number": 5}
+        return parse(json.dumps(tx | {"outputs": [{"script_hex": "00" * 22, "value": 1}]}).encode())
+
+    assert parsed("false") == parsed(False)
+    assert parsed("false")[0].txs[0].weight == 437
+    with pytest.raises(InputError, match="is_coinbase"):
+        parsed("perhaps")
+
+
+def test_a_workload_with_no_signature_is_refused():
+    Path("empty.bin").write_bytes(bitcoin_block(9, [bitcoin_tx(b"\1" * 36, b"\x51")]))
+    with pytest.raises(InputError, match="no signature"):
+        chain_of("bitcoin", {"workload.blocks": "empty.bin"})
 
 
 def test_a_saved_workload_is_its_blocks(node):

@@ -1,8 +1,10 @@
 import gzip
 import io
+import shlex
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +14,7 @@ from pqcinblock.core.spreadsheet import guard, unguard
 from pqcinblock.inputs import text
 from pqcinblock.inputs.times.durations import Reading
 from pqcinblock.inputs.times.timings import parse_timings
-from support import ROOT
+from support import ROOT, refusal, run
 
 CLEAN = "variant,mean_verify,std_verify\nML-DSA-44,0.25,0.5\nCafé,1.125,0.125\n"
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
@@ -29,9 +31,9 @@ def workbook():
     return buffer.getvalue()
 
 
-def read(content, name="times.csv", notices=None, clock_ghz=None):
+def read(content, name="times.csv", notices=None, clock_ghz=None, columns=()):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    reading = Reading((notices if notices is not None else []).append, clock_ghz)
+    reading = Reading((notices if notices is not None else []).append, clock_ghz, (), columns)
     return parse_timings(text.read_bytes(Path(name)), Path(name), reading)
 
 
@@ -64,7 +66,9 @@ def test_however_it_was_saved(form):
 
 
 def test_raw_samples_are_kept_and_empty_signing_cells_are_allowed():
-    (profile,) = read("variant,keypair,sign,verify_us,algorithm,level\nX,1,2,100,f,3\nx,,,300,f,3")
+    (profile,) = read(
+        "variant,keypair,sign_ms,verify_us,algorithm,level\nX,1,2,100,f,3\nx,,,300,f,3"
+    )
     assert profile.verify.samples_ms.tolist() == [0.1, 0.3]
     assert (profile.sign.mean_ms, profile.family, profile.level, profile.has_sizes) == (
         2,
@@ -89,29 +93,30 @@ def test_a_files_sizes_win_over_the_catalogues():
     ("content", "message"),
     [
         ("variant,mean_verify\nA,1\nB,-1", "line 3: mean_verify is negative"),
-        ("variant,mean_verify\n\nA,", "line 3: the verification time of A is empty"),
+        ("variant,mean_verify\n\nA,", r"A \(line 3\) has no verification time"),
+        ("variant,verify\nA,1\nA,", "line 3: the verification time of A is empty"),
         ("variant,verify\nA,inf", "line 2: verify is not a finite number"),
         ("variant,mean_verify\nA,NaN", "line 2: mean_verify is not a finite"),
-        ("variant,mean_verify\nA,1e999", "line 2: mean_verify is above the limit"),
+        ("variant,verify_ms\nA,1e999", "line 2: verify_ms is above the limit"),
         ("variant,mean_verify\nML-DSA-44,1\nml_dsa_44,2", "line 3: ML-DSA-44 is also on line 2"),
         ("variant,mean_verify\nA,0,5", "line 2: 3 cells under 2 headings"),
         ("variant;mean_verify\nA;1.234", "line 2: mean_verify 1.234 is ambiguous"),
         ("variant,mean_verify\nA,1\nTotal,1", "line 3: 'Total' is a summary"),
         ("variant,mean_verify\ntoday,1", "line 2: the name 'today'"),
         ("variant,mean_verify,mean_artifacts_size\nA,1,2", "line 1: this is a simulator's output"),
-        ("variant,mean_verify_us,std_verify\nA,1,2", "line 1: mean_verify_us has a unit"),
-        ("variant,mean_verify_cycles\nA,1", "line 2: mean_verify_cycles is in cycles.*--clock-ghz"),
-        ("variant,verify (s^-1)\nA,1", "line 1: verify_s_1 is not understood"),
-        ("variant,verify/min\nA,1", "line 1: .*expected the columns"),
-        ("variant,verify/ms\nA,1", "line 1: verify_per_ms is not understood"),
+        ("variant,mean_verify_us,std_verify\nA,1,2", "line 1: std_verify has no unit"),
+        ("variant,mean_verify_cycles\nA,1", "line 1: mean_verify_cycles is in cycles.*--clock-ghz"),
+        ("variant,verify (s^-1)\nA,1", r"line 1: no heading .* 'verify_us=verify \(s"),
+        ("variant,verify/min\nA,1", "line 1: no heading is known as a verification time"),
+        ("variant,verify/ms\nA,1", "line 1: no heading .* verify_us=verify/ms"),
         ("variant,verify/s\nA,0", "line 2: verify_per_s is above the limit"),
         ("variant,verify_ms,verify_us\nA,1,1000", "line 1: verify_ms and verify_us say the same"),
         ("variant,mean_verify\n", "line 1: no rows"),
-        ("a,b\n1,2", "line 1: no header row"),
+        ("a,b\n1,2", "line 1: no heading is known"),
     ],
 )
 def test_what_is_wrong_is_named_with_file_and_line(content, message):
-    with pytest.raises(InputError, match=f"times.csv, {message}"):
+    with pytest.raises(InputError, match=f"times.csv[,:] {message}"):
         read(content)
 
 
@@ -124,7 +129,7 @@ def test_what_is_wrong_is_named_with_file_and_line(content, message):
         ("verify [1/s]", 25_000),
         ("verify (ns/op)", 40_000),
         ("Verification time in µs", 40),
-        ("meanVerify", 0.04),
+        ("meanVerify (ms)", 0.04),
         ("verify kcycles", 80),
     ],
 )
@@ -147,22 +152,111 @@ def test_a_list_of_schemes_keeps_its_deviation():
     (scheme,) = read(
         "name,public_key_bytes,signature_bytes,verify_ms,verify_std_ms\nA,1,2,0.2,0.05"
     )
-    assert (scheme.verify.std_ms, scheme.origin) == (0.05, "unmeasured")
+    assert (scheme.verify.std_ms, scheme.origin) == (0.05, "imported")
 
 
-@pytest.mark.parametrize("value", [75_000, 0.00005])
-def test_a_bare_time_that_is_not_credible_is_refused(value):
-    with pytest.raises(InputError, match=r"not credible; put the unit in the heading: verify_ms"):
-        read(f"scheme,verify\nML-DSA-44,{value:f}")
+@pytest.mark.parametrize(
+    "content",
+    [
+        "scheme,verify\nML-DSA-44,0.008",
+        "| Variant | Verify |\n|---|---|\n| ML-DSA-44 | 0.008 |",
+        "variant,verify\nML-DSA-44,75000",
+        "variant,verify\nML-DSA-44,0.00005",
+    ],
+)
+def test_only_the_originals_credible_times_need_no_unit(content):
+    with pytest.raises(InputError, match=r"verify has no unit .* --column verify_us=[Vv]erify"):
+        read(content)
+    assert read("variant,meanVerify\nA,0.04")[0].verify.mean_ms == 0.04
+
+
+def test_a_heading_can_be_given_its_role():
+    content = "Esquema;Verificação;Verify\nML-DSA-44;50;7"
+    roles = ["name=Esquema", "verify_us=Verificação", "ignore=Verify"]
+    assert times(content, columns=roles) == {"ML-DSA-44": 0.05}
+    with pytest.raises(InputError, match="verify has no unit"):
+        read(content, columns=roles[:1])
+    with pytest.raises(InputError, match="write it as ROLE=HEADING"):
+        read(content, columns=["speed=Verify"])
+
+
+def test_the_command_that_an_error_shows_works():
+    Path("t.csv").write_text("scheme,Verificação (média)\nML-DSA-44,50")
+    flags = ("cost", "-i", "t.csv", "--no-charts", "-o", "out")
+    shown = " ".join(refusal(*flags).split()).partition("as in ")[2].rstrip(".")
+    run(*flags, *shlex.split(shown))
+    assert pd.read_csv("out/schemes.csv")["verify_ms"].tolist() == [0.05]
+
+
+def times(content, **options):
+    return {each.name: round(each.verify.mean_ms, 9) for each in read(content, **options)}
+
+
+BOTH = {"ML-DSA-44": 0.02, "Falcon-512": 0.03}
+HEAD = "| Scheme | Verify (µs) |\n|---|---|\n"
+LAYOUTS = {
+    "two tables": f"{HEAD}| ML-DSA-44 | 20 |\n\nMore:\n\n{HEAD}| Falcon-512 | 30 |",
+    "a group's heading": f"{HEAD}| ML-DSA-44 | 20 |\n| **NTRU** |\n| Falcon-512 | 30 |",
+    "boxed": "┌──┬──┐\n│ name │ verify ms │\n├──┼──┤\n│ ML-DSA-44 │ .02 │\n│ Falcon-512 │ .03 │",
+    "ruled": "+--+--+\n| alg | verify us |\n+==+==+\n| ML-DSA-44 | 20 |\n+--+\n| Falcon-512 | 30 |",
+    "a column each": "| | ML-DSA-44 | Falcon-512 |\n|-|-|-|\n| Verify | 20 µs | 0.03 ms |",
+    "no first heading": "| | Verify |\n|-|-|\n| ML-DSA-44 | 20us |\n| Falcon-512 | 30us |",
+    "long": "scheme,op,time_us\nML-DSA-44,verify,10\nML-DSA-44,sign,99\nML-DSA-44,verify,30\n"
+    "Falcon-512,Verification,30",
+    "with a KEM": "name,encaps_us,verify_us\nML-KEM-512,9,\nML-DSA-44,,20\nFalcon-512,,30",
+    "two message sizes": "name,msg_len,verify_us\nML-DSA-44,32,20\nML-DSA-44,9999,80\n"
+    "Falcon-512,32,30",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_result_of_an_ordinary_table_is_read(layout):
+    assert times(LAYOUTS[layout]) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("name,level,verify_us\nML-DSA,2,20\nML-DSA,3,30", ["ML-DSA-44", "ML-DSA-65"]),
+        ("name,level,verify_us\nMine,1,20\nMine,3,30", ["Mine@1", "Mine@3"]),
+        ("name,board,verify_us\nMine,pi,20\nMine,mac,30", ["Mine@pi", "Mine@mac"]),
+        (f"# A\n{HEAD}|Mine|20|\n# B\n{HEAD}|Mine|30|", ["Mine@A (line 2)", "Mine@B (line 6)"]),
+    ],
+)
+def test_rows_that_differ_are_never_merged(content, names):
+    assert times(content) == dict(zip(names, (0.02, 0.03), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("written", "name", "sizes"),
+    [
+        ("Ed25519-Dilithium2", "Ed25519+Dilithium2", (1344, 2484)),
+        ("mldsa65_ecdsa_p256", "ML-DSA-65+P-256", (1985, 3380)),
+        ("CRYSTALS-Dilithium2", "Dilithium2", (1312, 2420)),
+        ("ECDSA P-256", "P-256", (33, 71)),
+        ("Ed448-Dilithium3", "Ed448-Dilithium3", None),
+    ],
+)
+def test_a_name_is_matched_whole(written, name, sizes):
+    (profile,) = read(f"name,verify_us\n{written},20")
+    assert (profile.name, profile.whole_sizes if profile.has_sizes else None) == (name, sizes)
+
+
+def test_a_cell_may_hold_its_deviation_and_one_size_is_enough():
+    (profile,) = read("name,sig bytes,verify (ms)\nML-DSA-44,2400,0.25 ± 0.125")
+    assert (profile.verify.mean_ms, profile.verify.std_ms) == (0.25, 0.125)
+    assert profile.whole_sizes == (1312, 2400)
 
 
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("scheme,verify_ms,proof size\nA,1,2", "not understood, or used: proof_size"),
+        ("scheme,verify_ms,proof size\nA,1,2", "not understood: proof_size"),
         ("scheme,verify_s\nA,75", "verification is unusual for A (75,000 ms)"),
-        ("scheme,verify\nA,75", "every time is over 1 ms"),
-        ("scheme,verify_ms\nA,1\nA,9", "few rows of A are taken as samples"),
+        (LAYOUTS["a group's heading"], "line 4 holds no figure"),
+        (LAYOUTS["with a KEM"], "ML-KEM-512 (line 2) has no verification time"),
+        (f"{HEAD}|A|1|\n\nSizes:\n|name|pk|\n|A|1|", "in the table on line 6"),
+        ("scheme,verify_ms\nA,1\nA,9", "few rows of A are taken as its samples"),
         ("scheme,median_verify_ms\nA,1", "stands in for the mean"),
         ("scheme,verify_ms,sign_cycles\nA,1,5", "sign_cycles is in cycles"),
     ],

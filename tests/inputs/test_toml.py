@@ -38,11 +38,11 @@ def test_however_they_were_saved(form):
     )
 
 
-def test_a_scheme_in_csv_is_unmeasured_too():
+def test_a_table_is_unmeasured_as_a_scheme_file_and_imported_as_times():
     path = saved("name;public_key_bytes;signature_bytes;verify_us\nMine;32;500;2,5", "mine.csv")
     (scheme,) = read_schemes(path, Reading(print), KNOWN_MS)
     assert (scheme.origin, scheme.verify.mean_ms) == ("unmeasured", 0.0025)
-    assert read_input(path, Reading(print)).schemes[0].origin == "unmeasured"
+    assert read_input(path, Reading(print)).schemes[0].origin == "imported"
 
 
 def test_the_example_labels_its_assumed_times():

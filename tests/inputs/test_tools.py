@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import pqcinblock
 from pqcinblock.core.errors import InputError
+from pqcinblock.datasets import catalogue
 from pqcinblock.inputs.times.durations import Reading
 from pqcinblock.inputs.times.timings import parse_timings
 from support import refusal, run
@@ -80,6 +81,7 @@ SAMPLES = {
     "criterion json": "\n".join(records(message)),
     "cargo bench": lines("test mldsa44::{op} ... bench:     {us},000 ns/iter (+/- 12)"),
     "pytest": json.dumps({"machine_info": {}, "benchmarks": records(in_pytest)}),
+    "wolfssl": lines("ML-DSA    44  {op}   9 ops took 1.0 sec, avg 0.{us:03} ms, {rate} ops/sec"),
     "markdown": "# Mine\n\nScheme | Sign | Verify\n--- | --: | --:\n"
     "**ML-DSA-44** | 125 µs | 50 µs\n\nEnd.",
     "aligned": "# cpu: mine\nscheme     sign (us)  verify (cyc)\n"
@@ -130,6 +132,45 @@ def test_rivals_and_sets_stay_apart():
     names = ["MLDSA44/avx2", "MLDSA44/ref", "Mine-1", "Mine-2"]
     schemes = read("\n".join(f"BenchmarkVerify/{name} 9 50000 ns/op" for name in names))
     assert [scheme.name for scheme in schemes] == ["ML-DSA-44@avx2", "ML-DSA-44@ref", *names[2:]]
+
+
+GOOGLE = "Benchmark  Time  CPU  Iterations\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected_us"),
+    [
+        (
+            "".join(f"{GOOGLE}verify/mldsa44  {us} us  1 us  9\n" for us in (20, 70)),
+            {"ML-DSA-44@run 1": 20, "ML-DSA-44@run 2": 70},
+        ),
+        (f"{GOOGLE}Verify ML DSA 65  20 us  1 us  9", {"ML-DSA-65": 20}),
+        (
+            f"{GOOGLE}verify/mldsa44_mean 20 us 1 us 9\nverify/mldsa44_max 70 us 1 us 9",
+            {"ML-DSA-44": 20},
+        ),
+        (
+            "pkg: x/mldsa44\nBenchmarkVerify 9 20000 ns/op\nBenchmarkVerify 9 40000 ns/op\n"
+            "pkg: x/mldsa87\nBenchmarkVerify 9 70000 ns/op",
+            {"ML-DSA-44": 30, "ML-DSA-87": 70},
+        ),
+        (
+            "ecdsa_verify , 19.0 , 20.0 , 21.0\nschnorrsig_verify , 29.0 , 30.0 , 31.0",
+            {catalogue.ECDSA: 20, catalogue.SCHNORR: 30},
+        ),
+    ],
+    ids=["two machines", "spaces", "extremes", "packages and repeats", "libsecp256k1"],
+)
+def test_a_harness_gives_each_measurement_once(text, expected_us):
+    assert {each.name: round(1e3 * each.verify.mean_ms) for each in read(text)} == expected_us
+
+
+def test_the_reference_codes_cycles_are_read_once_the_scheme_is_named():
+    text = "ntt: \nmedian: 5 cycles/ticks\naverage: 6 cycles/ticks\n\n"
+    text += "Verify: \nmedian: 99000 cycles/ticks\naverage: 100000 cycles/ticks\n"
+    with pytest.raises(InputError, match="--map"):
+        read(text)
+    assert read(text, mappings=["Verify=ML-DSA-44"])[0].verify.mean_ms == 0.05
 
 
 def test_what_is_not_read_is_named():

@@ -7,8 +7,11 @@ use std::mem::transmute;
 type In = *const u8;
 type Out = *mut u8;
 type Keypair = unsafe extern "C" fn(Out, Out) -> c_int;
-type Sign = unsafe extern "C" fn(Out, &mut c_ulonglong, In, c_ulonglong, In) -> c_int;
-type Verify = unsafe extern "C" fn(In, c_ulonglong, In, c_ulonglong, In) -> c_int;
+// FIPS 204's functions take a context and its length before the key, and older ones take the key
+// there. So each gets the key, 0 and the key again: an empty context to the first kind, and two
+// arguments that C's calling conventions let the second kind ignore.
+type Sign = unsafe extern "C" fn(Out, &mut c_ulonglong, In, c_ulonglong, In, usize, In) -> c_int;
+type Verify = unsafe extern "C" fn(In, c_ulonglong, In, c_ulonglong, In, usize, In) -> c_int;
 
 /// Filled in by `algorithms/c_library.py`.
 #[repr(C)]
@@ -41,8 +44,8 @@ unsafe extern "C" fn pqb_nist_sign(
     secret_key: In,
 ) -> c_int {
     let mut length = 0;
-    let mut sign =
-        |out| unsafe { (library.sign)(out, &mut length, message, message_bytes as _, secret_key) };
+    let (given, key) = (message_bytes as _, secret_key);
+    let mut sign = |out| unsafe { (library.sign)(out, &mut length, message, given, key, 0, key) };
     if !library.is_attached {
         let outcome = sign(signature);
         *signature_bytes = length as usize;
@@ -73,8 +76,8 @@ unsafe extern "C" fn pqb_nist_verify(
         let (own, given) = (signature_bytes as _, message_bytes as _);
         let verify = unsafe { transmute::<usize, Verify>(library.verify) };
         return match library.is_message_first {
-            true => unsafe { verify(message, given, signature, own, public_key) },
-            false => unsafe { verify(signature, own, message, given, public_key) },
+            true => unsafe { verify(message, given, signature, own, public_key, 0, public_key) },
+            false => unsafe { verify(signature, own, message, given, public_key, 0, public_key) },
         };
     }
     let message = unsafe { borrow(message, message_bytes) };
@@ -89,6 +92,8 @@ unsafe extern "C" fn pqb_nist_verify(
             &mut length,
             signed.as_ptr(),
             signed.len() as _,
+            public_key,
+            0,
             public_key,
         )
     };

@@ -16,6 +16,7 @@ MINED_BASE_GAS = 21_000
 MINED_FLOOR_ZERO_BYTE_GAS, MINED_FLOOR_NONZERO_BYTE_GAS = 10, 40
 ELASTICITY, BASE_FEE_DENOMINATOR = 2, 8  # EIP-1559
 ECRECOVER_GAS = 3000
+AUTHORISATION_GAS = 12_500  # EIP-7702, after its refund.
 WARM_CALL_GAS = 100  # EIP-2929
 WORD_BYTES = 32
 ACCESS_KEY_GAS, ACCESS_KEY_BYTES = 1900, 33  # EIP-2930; a storage key in RLP.
@@ -35,22 +36,32 @@ def words(size_bytes: int) -> int:
     return math.ceil(size_bytes / WORD_BYTES)
 
 
-def _mined_floor_gas(tx: EthereumCounts) -> int:
-    zero_gas = MINED_FLOOR_ZERO_BYTE_GAS * tx.zero_bytes
-    return MINED_BASE_GAS + zero_gas + MINED_FLOOR_NONZERO_BYTE_GAS * tx.nonzero_bytes
+def _calldata_gas(zero_bytes: int, nonzero_bytes: int) -> int:
+    return ZERO_BYTE_GAS * zero_bytes + NONZERO_BYTE_GAS * nonzero_bytes
+
+
+def _mined_floor_gas(zero_bytes: int, nonzero_bytes: int) -> int:
+    zero_gas = MINED_FLOOR_ZERO_BYTE_GAS * zero_bytes
+    return MINED_BASE_GAS + zero_gas + MINED_FLOOR_NONZERO_BYTE_GAS * nonzero_bytes
+
+
+def least_gas(zero_bytes: int, nonzero_bytes: int, authorisations: int, has_floor: bool) -> int:
+    """Of a mined transaction that executes nothing."""
+    gas = MINED_BASE_GAS + _calldata_gas(zero_bytes, nonzero_bytes)
+    floor_gas = _mined_floor_gas(zero_bytes, nonzero_bytes) if has_floor else 0
+    return max(gas + AUTHORISATION_GAS * authorisations, floor_gas)
 
 
 def execution_gas(tx: EthereumCounts) -> int:
     """What a mined transaction used beyond base and calldata. A floor price hides it."""
-    if tx.gas_used == _mined_floor_gas(tx):
+    if tx.gas_used == _mined_floor_gas(tx.zero_bytes, tx.nonzero_bytes):
         return 0
-    calldata_gas = ZERO_BYTE_GAS * tx.zero_bytes + NONZERO_BYTE_GAS * tx.nonzero_bytes
-    return max(0, tx.gas_used - MINED_BASE_GAS - calldata_gas)
+    return max(0, tx.gas_used - MINED_BASE_GAS - _calldata_gas(tx.zero_bytes, tx.nonzero_bytes))
 
 
 def fusaka_gas(tx: EthereumCounts) -> int:
     """The gas used, or the floor for a transaction that was mined before there was one."""
-    return max(tx.gas_used, _mined_floor_gas(tx))
+    return max(tx.gas_used, _mined_floor_gas(tx.zero_bytes, tx.nonzero_bytes))
 
 
 class TxColumns(NamedTuple):

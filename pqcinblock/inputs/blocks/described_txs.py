@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pqcinblock.chains.bitcoin.spends import counts_of
 from pqcinblock.chains.bitcoin.transactions import Input, Output, Transaction
+from pqcinblock.chains.ethereum.gas import least_gas
 from pqcinblock.core.counts import BitcoinCounts, Block, EthereumCounts
 from pqcinblock.core.errors import InputError
 from pqcinblock.inputs.blocks.bitcoin_blocks import ECDSA_SIGNATURE, SCHNORR_SIGNATURE, UNKNOWN_TXID
-from pqcinblock.inputs.blocks.ethereum_blocks import least_gas
 from pqcinblock.inputs.text import TomlFile
 
 Count = Annotated[int, Field(ge=0, le=10**7)]

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import rlp
 
+from pqcinblock.chains.ethereum.gas import least_gas
 from pqcinblock.chains.ethereum.transactions import Transaction, counts_of
 from pqcinblock.core.counts import Block, EthereumCounts
 from pqcinblock.inputs.blocks.records import Fields, located, quantity
 
-BASE_GAS, GAS_PER_TOKEN, TOKENS_PER_NONZERO_BYTE = 21_000, 4, 4
-FLOOR_GAS_PER_TOKEN, FIRST_BLOCK_WITH_FLOOR = 10, 22_431_084  # EIP-7623, from Pectra on.
-AUTHORISATION_GAS = 12_500  # EIP-7702, after its refund.
+FIRST_BLOCK_WITH_FLOOR = 22_431_084  # EIP-7623, from Pectra on.
 MAX_GAS = 1 << 40
 # Of the gas that calls were allowed above their intrinsic cost, the share that they used, in
 # the four blocks with receipts that datasets/SOURCES.md lists.
@@ -35,13 +34,6 @@ def total_in(fields: Fields, name: str) -> int | None:
     if quantity(fields, name) > MAX_GAS:
         raise ValueError(f"{name} is above the limit of {MAX_GAS}")
     return quantity(fields, name)
-
-
-def least_gas(zero_bytes: int, nonzero_bytes: int, authorisations: int, has_floor: bool) -> int:
-    tokens = zero_bytes + TOKENS_PER_NONZERO_BYTE * nonzero_bytes
-    intrinsic = GAS_PER_TOKEN * tokens + AUTHORISATION_GAS * authorisations
-    floor = FLOOR_GAS_PER_TOKEN * tokens if has_floor else 0
-    return BASE_GAS + max(intrinsic, floor)
 
 
 class Entry(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 from pqcinblock.chains.ethereum import transactions
 from pqcinblock.chains.ethereum.transactions import Access, Authorisation, Transaction
 from pqcinblock.inputs.blocks.ethereum_blocks import Entry, total_in
-from pqcinblock.inputs.blocks.records import Fields, hex_data, quantity
+from pqcinblock.inputs.blocks.records import Fields, hex_data, quantity, truth
 
 VIEM_TYPES = {"legacy": 0, "eip2930": 1, "eip1559": 2, "eip4844": 3, "eip7702": 4}
 # A transaction's integers: what a node calls each, and what stands in if it may be absent.
@@ -68,17 +68,16 @@ def _authorisation(fields: Fields) -> Authorisation:
 def _signature(fields: Fields, is_legacy: bool = False) -> dict[str, int]:
     if "r" not in fields:
         return USUAL_SIGNATURE
-    v = quantity(fields, "v") if is_legacy else _parity(fields)
+    if str(fields.get("v")).casefold() in ("true", "false"):  # cryo keeps only the parity.
+        v = truth(fields, "v") + (35 + 2 * quantity(fields, "chainId", 1) if is_legacy else 0)
+    else:
+        v = quantity(fields, "v") if is_legacy else _parity(fields)
     return {"v": v, "r": _half(fields, "r"), "s": _half(fields, "s")}
 
 
 def _parity(fields: Fields) -> int:
-    """Some tools give it as true or false, and some as a legacy v: 27 or 28, 37 or 38."""
-    if fields.get("yParity") is not None:
-        return quantity(fields, "yParity")
-    if (word := str(fields.get("v")).casefold()) in ("true", "false"):
-        return int(word == "true")
-    v = quantity(fields, "v", 0)
+    """Some tools give it as a legacy v: 27 or 28, 37 or 38."""
+    v = quantity(fields, "yParity", quantity(fields, "v", 0))
     return v if v < 27 else (v - 27) % 2
 
 

@@ -27,6 +27,14 @@ def quantity(fields: Fields, name: str, default: int | None = None) -> int:
     raise ValueError(f"{name} is not a whole number of 0 or more: {shorten(fields[name])}")
 
 
+def truth(fields: Fields, name: str) -> bool:
+    """Exports write it as text or as a number too. An absent field is false."""
+    word = str(fields.get(name) or "false").strip().casefold()
+    if word not in ("true", "1", "false", "0"):
+        raise ValueError(f"{name} is neither true nor false: {shorten(fields[name])}")
+    return word in ("true", "1")
+
+
 def hex_data(value: object) -> bytes:
     try:
         return bytes.fromhex(str(value or "").strip().casefold().removeprefix("0x"))

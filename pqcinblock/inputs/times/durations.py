@@ -7,16 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from pqcinblock.core.errors import InputError
 from pqcinblock.core.names import listed
 from pqcinblock.core.records import SignatureProfile
 from pqcinblock.inputs.times.headings import CYCLES_PER_UNIT, MS_PER_UNIT, RATE
 
 # Published verifications take from about 10 us on a server to a second on a microcontroller.
 USUAL_MS = (1e-3, 1e3)
-CREDIBLE_MS = (5e-4, 1e4)
-# No published computer takes this long for its fastest scheme, but every simulated block does.
-SUSPECT_MS = 1.0
 NEEDS_CLOCK = "is in cycles; give the processor's clock rate with --clock-ghz"
 Notice = Callable[[str], None]
 
@@ -28,7 +24,8 @@ class Reading:
     notice: Notice
     clock_ghz: float | None = None
     mappings: Sequence[str] = ()
-    """As --map gives them."""
+    columns: Sequence[str] = ()
+    """As --map and --column give them."""
 
     def can_convert(self, unit: str) -> bool:
         return unit not in CYCLES_PER_UNIT or self.clock_ghz is not None
@@ -45,27 +42,10 @@ class Reading:
         return values * scale if scale >= 1 else values / round(1 / scale)
 
 
-def _outside(profiles: Sequence[SignatureProfile], bounds: tuple[float, float]) -> list[str]:
+def question_times(profiles: Sequence[SignatureProfile], path: Path, notice: Notice) -> None:
     times = ((profile.name, profile.verify.mean_ms) for profile in profiles)
-    return [
-        f"{name} ({ms:,.6g} ms)" for name, ms in times if ms and not bounds[0] <= ms < bounds[1]
+    odd = [
+        f"{name} ({ms:,.6g} ms)" for name, ms in times if ms and not USUAL_MS[0] <= ms < USUAL_MS[1]
     ]
-
-
-def question_times(
-    profiles: Sequence[SignatureProfile], path: Path, notice: Notice, bare_heading: str = ""
-) -> None:
-    """`bare_heading` is the verification's heading, if it gives no unit."""
-    if bare_heading and (wild := _outside(profiles, CREDIBLE_MS)):
-        examples = ", ".join(f"{bare_heading}_{unit}" for unit in ("ms", "us", "s", "cycles", RATE))
-        raise InputError(
-            f"{path}: {bare_heading} has no unit, and the verification of {wild[0]} is not "
-            f"credible; put the unit in the heading: {examples}"
-        )
-    if odd := _outside(profiles, USUAL_MS):
+    if odd:
         notice(f"{path}: check the unit; verification is unusual for {listed(odd)}.")
-    elif bare_heading and min(profile.verify.mean_ms for profile in profiles) > SUSPECT_MS:
-        notice(
-            f"{path}: every time is over {SUSPECT_MS:g} ms. With no unit in the heading, they must "
-            "be in ms and per signature, not per block."
-        )

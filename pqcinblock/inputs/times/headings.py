@@ -8,19 +8,34 @@ MS_PER_UNIT = {"ns": 1e-6, "us": 1e-3, "ms": 1.0, "s": 1e3}
 CYCLES_PER_UNIT = {"cycles": 1.0, "kcycles": 1e3, "mcycles": 1e6}
 BYTES_PER_UNIT = {"bytes": 1.0, "bits": 0.125, "kb": 1e3, "kib": 1024.0}
 RATE = "per_s"
+# The columns that hold no time and no size, each with its headings, the best first.
+ROLES = {
+    "name": "variant|name|scheme|alg(o|orithm)?(_name)?|signature_(scheme|algorithm)|primitive",
+    "parameters": "param(eter)?_?sets?|param(eter)?s",
+    "operation": "op|operation|function",
+    "level": "(nist_)?(security_)?(level|category)",
+    "family": "family",
+    "note": "note",
+    "message": "(message|msg)(_(size|len|length))?(_(b|bytes))?",
+    "run": "iter|iteration|run|trial|sample|index|id|timestamp",
+    "implementation": "provider|impl(ementation)?|library|backend|version|compiler|machine|host"
+    "|cpu|platform|device",
+    # Most are ours or the original's. They change no profile.
+    "ignore": "|n|cv|outliers|rounds|capped|signing|status|origin|iters|iterations",
+}
 # Each word that a heading may hold, with its other spellings.
 SPELLINGS = {
     "": "per_(op|operation|call|signature)",
     RATE: "((ops?|operations|calls|1)_)?per_(s|sec|second)|hz|ops",
     "other": "key_?(pair|gen|gens|generation)|(secret|private)(_?key)?|sk|min|max|p\\d+"
-    "|ci_(low|high)|declared",
+    "|ci_(low|high)|declared|(en|de)caps\\w*",
     "public_key": "pub(lic)?_?key|pk|vk|key",
     "verify": "verif(y|ies|ying|ications?|s)?|vrfy",
     "sign": "sign(s|ing)?",
     "signature": "sig|signature",
     "mean": "mean|avg|average",
     "median": "median",
-    "std": "std(_?dev)?|stdev|sd|(standard_)?deviation",
+    "std": "std(_?dev)?|(pop_)?stdev|sd|(standard_)?deviation",
     "ns": "ns|nsecs?|nanoseconds",
     "us": "us|usecs?|microseconds",
     "ms": "ms|msecs?|millis|milliseconds",
@@ -62,6 +77,10 @@ def _words(key: str) -> list[str] | None:
         if not is_joined or not {word, *others[:1]} & {*MS_PER_UNIT, "bytes", "in"}:
             return [word, *others]
     return None
+
+
+def role_of(key: str) -> str:
+    return next((role for role, spellings in ROLES.items() if re.fullmatch(spellings, key)), "")
 
 
 def meaning(key: str) -> Heading | None:

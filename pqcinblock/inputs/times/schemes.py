@@ -11,7 +11,7 @@ from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.limits import MAX_SIZE_BYTES, MAX_TIME_MS
 from pqcinblock.core.records import SignatureProfile, Timing
 from pqcinblock.datasets import FOLDER, catalogue
-from pqcinblock.datasets.hash_based import HashParameters, standard_parameters
+from pqcinblock.datasets.hash_based import HashParameters
 from pqcinblock.datasets.profiles import canonical_name, complete
 from pqcinblock.inputs.table import column_key
 from pqcinblock.inputs.text import TomlFile, is_toml, read_bytes
@@ -23,7 +23,6 @@ from pqcinblock.plugin import STATUSES, check_name
 EXAMPLES = FOLDER / "schemes"
 Milliseconds = Annotated[float, Field(ge=0, le=MAX_TIME_MS)]
 Bytes = Annotated[float, Field(ge=0, le=MAX_SIZE_BYTES)]
-MOST_TREE_HEIGHT = 40
 HASH_KEYS = {field.name for field in fields(HashParameters)}
 Small = Annotated[int, Field(ge=0, le=1000)]
 
@@ -62,12 +61,6 @@ class SchemeEntry(BaseModel):
         if status not in STATUSES:
             raise ValueError(f"should be one of {', '.join(STATUSES)}")
         return status
-
-    @field_validator("name")
-    @classmethod
-    def _printable(cls, name: str) -> str:
-        check_name(name)
-        return name
 
 
 def locate(name: str) -> Path:
@@ -141,27 +134,17 @@ def _validated(file: TomlFile, entry: dict[str, Any], line: int, reading: Readin
     if "variant" in entry and "name" not in entry:
         entry["name"] = entry.pop("variant")
     scheme = file.validated(SchemeEntry, _with_times_in_ms(file, entry, line, reading), line)
+    try:
+        check_name(scheme.name)
+    except ValueError as error:
+        raise InputError(f"{file.place_of('name', line)}: {error}") from error
     is_hash_based = bool(scheme.model_fields_set & HASH_KEYS)
     needed = ("n", "h") if is_hash_based else ("public_key_bytes", "signature_bytes", "verify_ms")
     if key := next((key for key in needed if getattr(scheme, key) is None), None):
         raise InputError(f"{file.place_of(key, line)}: {key} is missing")
-    if is_hash_based and (problem := _impossible(scheme)):
+    if is_hash_based and (problem := _parameters_of(scheme).problem):
         raise InputError(f"{file.place_of(problem[0], line)}: {problem[1]}")
     return scheme
-
-
-def _impossible(scheme: SchemeEntry) -> tuple[str, str] | None:
-    """The key and the cause, if no hash-based scheme has these parameters."""
-    height = scheme.h or 0
-    if height % scheme.d or (scheme.d > 1 and not height):
-        return "d", f"h = {height} cannot be cut into d = {scheme.d} layers of equal height"
-    if bool(scheme.k) != bool(scheme.a):
-        return "k" if scheme.k else "a", "k trees of height a need both k and a"
-    if scheme.w.bit_count() != 1:
-        return "w", "w must be a power of 2"
-    if scheme.k and height > MOST_TREE_HEIGHT * scheme.d:
-        return "h", "no signer can build a tree that high; raise d"
-    return None
 
 
 def _with_times_in_ms(
@@ -182,34 +165,23 @@ def _with_times_in_ms(
     return values
 
 
-def _from_parameters(
-    entry: SchemeEntry, parameters: HashParameters, known_ms: float
-) -> SchemeEntry:
-    """Fills in what the entry does not give. `known_ms` is the time of its yardstick."""
-    yardstick, hashes = standard_parameters(parameters.yardstick), sum(parameters.verifying())
-    assert yardstick is not None
-    hash_ms = entry.verify_ms / hashes if entry.verify_ms else known_ms / sum(yardstick.verifying())
-    derived: dict[str, Any] = {
-        "public_key_bytes": parameters.public_key_bytes,
-        "signature_bytes": parameters.signature_bytes,
-        "verify_ms": hashes * hash_ms,
-        "sign_ms": sum(parameters.signing()) * hash_ms if parameters.k else None,
-    }
-    derived = {key: value for key, value in derived.items() if getattr(entry, key) is None}
-    if "verify_ms" in derived:
-        basis = f"derived time: {hashes:,.0f} compressions, at the rate of {parameters.yardstick}"
-        derived["note"] = "; ".join(filter(None, [entry.note, basis]))
-    return entry.model_copy(update=derived)
+def _parameters_of(entry: SchemeEntry) -> HashParameters:
+    return HashParameters(**entry.model_dump(include=HASH_KEYS))
 
 
 def _profile(
     entry: SchemeEntry, scaled_by: tuple[str, float] | None, known_ms: Mapping[str, float]
 ) -> SignatureProfile:
-    parameters = HashParameters(**entry.model_dump(include=HASH_KEYS)) if entry.n else None
+    parameters = _parameters_of(entry) if entry.n else None
+    given, notes = set(entry.model_fields_set), [entry.note]
     if parameters:
         yardstick = parameters.yardstick, known_ms[parameters.yardstick]
-        scaled_by = yardstick if entry.verify_ms is None else scaled_by
-        entry = _from_parameters(entry, parameters, yardstick[1])
+        derived = parameters.figures(entry.verify_ms, yardstick[1])
+        entry = entry.model_copy(
+            update={k: v for k, v in derived.items() if getattr(entry, k) is None}
+        )
+        if "verify_ms" not in given:
+            scaled_by, notes = yardstick, [*notes, parameters.time_basis]
     profile = SignatureProfile(
         name=canonical_name(entry.name),
         verify=Timing(entry.verify_ms or 0, entry.verify_std_ms),
@@ -221,7 +193,7 @@ def _profile(
         level=entry.level,
         status=entry.status,
         origin="unmeasured",
-        note=entry.note,
+        note="; ".join(filter(None, notes)),
         scaled_by=scaled_by,
     )
     return complete(profile)

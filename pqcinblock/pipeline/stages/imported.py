@@ -20,7 +20,9 @@ class Importing(Stage):
         return import_profiles(self.question)
 
     def why_unused(self, option: str) -> str:
-        if option == "clock_ghz" and not (self.question.input_file or self.question.scheme):
+        if option in ("clock_ghz", "map", "column") and not (
+            self.question.input_file or self.question.scheme
+        ):
             return "no times are read from a file"
         return ""
 

@@ -13,12 +13,12 @@ def _is_header(columns: list[str]) -> bool:
 
 
 def recognises(file: InputFile) -> bool:
-    return file.has_table(_is_header)
+    return bool(file.tables(_is_header))
 
 
 def read(file: InputFile, reader: BlockReader) -> None:
-    table = file.table(_is_header)
-    names = [name for name in table.columns if name]
-    table.refuse_summary(table.texts(names[0]))
-    for line, *cells in zip(table.lines, *map(table.texts, names), strict=True):
-        reader.add_record(dict(zip(names, cells, strict=True)), f"{file.place}, line {line}")
+    for table in file.tables(_is_header):
+        names = [name for name in table.columns if name]
+        table.refuse_summary(table.texts(names[0]))
+        for line, *cells in zip(table.lines, *map(table.texts, names), strict=True):
+            reader.add_record(dict(zip(names, cells, strict=True)), f"{file.place}, line {line}")

@@ -19,13 +19,13 @@ MOST_FIELD = 1e12
 
 
 def recognises(file: InputFile) -> bool:
-    return file.has_table(_is_header)
+    return bool(file.tables(_is_header))
 
 
 def read(file: InputFile, reader: BlockReader) -> None:
-    table = file.table(_is_header)
-    table.refuse_summary(table.texts(next(name for name in table.columns if name)))
-    reader.add_blocks(_blocks(table))
+    for table in file.tables(_is_header):
+        table.refuse_summary(table.texts(next(name for name in table.columns if name)))
+        reader.add_blocks(_blocks(table))
 
 
 def _is_header(columns: list[str]) -> bool:

@@ -6,7 +6,7 @@ from pqcinblock.core.counts import WITNESS_SCALE
 from pqcinblock.inputs.blocks.bitcoin_blocks import ECDSA_SIGNATURE, SCHNORR_SIGNATURE, Entry
 from pqcinblock.inputs.blocks.block_reader import BlockReader
 from pqcinblock.inputs.blocks.record_formats.bitcoin_transaction import transaction_of
-from pqcinblock.inputs.blocks.records import Fields
+from pqcinblock.inputs.blocks.records import Fields, quantity, truth
 
 NO_WITNESS = "bitcoin-etl gives no witnesses, so each SegWit input is taken to have one signature"
 WRAPPED_PROGRAM_BYTES = (23, 35)
@@ -19,8 +19,8 @@ def recognises(record: Fields) -> bool:
 def read(record: Fields, place: str, reader: BlockReader) -> None:
     if "merkle_root" in record:
         raise ValueError("this is only a Bitcoin block's header; give its transactions")
-    is_coinbase, assumed = bool(record.get("is_coinbase")), ""
-    size_bytes, virtual_bytes = int(record["size"]), int(record["virtual_size"])
+    is_coinbase, assumed = truth(record, "is_coinbase"), ""
+    size_bytes, virtual_bytes = quantity(record, "size"), quantity(record, "virtual_size")
     inputs = record["inputs"] or ([{}] if is_coinbase else [])
     tx = transaction_of(record, inputs, record["outputs"], is_coinbase)
     if virtual_bytes < size_bytes and not tx.has_witness and not is_coinbase:

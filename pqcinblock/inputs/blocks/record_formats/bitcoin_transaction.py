@@ -7,7 +7,7 @@ from pqcinblock.chains.bitcoin.transactions import NO_TXID, Input, Output, Trans
 from pqcinblock.core.errors import shorten
 from pqcinblock.inputs.blocks.bitcoin_blocks import UNKNOWN_TXID, Entry
 from pqcinblock.inputs.blocks.block_reader import BlockReader
-from pqcinblock.inputs.blocks.records import Fields
+from pqcinblock.inputs.blocks.records import Fields, truth
 
 SAT_PER_BTC = 100_000_000
 ALL_ONES = 0xFFFFFFFF  # A coinbase's output index, and the final sequence number.
@@ -59,7 +59,7 @@ def _script(fields: Fields, *names: str) -> bytes:
 
 def _input(fields: Fields, is_coinbase: bool) -> Input:
     txid = bytes.fromhex(_first(fields, "txid", "spent_transaction_hash", default=""))[::-1]
-    if is_coinbase or fields.get("is_coinbase") or fields.get("coinbase"):
+    if is_coinbase or truth(fields, "is_coinbase") or fields.get("coinbase"):
         txid = NO_TXID
     return Input(
         txid=txid or UNKNOWN_TXID,

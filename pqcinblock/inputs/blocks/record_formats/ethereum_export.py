@@ -1,5 +1,6 @@
 """The rows of ethereum-etl and of cryo: transactions, receipts and blocks."""
 
+from pqcinblock.core.limits import MAX_SIZE_BYTES
 from pqcinblock.inputs.blocks.block_reader import BlockReader
 from pqcinblock.inputs.blocks.ethereum_blocks import PartialBlock, Totals, total_in
 from pqcinblock.inputs.blocks.ethereum_fields import entry_of
@@ -7,7 +8,7 @@ from pqcinblock.inputs.blocks.records import Fields, quantity
 from pqcinblock.inputs.discovery import Evidence
 
 EVIDENCE = Evidence.COLUMNS
-TRANSACTION = {"block_number", "from_address", "input"}
+TRANSACTION = {"block_number", "from_address", "nonce"}
 RECEIPT = {"transaction_hash", "gas_used"}
 ETL_BLOCK = {"number", "gas_used"}
 CRYO_BLOCK = {"block_number", "gas_used", "block_hash", "timestamp"}
@@ -36,7 +37,7 @@ def recognises(record: Fields) -> bool:
 
 def read(record: Fields, place: str, reader: BlockReader) -> None:
     if record.keys() >= TRANSACTION:
-        fields = {"input": ""}
+        fields = {"input": "" if "input" in record else _calldata_like(record)}
         for column, name in NODE_NAMES.items():
             if record.get(column) not in (None, ""):
                 fields[name] = record[column]
@@ -48,3 +49,13 @@ def read(record: Fields, place: str, reader: BlockReader) -> None:
         number = quantity(record, "number" if "number" in record else "block_number")
         totals = (total_in(record, name) for name in ("gas_used", "size", "transaction_count"))
         reader.ethereum.totals[number] = Totals(*totals)
+
+
+def _calldata_like(record: Fields) -> str:
+    """cryo can give the counts of its bytes in its place, and those decide its cost."""
+    if "n_input_zero_bytes" not in record:
+        raise KeyError("input")
+    zeros, others = (quantity(record, f"n_input_{kind}_bytes") for kind in ("zero", "nonzero"))
+    if zeros + others > MAX_SIZE_BYTES:
+        raise ValueError(f"its input is above the limit of {MAX_SIZE_BYTES} bytes")
+    return "00" * zeros + "ff" * others

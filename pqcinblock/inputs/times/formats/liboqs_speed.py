@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
+from pqcinblock.datasets.spellings import operation_of
 from pqcinblock.inputs.input_file import InputFile
-from pqcinblock.inputs.times.benchmarks import Benchmark, operation_of
+from pqcinblock.inputs.times.benchmarks import Benchmark
+from pqcinblock.inputs.times.tidy import MEAN
 
 TOOL = "liboqs"
 SIZES = re.compile(r"public key bytes: (\d+),.*signature bytes: (\d+)")
@@ -22,14 +23,14 @@ def read(file: InputFile) -> Iterator[Benchmark]:
     for number, line in enumerate(file.text.splitlines(), 1):
         cells = [cell.strip() for cell in line.split("|")]
         if sizes := SIZES.search(line):
-            rows = [replace(row, sizes_bytes=(sizes[1], sizes[2])) for row in rows]
+            rows = [row._replace(public_key=int(sizes[1]), signature=int(sizes[2])) for row in rows]
         elif actual := ACTUAL_LENGTH.search(line):
-            rows = [replace(row, sizes_bytes=(row.sizes_bytes[0], actual[1])) for row in rows]
+            rows = [row._replace(signature=int(actual[1])) for row in rows]
         elif len(cells) >= 5 and not any(cells[1:]):
             yield from rows
             scheme, rows = cells[0], []
         elif len(cells) >= 5 and cells[1].isdigit():
             mean_ms, std_ms = float(cells[3]) / 1e3, float(cells[4]) / 1e3
             name, operation = f"{scheme} {cells[0]}", operation_of(cells[0]) or "other"
-            rows.append(Benchmark(name, mean_ms, std_ms, scheme, operation, line=number))
+            rows.append(Benchmark(name, mean_ms, std_ms, scheme, operation, MEAN, line=number))
     yield from rows

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pqcinblock.inputs.input_file import InputFile
 from pqcinblock.inputs.times.benchmarks import Benchmark
+from pqcinblock.inputs.times.tidy import MEAN
 
 TOOL = "openssl speed"
 PLAIN_HEADER, MACHINE_LINE = r"^ +(sign|keygen) .* verify/s", r"^\+F(2|4|6|10):"
@@ -27,12 +28,12 @@ def read(file: InputFile) -> Iterator[Benchmark]:
 
 def _from_rates(name: str, scheme: str, rates: list[str], line: int) -> Iterator[Benchmark]:
     for operation, per_s in zip(("sign", "verify"), rates, strict=True):
-        yield Benchmark(name, 1e3 / float(per_s), 0, scheme, operation, line=line)
+        yield Benchmark(name, 1e3 / float(per_s), 0, scheme, operation, MEAN, line=line)
 
 
 def _plain(text: str) -> Iterator[Benchmark]:
     """The rates have more digits than the times. From version 3.2, RSA is in two tables."""
-    headings, seen = list[str](), set()
+    headings, seen = list[str](), dict[str, list[str]]()
     for number, line in enumerate(text.splitlines(), 1):
         words = line.split()
         if any(word.endswith("/s") for word in words):
@@ -42,8 +43,7 @@ def _plain(text: str) -> Iterator[Benchmark]:
             for pattern, spelled in NAMES:
                 scheme = re.sub(f"^{pattern}$", spelled, scheme)
             cells = dict(zip(headings, words[-len(headings) :], strict=True))
-            if scheme not in seen:
-                seen.add(scheme)
+            if seen.setdefault(scheme, headings) == headings:
                 yield from _from_rates(name, scheme, [cells["sign/s"], cells["verify/s"]], number)
 
 
