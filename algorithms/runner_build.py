@@ -1,4 +1,4 @@
-"""Builds the Java and Go runners on request, and finds the built ones."""
+"""Builds the runners in Java and Go on request, and finds the built ones."""
 
 import hashlib
 import os
@@ -11,12 +11,16 @@ from pqcinblock.algorithms import JDK_VARIABLE
 from pqcinblock.plugin import SchemeError
 
 SOURCES = Path(__file__).parent / "runners"
-SOURCE_SUFFIXES = {".go", ".mod", ".sum", ".java", ".xml"}
+SOURCE_SUFFIXES = {".go", ".mod", ".sum", ".java", ".xml", ".json"}
 MAVEN = ("mvn", "--batch-mode", "--quiet", "compile")
-BUILD_COMMANDS = {"java": MAVEN, "go": ("go", "build", "-buildvcs=false", "-o", "runner", ".")}
+GO = ("go", "build", "-buildvcs=false", "-o", "runner", ".")
+NPM = ("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund")
+BUILD_COMMANDS: dict[str, list[tuple[str, ...]]] = {"java": [MAVEN], "go": [GO], "geth": [GO, NPM]}
+GO_TOOLCHAIN = {"go": "Go, version 1.25 or later"}
 TOOLCHAINS = {
     "java": {"mvn": "Maven (the package 'maven')", "javac": "a JDK, version 17 or later"},
-    "go": {"go": "Go, version 1.25 or later"},
+    "go": GO_TOOLCHAIN,
+    "geth": GO_TOOLCHAIN | {"npm": "npm, which fetches ERC-4337's EntryPoint"},
 }
 
 
@@ -43,18 +47,19 @@ def build(language: str, jdk: Path | None = None) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         work = shutil.copytree(SOURCES / language, Path(scratch, language))
-        outcome = subprocess.run(
-            BUILD_COMMANDS[language], cwd=work, env=environment, capture_output=True, text=True
-        )
-        if outcome.returncode:
-            said = (outcome.stdout + outcome.stderr).strip()[-2000:]
-            raise SchemeError(f"the {language} runner did not build:\n{said}")
+        for command in BUILD_COMMANDS[language]:
+            done = subprocess.run(
+                command, cwd=work, env=environment, capture_output=True, text=True
+            )
+            if done.returncode:
+                said = (done.stdout + done.stderr).strip()[-2000:]
+                raise SchemeError(f"the {language} runner did not build:\n{said}")
         if not folder.exists():
             work.rename(folder)
     return folder
 
 
-def _built(language: str) -> Path:
+def built(language: str) -> Path:
     folder = built_folder(language)
     if not folder.is_dir():
         raise SchemeError(
@@ -64,7 +69,7 @@ def _built(language: str) -> Path:
 
 
 def java_command(provider: str) -> list[str]:
-    target = _built("java") / "target"
+    target = built("java") / "target"
     home = os.environ.get(JDK_VARIABLE) or os.environ.get("JAVA_HOME")
     java = shutil.which("java", path=str(Path(home, "bin")) if home else None)
     if java is None:
@@ -74,4 +79,4 @@ def java_command(provider: str) -> list[str]:
 
 
 def go_command() -> list[str]:
-    return [str(_built("go") / "runner")]
+    return [str(built("go") / "runner")]

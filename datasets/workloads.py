@@ -48,9 +48,7 @@ def bitcoin(name: str) -> Workload[BitcoinCounts]:
 
 @cache
 def ethereum(name: str) -> Workload[EthereumCounts]:
-    return _read(
-        WORKLOADS / f"ethereum-{name}.csv", lambda cells: EthereumCounts._make(map(int, cells))
-    )
+    return _read(WORKLOADS / f"ethereum-{name}.csv", lambda cells: EthereumCounts(*map(int, cells)))
 
 
 @cache

@@ -166,7 +166,7 @@ class CapacityChain(Chain[ScenarioType, Tx]):
         """The slowest valid block and the largest. What is valid today stays valid."""
         own = {each.name: self.attacks(each) for each in profiles_of(self.conditions, scheme)}
         todays = {TODAYS_SIGNATURES: self.attacks(None)}
-        return worst_rows(own or todays, todays, self.full_block(scheme))
+        return worst_rows(own or todays, todays, [self.full_block(scheme), self.full_block(None)])
 
     def relay_of(self, block: Row) -> Row:
         """What the network model does with one of those, if there is one."""

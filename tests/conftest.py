@@ -36,7 +36,9 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"study", "hostile", "unbroken", "runners", "browser"} & set(item.fixturenames):
+        if {"study", "hostile", "unbroken", "runners", "engines", "browser"} & set(
+            item.fixturenames
+        ):
             item.add_marker("toolchain")
         # One worker takes all the users of a shared run, so that no other waits for it.
         if shared := next((name for name in SHARED_RUNS if name in item.fixturenames), None):
@@ -146,3 +148,13 @@ def runners():
         if not runner_build.built_folder(language).is_dir():
             run("runner", "build", language)
     return versions[17], versions[max(versions)]
+
+
+@pytest.fixture(scope="session")
+def engines():
+    """Bitcoin Core's engine comes with the test extra. go-ethereum is built once."""
+    pytest.importorskip("pbk", reason="needs the engines extra")
+    if not runner_build.built_folder("geth").is_dir():
+        if not all(map(shutil.which, runner_build.TOOLCHAINS["geth"])):
+            pytest.skip("needs go and npm to build go-ethereum")
+        run("runner", "build", "geth")

@@ -31,6 +31,8 @@ ML-DSA-44,0.08,0.04,0.03,0.002
 Falcon-512,0.25,0.01,0.04,0.003
 """
 KNOWN_MS = {"SLH-DSA-SHA2-128f": 0.7, "SLH-DSA-SHA2-192f": 1.0, "SLH-DSA-SHAKE-128f": 1.9}
+ACCOUNT_CALL_BYTES = 33
+"""What a contract account's calldata holds besides the call's data, a key and a signature."""
 SMALL_ETHEREUM = {"network.nodes": 120, "blocks": 12, "demand.warm_up_blocks": 6}
 SMALL = SMALL_ETHEREUM | {"demand.settle_blocks": 0, "demand.overload_blocks": 0}
 SMALL_FLAGS = [word for key, value in SMALL.items() for word in ("--set", f"{key}={value}")]

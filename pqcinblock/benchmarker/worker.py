@@ -29,7 +29,8 @@ BEAT_S = 0.1
 
 
 def _task(request: Mapping[str, Any]) -> Any:
-    return importlib.import_module(f"pqcinblock.benchmarker.tasks.{request['task']}")
+    usual = f"pqcinblock.benchmarker.tasks.{request['task']}"
+    return importlib.import_module(request.get("module", usual))
 
 
 def _reason(error: BaseException) -> str:

@@ -20,6 +20,8 @@ class Design:
     """The draft, with the commit or the date at which it was read."""
     reads: ClassVar[tuple[str, ...]] = ()
     """Patterns for the scenario's keys that matter only under this design."""
+    why_not_executed: ClassVar[str] = ""
+    """Empty if `execute` can build its bytes, and an engine can run them."""
 
     def covers(self, profile: SignatureProfile) -> bool:
         """If not, the scheme has no figures under this design."""

@@ -153,6 +153,11 @@ class Processor(Section):
     measured_scaling: bool
     speed: Positive
 
+    @property
+    def usual_speedup(self) -> float:
+        """Of its threads over one, for work whose scaling is not measured."""
+        return 1 + (self.threads - 1) * self.thread_efficiency
+
 
 class NodeSettings(Processor):
     speed_spread: Spread

@@ -28,7 +28,7 @@ def speedup(node: Processor, profile: SignatureProfile) -> float:
         threads, speedups = zip(*measured, strict=True)
         efficiency = np.interp(node.threads, threads, np.divide(speedups, threads))
         return node.threads * float(efficiency)
-    return 1 + (node.threads - 1) * node.thread_efficiency
+    return node.usual_speedup
 
 
 class Signers:

@@ -1,7 +1,7 @@
 """How long an attacker can make one check take, and the worst of the blocks that are valid."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -96,10 +96,18 @@ def _size_then_time(block: WorstBlock) -> tuple[float, float]:
 
 
 def worst_rows(
-    own: Mapping[str, WorstBlocks], still_valid: Mapping[str, WorstBlocks], ordinary: WorstBlock
+    own: Mapping[str, WorstBlocks],
+    still_valid: Mapping[str, WorstBlocks],
+    ordinary: Sequence[WorstBlock],
 ) -> list[Row]:
     """The attacker chooses among the run's schemes and today's signatures, each by its name."""
-    attacks = {**own, **still_valid, ORDINARY: WorstBlocks(ordinary, ordinary)}
+    most_checks = max(ordinary, key=lambda block: block.verify_ms)
+    most_checks = most_checks._replace(validation_ms=max(each.validation_ms for each in ordinary))
+    attacks = {
+        **own,
+        **still_valid,
+        ORDINARY: WorstBlocks(most_checks, max(ordinary, key=_size_then_time)),
+    }
     slowest = max(attacks, key=lambda name: attacks[name].most_checks.verify_ms)
     largest = max(attacks, key=lambda name: _size_then_time(attacks[name].most_bytes))
     # Threads shorten some blocks more than others, so the node's slowest may be another.

@@ -110,10 +110,16 @@ class _UserFile:
         bases = (_built_in(self._extends, chain, self._quick) for chain in chains)
         return [base for base in bases if base]
 
+    def _own_for(self, base: Values) -> Values:
+        """A section such as `[bitcoin.node]` is for that chain alone."""
+        prefixes, own = tuple(f"{chain}." for chain in built_in_chains()), f"{base['chain']}."
+        shared = {key: value for key, value in self._own.items() if not key.startswith(prefixes)}
+        return shared | {k.removeprefix(own): v for k, v in self._own.items() if k.startswith(own)}
+
     def scenarios(self, chains: Sequence[str]) -> list[Scenario]:
         """For its own chain, or else for each of these chains that has all its keys."""
-        bases, own = self._bases([self.chain] if self.chain else chains), self._own
-        unknown = [[key for key in own if key not in _keys_of(base)] for base in bases]
+        bases = self._bases([self.chain] if self.chain else chains)
+        unknown = [[k for k in self._own_for(base) if k not in _keys_of(base)] for base in bases]
         if bases and all(unknown):
             keys, base = min(zip(unknown, bases, strict=True), key=lambda pair: len(pair[0]))
             hint = did_you_mean(keys[0], _keys_of(base))
@@ -121,7 +127,7 @@ class _UserFile:
             raise self._error(keys[0], f"unknown key {keys[0]!r} for {place}{hint}")
         try:
             return [
-                build(extended(base | {"name": self._name, "is_draft": False}, own))
+                build(extended(base | {"name": self._name, "is_draft": False}, self._own_for(base)))
                 for base, keys in zip(bases, unknown, strict=True)
                 if not keys
             ]

@@ -48,6 +48,11 @@ class EthereumCounts(NamedTuple):
     is_new_account: int = 0
     is_first_of_sender: int = 0
     """Within its block."""
+    inner_signatures: int = 0
+    """Those in its calldata, such as a permit's, which a contract checks."""
+    is_relayed: int = 0
+    """1 if its sender only delivers those, and so keeps today's signature."""
+    is_user_operation: int = 0
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ class Phase(IntEnum):
     TIME = auto()
     PROBE = auto()
     ANSWER = auto()
+    EXECUTE = auto()
     SIMULATE = auto()
 
 
@@ -95,6 +96,10 @@ class Stage(ABC):
 
     @abstractmethod
     def tables(self) -> Tables: ...
+
+    def files(self) -> Mapping[str, str]:
+        """Those that are not tables, by their path in the folder."""
+        return {}
 
     def notes(self, tables: Tables) -> Iterator[str]:
         """What a reader must know before trusting its tables. It is given all of the run's."""

@@ -103,3 +103,15 @@ class ImportedUnit(Record):
 
 class FinishedUnit(Record):
     failures: list[Failure]
+
+
+class ExecutedUnit(Record):
+    """What an engine did with one variant's transactions, or with a scenario's blocks."""
+
+    chain: str
+    scenario: str
+    rows: list[Row]
+    vectors: list[Row]
+    node: dict[str, float]
+    """The node's fitted costs, if the rows are of blocks."""
+    notes: list[str]

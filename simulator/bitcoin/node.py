@@ -21,7 +21,7 @@ class Validation:
     warm_ms: Floats
     """With every signature in the cache."""
     signatures_ms: Floats
-    """What checking all its signatures adds, on the node's threads."""
+    """What checking all its scripts and signatures adds, on the node's threads."""
 
 
 def validate(
@@ -30,11 +30,15 @@ def validate(
     blocks: CostTable[BitcoinCosts],
     random: np.random.Generator,
 ) -> Validation:
-    txs, size_bytes = blocks.column("txs"), blocks.column("size_bytes")
+    node = scenario.node
+    txs, inputs, size_bytes = map(blocks.column, ("txs", "inputs", "size_bytes"))
     verification = drawn.of(blocks.column, random.random(txs.size))
     proof = proofs.verification(scenario, blocks.column("proofs"))
-    warm_ms = scenario.node.handling_ms(txs, size_bytes) + proof.node_ms
-    return Validation(verification.one_core_ms + proof.one_core_ms, warm_ms, verification.node_ms)
+    return Validation(
+        verify_ms=verification.one_core_ms + proof.one_core_ms,
+        warm_ms=node.handling_ms(txs, inputs, size_bytes) + proof.node_ms,
+        signatures_ms=verification.node_ms + node.scripts_ms(inputs) / node.usual_speedup,
+    )
 
 
 def sync_hours(
@@ -47,7 +51,11 @@ def sync_hours(
     sync, interval_s = scenario.sync, scenario.mining.interval_s
     bytes_per_s = sync.download_mbit_s * BYTES_PER_MBIT
     history_bytes = sync.history_gb * 1e9
-    history_ms = scenario.node.handling_ms(sync.history_txs, history_bytes)
+    node, inputs = scenario.node, sync.history_txs * sync.history_signatures_per_tx
+    history_ms = node.handling_ms(sync.history_txs, inputs, history_bytes)
+    history_checks_ms = (
+        sync.history_txs * today_tx_ms + node.scripts_ms(inputs) / node.usual_speedup
+    )
     new_blocks = sync.years * SECONDS_PER_YEAR / interval_s
     checked = min(new_blocks, sync.checked_days * SECONDS_PER_DAY / interval_s)
 
@@ -58,7 +66,7 @@ def sync_hours(
     skipped_s = seconds(block_bytes, warm_ms)
     checked_s = seconds(block_bytes, warm_ms + validation.signatures_ms.mean())
     assuming_s = seconds(history_bytes, history_ms) + checked * checked_s
-    full_s = seconds(history_bytes, history_ms + sync.history_txs * today_tx_ms)
+    full_s = seconds(history_bytes, history_ms + history_checks_ms)
     return {
         "sync_assumevalid_h": (assuming_s + (new_blocks - checked) * skipped_s) / 3600,
         "sync_full_h": (full_s + new_blocks * checked_s) / 3600,

@@ -31,7 +31,7 @@ class Market:
         self._scenario, self._traffic, self._random = traffic.scenario, traffic, random
         demand, mix, capacity = traffic.scenario.demand, traffic.mix, traffic.capacity.tx_per_s
         # The base fee at which a transaction costs what it does today, and demand is today's.
-        self._reference_wei = demand.base_fee_wei * today_gas / (mix.mean.gas + mix.mean.state_gas)
+        self._reference_wei = demand.base_fee_wei * today_gas / mix.mean.paid_gas
         balance = (traffic.sent_tx_per_s / capacity) ** (1 / demand.elasticity)
         self.base_fee_wei = max(MIN_BASE_FEE_WEI, round(self._reference_wei * balance))
         self._queue_limit = 100 + round(QUEUE_SLOTS * capacity * traffic.scenario.slot.seconds)

@@ -73,8 +73,7 @@ class Beacon:
         self._nodes = Nodes(conditions, replication)
         self._slot_draws = conditions.stream("slots", replication)
         today = traffic_of(conditions.today, None).mix.mean
-        today_gas = today.gas + today.state_gas
-        self._market = Market(traffic, today_gas, conditions.stream("demand", replication))
+        self._market = Market(traffic, today.paid_gas, conditions.stream("demand", replication))
         self.proposed, self.confirmed = 0, 0
         self.figures: dict[str, float] = defaultdict(float)
         """Summed over proposed blocks."""

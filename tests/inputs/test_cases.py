@@ -71,11 +71,12 @@ def test_a_curves_name_gives_today_its_time(data):
     assert blocks.set_index("variant")["verify_ms"]["today"] == 0.4
 
 
+# The source's 342,050 gas leaves out the 33 B with which each transaction calls its account.
 @pytest.mark.parametrize(
     ("name", "column", "values"),
     [
         ("bigquery-bitcoin-strings.json", "weight", [1881, 12_987]),
-        ("clickhouse-text-as-binary.parquet", "gas", [342_050]),
+        ("clickhouse-text-as-binary.parquet", "gas", [342_050 + 2 * 33 * 40]),
         ("clickhouse-wide-integers.parquet", "size_bytes", [290, 124]),
         ("cryo-with-v.parquet", "size_bytes", [290, 124]),
         ("cryo-without-input.parquet", "size_bytes", [290, 124]),

@@ -13,7 +13,7 @@ from pqcinblock.chains.ethereum.traffic import traffic_of
 from pqcinblock.datasets import workloads
 from pqcinblock.simulator.ethereum.market import Market
 from pqcinblock.simulator.ethereum.slots import Proposal, is_orphaned
-from support import chain_of, profile, simulate
+from support import ACCOUNT_CALL_BYTES, chain_of, profile, simulate
 
 FUSAKA = chain_of("ethereum").scenario
 GLAMSTERDAM = chain_of("ethereum", name="glamsterdam").scenario
@@ -47,7 +47,7 @@ def test_the_base_fee_across_consecutive_real_blocks(data):
     ],
 )
 def test_the_price_of_a_transfer(size, as_calldata, as_frame, in_60m):
-    totals = [costs(TRANSFER, 0, size, bytes=way).gas for way in ("calldata", "eip-8141")]
+    totals = [costs(TRANSFER, 0, size, bytes=way).gas for way in ("native", "eip-8141")]
     assert [*totals, 60_000_000 // totals[1]] == [as_calldata, as_frame, in_60m]
 
 
@@ -55,10 +55,10 @@ def test_the_price_of_a_transfer(size, as_calldata, as_frame, in_60m):
     ("name", "store", "written", "read"),
     [
         ("mainnet", "slots", 906_100, 86_100),
-        ("mainnet", "code", 32_000 + 262_400, 2723),
+        ("mainnet", "code", 32_000 + 1313 * 200, 2723),
         ("mainnet", "eip-8164", 12_500, 0),
         ("glamsterdam", "slots", 4_510_820, 41 * 2100),
-        ("glamsterdam", "code", 12_000 + 183_600 + 2_007_360, 3123),
+        ("glamsterdam", "code", 12_000 + 183_600 + 1313 * 1530, 3123),
     ],
 )
 def test_the_price_of_storing_a_key(name, store, written, read):
@@ -75,14 +75,14 @@ def test_the_price_of_storing_a_key(name, store, written, read):
     st.sampled_from(workloads.ethereum("recent").kinds.txs),
     st.integers(1, 10**5),
     st.integers(0, 10**7),
-    st.sampled_from(["calldata", "eip-8141", "free"]),
+    st.sampled_from(["native", "eip-8141", "free"]),
 )
 def test_no_part_of_the_gas_is_negative_or_above_its_price(tx, size, verify_gas, pricing):
     own, signatures = (
         costs(tx, 0, size, bytes=pricing, verify_gas=verify_gas),
         1 + tx.authorisations,
     )
-    byte_gas = {"calldata": 40, "eip-8141": 64, "free": 0}[pricing]
+    byte_gas = {"native": 40, "eip-8141": 64, "free": 0}[pricing]
     assert 0 <= own.verify_gas <= signatures * verify_gas
     assert 0 <= own.bytes_gas <= signatures * byte_gas * size
     if pricing != "eip-8141":
@@ -91,7 +91,7 @@ def test_no_part_of_the_gas_is_negative_or_above_its_price(tx, size, verify_gas,
 
 def test_the_split_of_gas_by_hand():
     # The floor, 40 a byte, hides 24 a byte of the verification.
-    own = costs(TRANSFER, 0, 1000, verify_gas=50_000)
+    own = costs(TRANSFER, 0, 1000, verify_gas=50_000, bytes="native")
     assert (own.gas, own.bytes_gas, own.verify_gas) == (87_000, 40_000, 26_000)
 
 
@@ -107,7 +107,7 @@ def test_a_frame_pays_for_its_target_unless_the_floor_binds():
 def test_a_precompile_gets_its_own_encoding(name, source, witness_bytes):
     conditions = chain_of("ethereum", {"signature.verify_gas": source}).conditions
     size_bytes = signing_of(conditions, profile(name)).costs_of(TRANSFER).size_bytes
-    assert size_bytes == 114 - 67 + witness_bytes
+    assert size_bytes == 114 - 67 + ACCOUNT_CALL_BYTES + witness_bytes
 
 
 @pytest.mark.parametrize(("name", "is_flagged"), [("mainnet", True), ("glamsterdam", False)])

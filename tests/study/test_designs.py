@@ -52,8 +52,8 @@ def test_a_payment_and_a_transfer(times):
         times, tx=["payment", "transfer"], fee_rate=10, gas_price=2
     ).to_dict("records")
     assert (payment["weight"], payment["vbytes"], payment["fee"]) == (4327, 1082, 10_820)
-    assert (transfer["gas"], transfer["fee"]) == (170_280, 340_560)
-    assert transfer["vs_today"] == pytest.approx(170_280 / 21_000)
+    assert (transfer["gas"], transfer["fee"]) == (171_600, 343_200)
+    assert transfer["vs_today"] == pytest.approx(171_600 / 21_000)
 
 
 def test_a_stored_key_is_paid_for_once(times):

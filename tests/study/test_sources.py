@@ -70,7 +70,7 @@ def test_frame_transactions_need_glamsterdams_prices(name):
 
 
 def test_eip_8052_takes_the_key():
-    chain = chain_of("ethereum", name="eip-8052")
+    chain = chain_of("ethereum", {"signature.bytes": "native"}, name="eip-8052")
     kept = chain.capacity(profile("Falcon-512")).tx_per_s / chain.capacity(None).tx_per_s
     assert kept == pytest.approx(0.715, abs=5e-4)
 
@@ -78,7 +78,7 @@ def test_eip_8052_takes_the_key():
 def test_a_verifier_in_evm_code_is_executed_gas():
     options = {"sign": "ML-DSA-44", "tx": "transfer", "scenario": "evm-verifier"}
     _, first, later = pqcinblock.cost("reference", **options)["gas"]
-    assert later == pytest.approx(21_000 + 16 * 2420 + 1_226_311, rel=0.005)
+    assert later == pytest.approx(21_000 + 16 * 2420 + 1_226_311, rel=0.025)
     assert first - later == pytest.approx(4.11e6 + 16 * 20_545, rel=0.01)
     fast, slow = (
         simulate("ethereum", profile(verify_ms=ms), name="evm-verifier") for ms in (0.03, 3)

@@ -27,11 +27,11 @@ def capacity_ratios(results):
 def test_a_study_at_the_break_even_value_keeps_all_of_todays_capacity():
     found = pqcinblock.break_even(**MLDSA, model=2, runs_simulator=1, set=SMALL_ETHEREUM)
     limit = found["value"].iloc[-1]
-    assert limit == pytest.approx(122.4e6, rel=1e-3)
+    assert limit == pytest.approx(124.3e6, rel=1e-3)
     results = study("ethereum", {"block.gas_limit": int(limit)})
     ratios = capacity_ratios(results)
     assert ratios.loc["ML-DSA-44", "ratio"] == pytest.approx(1, abs=1e-3)
-    assert ratios.loc["ML-DSA-44", "ratio_to_classical"] == pytest.approx(0.49, abs=1e-3)
+    assert ratios.loc["ML-DSA-44", "ratio_to_classical"] == pytest.approx(0.483, abs=1e-3)
     assert ratios.loc["classical", "ratio"] == pytest.approx(limit / 60e6)
     assert "100 % of today's 21.6" in findings_of(results)[0]
 
@@ -64,8 +64,8 @@ def test_proposals_have_one_today_whichever_scenario_is_first(order):
     table = pqcinblock.proposals(**MLDSA, model=2, scenario=order)
     assert table.query("variant == 'today'")["capacity_tx_per_s"].round(1).tolist() == [21.6]
     own = table.query("variant == 'ML-DSA-44'").set_index("scenario").loc[["mainnet", "big"]]
-    assert own["share_of_today"].tolist() == pytest.approx([0.49, 1.96], abs=0.005)
-    assert own["share_of_classical"].tolist() == pytest.approx([0.49, 0.49], abs=0.005)
+    assert own["share_of_today"].tolist() == pytest.approx([0.483, 1.93], abs=0.005)
+    assert own["share_of_classical"].tolist() == pytest.approx([0.483, 0.483], abs=0.005)
 
 
 def test_the_worst_case_is_set_against_the_chain_as_it_is():

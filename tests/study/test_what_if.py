@@ -209,7 +209,7 @@ def test_replay_tells_both_chains_apart(data, times):
     ]
     assert table.loc[(739990, "today")].iloc[:4].tolist() == [645, 2913, 536_844, 1_213_449]
     assert table.loc[(22431084, "today"), "gas"] == 10_325_859
-    assert table.loc[(22431084, "ML-DSA-44"), "size_bytes"] == 44_674 - 6365 + 95 * 3732
+    assert table.loc[(22431084, "ML-DSA-44"), "size_bytes"] == 44_674 - 6365 + 95 * (3732 + 33)
     assert table.loc[(739990, "ML-DSA-44"), ["blocks_needed", "verify_ms"]].tolist() == [
         4,
         pytest.approx(2913 * 0.03),

@@ -55,7 +55,8 @@ def figures_of(conditions: BitcoinConditions, scheme: Scheme) -> Figures:
     capacity, interval_s = traffic.capacity.tx_per_s, scenario.mining.interval_s
     load = traffic.sent_tx_per_s / capacity if capacity else math.inf
     relayed = proofs.as_relayed(mean)
-    verify_ms = signers.verify(relayed).one_core_ms / scenario.node.speed
+    node = scenario.node
+    verify_ms = signers.verify(relayed).one_core_ms / node.speed + node.scripts_ms(mean.inputs)
     figures = {
         "capacity_tx_per_s": capacity,
         "lost_rate": traffic.mix.lost_share,
@@ -63,7 +64,7 @@ def figures_of(conditions: BitcoinConditions, scheme: Scheme) -> Figures:
         "overloaded": float(load >= 1),
         "cost_per_tx": mean.weight,
         "sign_ms_per_tx": signers.sign_ms(relayed),
-        "admission_ms_per_tx": verify_ms + scenario.node.handling_ms(1.0, mean.relay_bytes),
+        "admission_ms_per_tx": verify_ms + node.handling_ms(1.0, mean.inputs, mean.relay_bytes),
     }
     if scheme and scenario.spend.sharing != "none":
         figures["linked_input_rate"] = mean.linked_inputs / mean.inputs

@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
+from pqcinblock.chains.bitcoin.scripts import Lock, Owners, Unlocking
 from pqcinblock.chains.bitcoin.weight import Witness
 from pqcinblock.chains.design import Design
+from pqcinblock.chains.keyring import CannotBuildError
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
 from pqcinblock.core.counts import BitcoinCounts, Spend
 
@@ -49,10 +51,20 @@ class Output(Design, ABC):
     """A type of output, and how it is spent."""
 
     key, default = "spend.type", "p2mr"
+    version: ClassVar[int] = 0
+    """Of its witness program, if it defines its bytes."""
 
     @abstractmethod
     def witness(self, spend: Spend, signing: Signing) -> Witness:
         """The cost of one signed input."""
+
+    def lock(self, spend: Spend, owners: Sequence[Owners], signing: Signing) -> Lock:
+        """The real bytes of that input, and of the output that it spends."""
+        raise CannotBuildError("its design defines no bytes")
+
+    def unlock(self, program: bytes, stack: Sequence[bytes], signing: Signing) -> Unlocking | None:
+        """None unless the witness, without its annex, belongs to the output's program."""
+        return None
 
     @abstractmethod
     def worst_blocks(self, signing: Signing, weight_limit: int, attack: Attack) -> WorstBlocks: ...
@@ -66,6 +78,14 @@ class Sharing(Design, ABC):
     @abstractmethod
     def split(self, spends: Sequence[Spend]) -> tuple[Sequence[Spend], Sequence[Spend]]:
         """Those that are signed, and those that are linked to a signed one."""
+
+    def link_bytes(self, spend: Spend, signing: Signing) -> int:
+        """Of a linked input's witness."""
+        return signing.link_bytes
+
+    def link(self, spend: Spend, outpoint: bytes, signing: Signing) -> Lock:
+        """The real bytes of an input that is linked to the one that spends `outpoint`."""
+        raise CannotBuildError("its design defines no bytes")
 
 
 class Carrier(Design, ABC):

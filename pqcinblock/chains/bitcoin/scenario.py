@@ -72,13 +72,22 @@ class Mining(Section):
 class Node(NodeSettings):
     signature_cache: bool
     tx_us: NonNegative
+    input_us: NonNegative
+    script_us: NonNegative
     ns_per_byte: NonNegative
     lag_s: NonNegative
     lag_spread: Spread
 
-    def handling_ms(self, txs: Time, size_bytes: Time) -> Time:
-        """What the median node spends on transactions, apart from their signatures."""
-        return (txs * self.tx_us / 1e3 + size_bytes * self.ns_per_byte / 1e6) / self.speed
+    def handling_ms(self, txs: Time, inputs: Time, size_bytes: Time) -> Time:
+        """What the median node spends on transactions, apart from their scripts."""
+        handling_us = (
+            txs * self.tx_us + inputs * self.input_us + size_bytes * self.ns_per_byte / 1e3
+        )
+        return handling_us / 1e3 / self.speed
+
+    def scripts_ms(self, inputs: Time) -> Time:
+        """What it spends on their scripts and signature hashes, on one thread."""
+        return inputs * self.script_us / 1e3 / self.speed
 
 
 class Relay(Section):

@@ -35,7 +35,7 @@ def counts_of(tx: Transaction) -> BitcoinCounts:
         shown_keys.add(key)
         if is_schnorr:
             schnorr += spend.signatures
-            kept_witness_bytes += _item_bytes(witness[-1]) if _has_annex(witness) else 0
+            kept_witness_bytes += _item_bytes(witness[-1]) if has_annex(witness) else 0
         else:
             ecdsa += spend.signatures
     stripped_bytes += compact_size_bytes(len(tx.outputs))
@@ -60,11 +60,31 @@ def counts_of(tx: Transaction) -> BitcoinCounts:
     )
 
 
+def is_multisig(spend: Spend) -> bool:
+    """Besides keys and signatures: m, n and OP_CHECKMULTISIG, and BIP 147's empty item."""
+    return (spend.opcode_bytes, spend.other_items, spend.other_item_bytes) == (3, 1, 1)
+
+
+def as_threshold(spend: Spend, schemes: int = 1) -> Spend:
+    """Tapscript's m of n: an opcode for each key, and an empty item for each that does not sign.
+
+    Each scheme's count then takes m and a comparison. A further scheme's opcodes go with its keys.
+    """
+    empty_items = schemes * (spend.keys - spend.signatures)
+    return spend._replace(
+        opcode_bytes=spend.keys + 2 * schemes, other_items=empty_items, other_item_bytes=empty_items
+    )
+
+
+def is_threshold(spend: Spend) -> bool:
+    return spend.signatures <= 16 and (is_multisig(spend) or spend == as_threshold(spend))
+
+
 def _item_bytes(item: bytes) -> int:
     return compact_size_bytes(len(item)) + len(item)
 
 
-def _operations(script: bytes) -> Iterator[tuple[int, bytes | None]]:
+def operations(script: bytes) -> Iterator[tuple[int, bytes | None]]:
     """Each opcode, with its data if it is a push."""
     position = 0
     while position < len(script):
@@ -82,18 +102,18 @@ def _operations(script: bytes) -> Iterator[tuple[int, bytes | None]]:
 
 
 def _pushes(script: bytes) -> list[bytes]:
-    return [data for _, data in _operations(script) if data is not None]
+    return [data for _, data in operations(script) if data is not None]
 
 
 def first_number(script: bytes) -> int | None:
     """The number that the script begins with. Up to 16, an opcode stands for it."""
-    opcode, data = next(_operations(script), (0, None))
+    opcode, data = next(operations(script), (0, None))
     if OP_1 <= opcode <= OP_16:
         return opcode - OP_1 + 1
     return int.from_bytes(data, "little") if data and len(data) <= 4 else None
 
 
-def _has_annex(witness: Sequence[bytes]) -> bool:
+def has_annex(witness: Sequence[bytes]) -> bool:
     return len(witness) > 1 and witness[-1][:1] == bytes([ANNEX_TAG])
 
 
@@ -124,7 +144,7 @@ def _spend(signatures: int, keys: int, opcode_bytes: int, others: Sequence[bytes
 
 def _revealed_key(script_sig: bytes, witness: Sequence[bytes]) -> bytes:
     """The key or script that an input shows; empty if it shows none, as on Taproot's key path."""
-    stack = list(witness[:-1] if _has_annex(witness) else witness) or _pushes(script_sig)
+    stack = list(witness[:-1] if has_annex(witness) else witness) or _pushes(script_sig)
     if len(stack) < 2 or _is_ecdsa(stack[-1]):
         return b""
     return stack[-2] if witness and _is_control_block(stack[-1]) else stack[-1]
@@ -134,7 +154,7 @@ def _classify(script_sig: bytes, witness: Sequence[bytes]) -> tuple[Spend, bool]
     """The input's spend, which may have no signatures, and whether they are Schnorr."""
     stack = list(witness) or _pushes(script_sig)
     if witness and not script_sig:
-        bare = stack[:-1] if _has_annex(stack) else stack
+        bare = stack[:-1] if has_annex(stack) else stack
         if len(bare) == 1 and len(bare[0]) in SCHNORR_LENGTHS:
             return Spend(), True
         if len(bare) > 1 and _is_control_block(bare[-1]):
@@ -155,7 +175,7 @@ def _classify(script_sig: bytes, witness: Sequence[bytes]) -> tuple[Spend, bool]
 def _tapscript_spend(items: Sequence[bytes], script: bytes) -> Spend:
     keys = checks = 0
     previous: bytes | None = None
-    for opcode, data in _operations(script):
+    for opcode, data in operations(script):
         if opcode in SIGNATURE_OPCODES:
             checks += 1
             if previous is not None and len(previous) == XONLY_KEY_BYTES:

@@ -104,7 +104,7 @@ def attacks(conditions: BitcoinConditions, scheme: Scheme) -> WorstBlocks:
     blocks = signing.carrier.worst_blocks(signing, scenario.block.weight_limit, attack)
 
     def handled(block: WorstBlock) -> WorstBlock:
-        handling_ms = scenario.node.handling_ms(1.0, block.size_bytes)
+        handling_ms = scenario.node.handling_ms(1.0, 1.0, block.size_bytes)
         return block._replace(validation_ms=block.validation_ms + handling_ms)
 
     return WorstBlocks(handled(blocks.most_checks), handled(blocks.most_bytes), blocks.charge)
@@ -119,5 +119,6 @@ def full_block(conditions: BitcoinConditions, scheme: Scheme) -> WorstBlock:
     )
     costs = add(times(traffic.mix.mean, txs), traffic.per_block)
     checks = add(signers.verify(costs), proofs.verification(scenario, costs.proofs))
-    node_ms = checks.node_ms + scenario.node.handling_ms(costs.txs, costs.size_bytes)
+    node_ms = checks.node_ms + scenario.node.handling_ms(costs.txs, costs.inputs, costs.size_bytes)
+    node_ms += scenario.node.scripts_ms(costs.inputs) / scenario.node.usual_speedup
     return ordinary_block(signers.count(costs), costs.size_bytes, checks.one_core_ms, node_ms)

@@ -3,13 +3,19 @@
 import math
 
 from pqcinblock.chains.bitcoin.design import Signing
-from pqcinblock.chains.bitcoin.weight import Witness, item_bytes, push_bytes
+from pqcinblock.chains.bitcoin.spends import as_threshold, is_threshold
+from pqcinblock.chains.bitcoin.weight import Witness, item_bytes, length_for_item, push_bytes
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
 from pqcinblock.core.counts import Spend
 
 SCHNORR_KEY_BYTES, SCHNORR_SIGNATURE_BYTES = 32, 64  # BIP 340
 FREE_BUDGET_BYTES = CHECK_COST_BYTES = 50  # BIP 342
 OPCODE_BYTES = 1
+
+
+def rewritten(spend: Spend, signing: Signing) -> Spend:
+    """Tapscript has no OP_CHECKMULTISIG."""
+    return as_threshold(spend, 1 + signing.hybrid) if is_threshold(spend) else spend
 
 
 def signature_lengths(spend: Spend, signing: Signing) -> list[int]:
@@ -32,12 +38,14 @@ def scheme_bytes(spend: Spend, signing: Signing) -> int:
 
 
 def padded(witness: Witness, spend: Spend, signing: Signing) -> Witness:
-    """Long enough to pay for its checks. The spender pads with whichever bytes weigh less."""
-    needed_bytes = spend.signatures * signing.check_cost - FREE_BUDGET_BYTES
-    padding = max(0, needed_bytes - witness.size_bytes)
-    if signing.discount > 1:
-        return Witness(witness.size_bytes + padding, witness.scheme_bytes + padding)
-    return Witness(witness.size_bytes + padding, witness.scheme_bytes)
+    """With an annex that pays for its checks, in whichever kind of bytes weighs less."""
+    missing_bytes = spend.signatures * signing.check_cost - FREE_BUDGET_BYTES - witness.size_bytes
+    if missing_bytes <= 0:
+        return witness
+    annex_bytes = max(1, length_for_item(missing_bytes))
+    padding = item_bytes(annex_bytes)
+    scheme_bytes = witness.scheme_bytes + (padding if signing.discount > 1 else 0)
+    return Witness(witness.size_bytes + padding, scheme_bytes, annex_bytes)
 
 
 def worst_blocks(signing: Signing, weight_limit: int, attack: Attack) -> WorstBlocks:

@@ -3,7 +3,10 @@
 With btclib, reading blocks takes 1.7 times as long, so it serves only to test this module.
 """
 
+from hashlib import sha256
 from typing import NamedTuple
+
+from pqcinblock.core.counts import WITNESS_SCALE
 
 NO_TXID = bytes(32)
 SEGWIT_MARKER = b"\0\1"
@@ -19,10 +22,17 @@ class Input(NamedTuple):
     sequence: int
     witness: tuple[bytes, ...] = ()
 
+    @property
+    def outpoint(self) -> bytes:
+        return self.txid + little(self.output_index, 4)
+
 
 class Output(NamedTuple):
     value_sat: int
     script: bytes
+
+    def serialise(self) -> bytes:
+        return little(self.value_sat, 8) + with_length(self.script)
 
 
 class Transaction(NamedTuple):
@@ -39,34 +49,47 @@ class Transaction(NamedTuple):
     def has_witness(self) -> bool:
         return any(each.witness for each in self.inputs)
 
+    @property
+    def stripped(self) -> "Transaction":
+        return self._replace(inputs=tuple(each._replace(witness=()) for each in self.inputs))
+
+    @property
+    def txid(self) -> bytes:
+        return double_sha256(self.stripped.serialise())
+
+    @property
+    def weight(self) -> int:
+        return (WITNESS_SCALE - 1) * len(self.stripped.serialise()) + len(self.serialise())
+
     def serialise(self) -> bytes:
-        parts = [_little(self.version, 4), SEGWIT_MARKER if self.has_witness else b""]
-        parts.append(_compact_size(len(self.inputs)))
+        parts = [little(self.version, 4), SEGWIT_MARKER if self.has_witness else b""]
+        parts.append(compact_size(len(self.inputs)))
         for spent in self.inputs:
-            parts += [spent.txid, _little(spent.output_index, 4)]
-            parts += [_with_length(spent.script), _little(spent.sequence, 4)]
-        parts.append(_compact_size(len(self.outputs)))
-        for output in self.outputs:
-            parts += [_little(output.value_sat, 8), _with_length(output.script)]
+            parts += [spent.outpoint, with_length(spent.script), little(spent.sequence, 4)]
+        parts += [compact_size(len(self.outputs)), *(each.serialise() for each in self.outputs)]
         if self.has_witness:
             for spent in self.inputs:
-                parts += [_compact_size(len(spent.witness)), *map(_with_length, spent.witness)]
-        return b"".join([*parts, _little(self.lock_time, 4)])
+                parts += [compact_size(len(spent.witness)), *map(with_length, spent.witness)]
+        return b"".join([*parts, little(self.lock_time, 4)])
 
 
-def _little(value: int, width: int) -> bytes:
+def double_sha256(data: bytes) -> bytes:
+    return sha256(sha256(data).digest()).digest()
+
+
+def little(value: int, width: int) -> bytes:
     return value.to_bytes(width, "little")
 
 
-def _compact_size(value: int) -> bytes:
+def compact_size(value: int) -> bytes:
     if value < 0xFD:
         return bytes([value])
     first = next(first for first, width in COMPACT_SIZE_WIDTHS.items() if value < 256**width)
-    return bytes([first]) + _little(value, COMPACT_SIZE_WIDTHS[first])
+    return bytes([first]) + little(value, COMPACT_SIZE_WIDTHS[first])
 
 
-def _with_length(item: bytes) -> bytes:
-    return _compact_size(len(item)) + item
+def with_length(item: bytes) -> bytes:
+    return compact_size(len(item)) + item
 
 
 class Wire:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pqcinblock.chains.bitcoin.spends import is_threshold
 from pqcinblock.core.counts import WITNESS_SCALE, BitcoinCounts, Spend, compact_size_bytes
 
 HEADER_BYTES = 80
@@ -27,6 +28,7 @@ class Witness(NamedTuple):
     size_bytes: int
     scheme_bytes: int = 0
     """The scheme's own keys and signatures, which a discount applies to."""
+    annex_bytes: int = 0
 
 
 def push_bytes(length: int) -> int:
@@ -44,6 +46,12 @@ def item_bytes(length: int) -> int:
     return compact_size_bytes(length) + length
 
 
+def length_for_item(size_bytes: int) -> int:
+    """Of the shortest item that takes at least these bytes."""
+    lengths = range(max(0, size_bytes - 9), size_bytes + 1)
+    return next(length for length in lengths if item_bytes(length) >= size_bytes)
+
+
 def stack_bytes(spend: Spend, item_lengths: Sequence[int]) -> int:
     """A witness of these items, and of the spend's own that are not signatures."""
     count_bytes = compact_size_bytes(len(item_lengths) + spend.other_items)
@@ -52,7 +60,9 @@ def stack_bytes(spend: Spend, item_lengths: Sequence[int]) -> int:
 
 def data_bytes(spend: Spend) -> int:
     """What a spend holds besides its keys and signatures, such as an inscription."""
-    return spend.other_item_bytes + max(0, spend.opcode_bytes - 1)
+    if is_threshold(spend):
+        return 0
+    return spend.other_item_bytes + max(0, spend.opcode_bytes - spend.keys)
 
 
 def stripped_bytes(tx: BitcoinCounts) -> int:

@@ -23,8 +23,8 @@ def figures_of(conditions: EthereumConditions, scheme: Scheme) -> Figures:
     figures = {
         "capacity_tx_per_s": capacity,
         "lost_rate": traffic.mix.lost_share,
-        "cost_per_tx": mean.gas + mean.state_gas,
-        "gas_base": mean.gas + mean.state_gas - mean.bytes_gas - mean.verify_gas,
+        "cost_per_tx": mean.paid_gas,
+        "gas_base": mean.paid_gas - mean.bytes_gas - mean.verify_gas,
         "gas_bytes": mean.bytes_gas,
         "gas_verification": mean.verify_gas,
         "sign_ms_per_tx": signers_of(conditions, scheme).sign_ms(proofs.as_relayed(mean)),

@@ -5,11 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
+import numpy as np
+
 from pqcinblock.chains.costs import Amount, CostTable
 from pqcinblock.chains.design import Design
-from pqcinblock.chains.ethereum import gas
+from pqcinblock.chains.ethereum import entry_point, gas
+from pqcinblock.chains.ethereum.evm import Code
 from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
 from pqcinblock.chains.ethereum.gas import TxColumns, Witness
+from pqcinblock.chains.keyring import CannotBuildError
 from pqcinblock.chains.worst_blocks import Attack, WorstBlock, WorstBlocks
 from pqcinblock.core.counts import EthereumCounts
 from pqcinblock.core.records import Floats, SignatureProfile
@@ -20,8 +24,12 @@ class EthereumCosts(NamedTuple):
     gas: float = 0
     state_gas: float = 0
     """Metered apart under EIP-8037."""
+    paid_gas: float = 0
+    """Both kinds. It is less than their sum where the state gas lies within a calldata floor."""
     size_bytes: float = 0
     """In the execution block, which `block.max_bytes` limits."""
+    zero_bytes: float = 0
+    """Of its calldata."""
     outside_bytes: float = 0
     """Beside the execution block: the beacon block and the access list."""
     wire_bytes: float = 0
@@ -30,7 +38,7 @@ class EthereumCosts(NamedTuple):
     """In the mempool, where a signature that a proof will replace is still whole."""
     stored_key_bytes: float = 0
     executed_gas: float = 0
-    """The gas that takes a node time to execute."""
+    """The gas that takes a node time to execute, beyond its work on any transaction."""
     bytes_gas: float = 0
     """That a scheme's bytes add, with the state gas of a stored key."""
     verify_gas: float = 0
@@ -67,11 +75,20 @@ class KeyCosts(NamedTuple):
     gas: Amount = 0
     state_gas: Amount = 0
     named_senders: Amount = 0
+    first_uses: Amount = 0
+    """How many of its keys it stores."""
 
 
 class KeyWrite(NamedTuple):
     gas: Amount
     state_gas: Amount = 0
+
+
+class StoredState(NamedTuple):
+    """Where a key lies once it is stored: as its identity's code, or in the account's slots."""
+
+    code: bytes = b""
+    slots: Mapping[int, bytes] = {}
 
 
 class Signing(NamedTuple):
@@ -89,7 +106,8 @@ class Signing(NamedTuple):
     compression: float
 
     def costs(self, txs: TxColumns) -> CostTable[EthereumCosts]:
-        return self.carrier.costs(txs, self)
+        repriced_gas = txs.is_user_operation * entry_point.repriced_gas(self.fork)
+        return self.carrier.costs(txs.with_more(gas=repriced_gas), self)
 
     def costs_of(self, tx: EthereumCounts) -> EthereumCosts:
         return self.costs(TxColumns.of([tx])).total()
@@ -108,6 +126,13 @@ class Verifier(Design, ABC):
     def as_run(self, profile: SignatureProfile, yardsticks: Yardsticks) -> SignatureProfile:
         """With the time that a node takes for a check. A precompile runs at the measured speed."""
         return profile
+
+    def encode(self, key: bytes, signature: bytes) -> tuple[bytes, bytes]:
+        """From the scheme's own encoding to the one in which it takes them."""
+        return key, signature
+
+    def decode(self, key: bytes, signature: bytes) -> tuple[bytes, bytes]:
+        return key, signature
 
     def slowest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
         """A contract calls it again and again on one input.
@@ -139,10 +164,26 @@ class PublishedVerifier(Verifier):
         return Price(self.name, self.gas_by_variant[profile.variant], *profile.whole_sizes)
 
 
+class KeySource:
+    """The part of an account's code that finds an owner's key."""
+
+    def lookup(self, key_bytes: int, fork: GasRules, is_first_use: bool) -> Code:
+        """As `account_code.scheme_check` needs it. Its gas is beyond the rule's `costs`."""
+        return Code()
+
+    def identity(self, key: bytes, account: bytes) -> bytes:
+        """What the account's table of owners holds."""
+        raise CannotBuildError("its design defines no code")
+
+    def stored(self, key: bytes) -> StoredState:
+        return StoredState()
+
+
 class KeyRule(Design, ABC):
     """How the verifier comes by the public key."""
 
     key, default = "signature.key", "carried"
+    is_always_carried: ClassVar[bool] = False
 
     def encoded(self, price: Price, profile: SignatureProfile) -> Price:
         """With the sizes that the key and the signature have under this rule."""
@@ -151,11 +192,14 @@ class KeyRule(Design, ABC):
     @abstractmethod
     def costs(self, txs: TxColumns, signing: Signing) -> KeyCosts: ...
 
+    def source_of(self, signing: Signing) -> "KeySource":
+        return KeySource()
+
     def broken_limits(self, signing: Signing, limits: BlockRules) -> dict[str, bool]:
         return {}
 
 
-class KeyStore(Design, ABC):
+class KeyStore(Design, KeySource, ABC):
     """Where a stored key is kept."""
 
     key, default = "signature.store", "code"
@@ -177,6 +221,10 @@ class Envelope(Design, ABC):
 
     @abstractmethod
     def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats: ...
+
+    def with_account(self, txs: TxColumns, signing: Signing, keys: KeyCosts) -> TxColumns:
+        """With the calldata and gas of the code that has the signatures checked, if any does."""
+        return txs
 
     def largest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
         """Its bytes that do not compress, without the transactions' envelopes."""
@@ -219,6 +267,10 @@ class Aggregator(Carrier):
         return ""
 
 
+def state_gas_of(txs: TxColumns, fork: GasRules) -> Floats:
+    return txs.state_bytes * fork.state_byte
+
+
 def cost_table(
     txs: TxColumns,
     signing: Signing,
@@ -230,19 +282,20 @@ def cost_table(
     **columns: Amount,
 ) -> CostTable[EthereumCosts]:
     """Of transactions to which a design adds these bytes. `columns` are its other costs."""
-    if signing.keeps_ecdsa:
-        random_bytes = random_bytes + txs.signature_bytes
+    keeps_ecdsa = np.maximum(txs.is_relayed, signing.keeps_ecdsa)
+    random_bytes = random_bytes + keeps_ecdsa * txs.signature_bytes
     compressible_bytes = txs.size_bytes - txs.signature_bytes + zero_bytes
     size_bytes = compressible_bytes + random_bytes
     return CostTable.of_columns(
         EthereumCosts,
         txs=1,
-        state_gas=txs.state_bytes * signing.fork.state_byte + key_state_gas,
+        state_gas=state_gas_of(txs, signing.fork) + key_state_gas,
         size_bytes=size_bytes,
+        zero_bytes=txs.zero_bytes + zero_bytes,
         wire_bytes=compressible_bytes / signing.compression + random_bytes,
         relay_bytes=size_bytes + mempool_only_bytes,
-        executed_gas=gas.MINED_BASE_GAS + txs.execution_gas,
-        ecdsa_signatures=txs.signatures if signing.keeps_ecdsa else 0,
+        executed_gas=txs.execution_gas,
+        ecdsa_signatures=txs.is_relayed + signing.keeps_ecdsa * txs.signatures,
         **columns,
     )
 

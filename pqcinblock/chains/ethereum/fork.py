@@ -29,4 +29,8 @@ class GasRules(Section):
     new_slot_state: Count
     cold_slot: Count
     cold_account: Count
+    slot_write: Count
+    account_write: Count
+    code_read: Count
+    code_hash_word: Count
     meters_state: bool

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -71,6 +71,10 @@ class TxColumns(NamedTuple):
     signature_bytes: Floats
     """Of today's ECDSA signatures."""
     signatures: Floats
+    """That a scheme replaces, with the inner ones."""
+    inner_signatures: Floats
+    is_relayed: Floats
+    is_user_operation: Floats
     zero_bytes: Floats
     nonzero_bytes: Floats
     execution_gas: Floats
@@ -87,10 +91,14 @@ class TxColumns(NamedTuple):
         def column(field: str) -> Floats:
             return np.array([getattr(tx, field) for tx in txs], dtype=float)
 
+        outer_signatures = 1 - column("is_relayed") + column("authorisations")  # EIP-7702
         return cls(
             size_bytes=column("size_bytes"),
             signature_bytes=column("signature_bytes"),
-            signatures=1 + column("authorisations"),  # EIP-7702
+            signatures=outer_signatures + column("inner_signatures"),
+            inner_signatures=column("inner_signatures"),
+            is_relayed=column("is_relayed"),
+            is_user_operation=column("is_user_operation"),
             zero_bytes=column("zero_bytes"),
             nonzero_bytes=column("nonzero_bytes"),
             execution_gas=np.array([execution_gas(tx) for tx in txs], dtype=float),
@@ -98,6 +106,15 @@ class TxColumns(NamedTuple):
             is_new_account=column("is_new_account"),
             is_first_of_sender=column("is_first_of_sender"),
             state_bytes=column("gas_used") / 1e6 * state_bytes_per_mgas,
+        )
+
+    def with_more(self, zero_bytes: Amount = 0, nonzero_bytes: Amount = 0, gas: Amount = 0) -> Self:
+        """With further calldata, and further gas that it executes."""
+        return self._replace(
+            size_bytes=self.size_bytes + zero_bytes + nonzero_bytes,
+            zero_bytes=self.zero_bytes + zero_bytes,
+            nonzero_bytes=self.nonzero_bytes + nonzero_bytes,
+            execution_gas=self.execution_gas + gas,
         )
 
 

@@ -90,6 +90,15 @@ class Slot(Section):
 
 class Node(NodeSettings):
     execution_mgas_per_s: Positive
+    tx_us: NonNegative
+    ns_per_byte: NonNegative
+
+    def handling_ms(self, txs: float, size_bytes: float, executed_gas: float) -> float:
+        """What the median node spends on transactions, apart from their signatures."""
+        executing_ms = executed_gas / self.execution_mgas_per_s / 1e3
+        return (
+            txs * self.tx_us / 1e3 + size_bytes * self.ns_per_byte / 1e6 + executing_ms
+        ) / self.speed
 
 
 class Gossip(Section):
@@ -132,6 +141,7 @@ class EthereumScenario(MainnetScenario):
         *("block.gas_limit", "block.max_bytes", "block.max_tx_gas", "block.access_list_bytes"),
         *("block.parallel_execution", "gas.base", "gas.value_transfer", "gas.floor_zero_byte"),
         *("gas.floor_nonzero_byte", "gas.access_list_byte", "gas.state_byte"),
+        *("gas.cold_account", "gas.slot_write", "gas.account_write"),
         *("slot.seconds", "slot.deadline_s", "slot.validation_before_deadline"),
         *("slot.fork_choice", "slot.reorg_below_votes"),
     )

@@ -71,11 +71,15 @@ def _carrier(scenario: EthereumScenario, profile: SignatureProfile) -> Aggregato
     return AGGREGATORS.by_name[proofs.mode_for(scenario, profile)]
 
 
+def encoder_of(verifier: Verifier, profile: SignatureProfile) -> Verifier:
+    """The verifier in whose encoding the key and signature travel."""
+    return (isinstance(verifier, OwnPrice) and _usual_draft(profile)) or verifier
+
+
 def _price(verifier: Verifier, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
     price = verifier.price(profile, yardsticks)
-    if isinstance(verifier, OwnPrice) and (draft := _usual_draft(profile)):
-        return draft.price(profile, yardsticks)._replace(source=price.source, gas=price.gas)
-    return price
+    encoded = encoder_of(verifier, profile).price(profile, yardsticks)
+    return encoded._replace(source=price.source, gas=price.gas)
 
 
 def covers(scenario: EthereumScenario, profile: SignatureProfile) -> bool:

@@ -110,10 +110,10 @@ def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumCounts
         }
         return {
             "size_bytes": own.size_bytes,
-            "gas": own.gas + own.state_gas,
+            "gas": own.paid_gas,
             "fee_unit": "gwei",
-            "cost": own.gas + own.state_gas,
-            "charged_units": own.gas + own.state_gas,
+            "cost": own.paid_gas,
+            "charged_units": own.paid_gas,
             "fits": fits(conditions.scenario, own),
             "limits_broken": names_of_broken(broken),
         }
@@ -131,7 +131,9 @@ def attacks(conditions: EthereumConditions, scheme: Scheme) -> WorstBlocks:
     blocks = signing.carrier.worst_blocks(signing, scenario.block, attack)
 
     def capped(block: WorstBlock) -> WorstBlock:
-        return block._replace(size_bytes=min(block.size_bytes, scenario.block.max_bytes))
+        size_bytes = min(block.size_bytes, scenario.block.max_bytes)
+        validation_ms = block.validation_ms + scenario.node.handling_ms(0, size_bytes, 0)
+        return block._replace(size_bytes=size_bytes, validation_ms=validation_ms)
 
     return WorstBlocks(capped(blocks.most_checks), capped(blocks.most_bytes), blocks.charge)
 

@@ -40,7 +40,7 @@ def signers_of(conditions: EthereumConditions, scheme: Scheme) -> Signers:
 
 def execution_ms(scenario: EthereumScenario, costs: EthereumCosts) -> float:
     """On the median node, apart from the signatures."""
-    return costs.executed_gas / scenario.node.execution_mgas_per_s / 1e3 / scenario.node.speed
+    return scenario.node.handling_ms(costs.txs, costs.size_bytes, costs.executed_gas)
 
 
 def total_costs(

@@ -60,6 +60,9 @@ class QuestionCommand(FolderCommand, StageOptions, Question):
     def _complete(self, run: Run) -> Outcome:
         complete(run)
         results = results_of(run)
+        for stage in run.stages:
+            for path, text in stage.files().items():
+                run.folder.write(path, text)
         outcome = self.published([results], run.folder, run.reporter)
         if not (failures := results.failure_lines):
             return outcome

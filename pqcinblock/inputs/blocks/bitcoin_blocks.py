@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from hashlib import sha256
 from typing import NamedTuple
 
 from pqcinblock.chains.bitcoin.spends import counts_of, first_number
-from pqcinblock.chains.bitcoin.transactions import Transaction, Wire
+from pqcinblock.chains.bitcoin.transactions import Transaction, Wire, double_sha256
 from pqcinblock.core.counts import BitcoinCounts, Block, compact_size_bytes
 from pqcinblock.core.errors import InputError
 
@@ -82,5 +81,5 @@ def read_block(wire: Wire, place: str) -> Block[BitcoinCounts]:
         cause = f"cut short, or not a Bitcoin block ({part}: {error})"
         raise InputError(f"{place}, offset {offset}: {cause}") from error
     height = height_of(header, txs[0].inputs[0].script)
-    block_hash = sha256(sha256(header).digest()).digest()[::-1].hex()
+    block_hash = double_sha256(header)[::-1].hex()
     return block_of(block_hash if height is None else str(height), txs, is_loose=False)

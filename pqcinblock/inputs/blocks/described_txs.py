@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pqcinblock.chains.bitcoin.spends import counts_of
 from pqcinblock.chains.bitcoin.transactions import Input, Output, Transaction
+from pqcinblock.chains.ethereum.account_code import ECDSA_BYTES
 from pqcinblock.chains.ethereum.gas import least_gas
 from pqcinblock.core.counts import BitcoinCounts, Block, EthereumCounts
 from pqcinblock.core.errors import InputError
@@ -30,7 +31,7 @@ class Described(BaseModel):
 class BitcoinDescription(Described):
     inputs: int = Field(ge=1, le=25_000)
     outputs: int = Field(ge=1, le=100_000)
-    type: Literal["p2tr", "p2wpkh", "p2wsh"] | None = None
+    type: Literal["p2tr", "p2tr-leaf", "p2wpkh", "p2wsh"] | None = None
     signatures: int = Field(default=1, ge=1, le=16)
     keys: int = Field(default=0, ge=0, le=16)
     same_key_inputs: Count = 0
@@ -39,7 +40,8 @@ class BitcoinDescription(Described):
     def _consistent(self) -> Self:
         self.keys = self.keys or self.signatures
         self.type = self.type or ("p2wsh" if self.keys > 1 else "p2tr")
-        if self.signatures > self.keys or (self.keys > 1 and self.type != "p2wsh"):
+        most_keys = {"p2wsh": self.keys, "p2tr-leaf": self.signatures}.get(self.type, 1)
+        if not self.signatures <= self.keys <= most_keys:
             raise ValueError('a multisig needs type = "p2wsh", and no more signatures than keys')
         if self.same_key_inputs >= self.inputs:
             raise ValueError("same_key_inputs counts the repeats, so it must be below inputs")
@@ -50,7 +52,9 @@ class BitcoinDescription(Described):
         key = b"\2" + bytes(32)
         script = bytes([0x50 + self.signatures]) + (b"\x21" + key) * self.keys
         script += bytes([0x50 + self.keys, 0xAE])
+        leaf = b"\xad".join([b"\x20" + key[1:]] * self.keys) + b"\xac"  # Every key must sign.
         witness = {
+            "p2tr-leaf": (*[SCHNORR_SIGNATURE] * self.signatures, leaf, b"\xc0" + bytes(64)),
             "p2tr": (SCHNORR_SIGNATURE,),
             "p2wpkh": (USUAL_ECDSA_SIGNATURE, key),
             "p2wsh": (b"", *[USUAL_ECDSA_SIGNATURE] * self.signatures, script),
@@ -71,6 +75,8 @@ class EthereumDescription(Described):
     zero_bytes: Count = 0
     nonzero_bytes: Count = 0
     authorisations: int = Field(default=0, ge=0, le=10_000)
+    signatures: int = Field(default=0, ge=0, le=16)
+    relayed: bool = False
     moves_value: bool = False
     size_bytes: Count = 0
 
@@ -81,6 +87,10 @@ class EthereumDescription(Described):
             raise ValueError(f"gas_used must be at least {least:,} for that calldata")
         if 0 < self.size_bytes < self.zero_bytes + self.nonzero_bytes + self._signature_bytes:
             raise ValueError("size_bytes is too small for the calldata and the signatures")
+        if self.nonzero_bytes < ECDSA_BYTES * self.signatures:
+            raise ValueError(f"nonzero_bytes must hold {ECDSA_BYTES} B for each of signatures")
+        if self.relayed and (self.authorisations or not self.signatures):
+            raise ValueError("a relayed transaction has signatures, and no authorisations")
         return self
 
     @property
@@ -90,7 +100,8 @@ class EthereumDescription(Described):
     def block(self, label: str) -> Block[EthereumCounts]:
         usual_bytes = TRANSFER_BYTES + self.zero_bytes + self.nonzero_bytes
         size_bytes = self.size_bytes or usual_bytes + AUTHORISATION_BYTES * self.authorisations
-        fields = self.model_dump(exclude={"name", "size_bytes"})
+        fields = self.model_dump(exclude={"name", "size_bytes", "signatures", "relayed"})
+        fields |= {"inner_signatures": self.signatures, "is_relayed": self.relayed}
         tx = EthereumCounts(size_bytes=size_bytes, signature_bytes=self._signature_bytes, **fields)
         return Block("ethereum", label, size_bytes, [tx], is_loose=True)
 

@@ -19,6 +19,7 @@ ITEM_COUNT_BYTES = 1
 class BlockProof(ProofDesign, Aggregator):
     name = "block-proof"
     source = "Heilman's sketch without its compression; Delving Bitcoin 1584, as of August 2026"
+    why_not_executed = "no format is published for a block's proof"
 
     def costs(self, tx: BitcoinCounts, signing: Signing) -> BitcoinCosts:
         """It is relayed whole. In the block, only data and a hybrid's Schnorr signatures stay."""

@@ -1,11 +1,14 @@
 """An output that commits straight to the key, with no script tree.
 
 The draft is for one ML-DSA-65 key, and its scenario covers no other. The layout serves any
-scheme, and a spend that needs a script shows it as under P2WSH.
+scheme, and a spend that needs a script shows it as under P2WSH. The hashes and their tags are ours.
 """
 
-from pqcinblock.chains.bitcoin import tapscript
+from collections.abc import Sequence
+
+from pqcinblock.chains.bitcoin import scripts, tapscript
 from pqcinblock.chains.bitcoin.design import Output, Signing
+from pqcinblock.chains.bitcoin.scripts import Item, Lock, Owners, Unlocking
 from pqcinblock.chains.bitcoin.weight import Witness, stack_bytes
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
 from pqcinblock.core.counts import Spend
@@ -13,25 +16,61 @@ from pqcinblock.core.counts import Spend
 PROGRAM_BYTES = 32
 
 
+def _is_by_one_key(spend: Spend) -> bool:
+    return spend._replace(repeats_key=0) == Spend()
+
+
+def _program_of_keys(keys: Sequence[bytes]) -> bytes:
+    return scripts.tagged_hash("KeyOutput/keys", b"".join(keys))
+
+
+def _program_of_script(script: bytes) -> bytes:
+    return scripts.tagged_hash("KeyOutput/script", script)
+
+
 class KeyOutput(Output):
     name = "key"
     source = "An unnumbered draft for witness version 3; Delving Bitcoin 2422, as of August 2026"
+    version = 3
 
     def witness(self, spend: Spend, signing: Signing) -> Witness:
+        spend = tapscript.rewritten(spend, signing)
         items = tapscript.signature_lengths(spend, signing)
         scheme_bytes = tapscript.scheme_bytes(spend, signing)
         keys = [signing.key_bytes]
         if signing.hybrid:
             keys.append(tapscript.SCHNORR_KEY_BYTES)
 
-        is_by_one_key = spend._replace(repeats_key=0) == Spend()
-        if not is_by_one_key:
+        if not _is_by_one_key(spend):
             items.append(tapscript.script_bytes(spend, signing))
         elif sum(keys) > PROGRAM_BYTES:
             items += keys
         else:  # The output holds the key itself, as in Taproot.
             scheme_bytes = signing.signature_bytes
         return tapscript.padded(Witness(stack_bytes(spend, items), scheme_bytes), spend, signing)
+
+    def lock(self, spend: Spend, owners: Sequence[Owners], signing: Signing) -> Lock:
+        script, items = scripts.script_of(spend, owners)
+        keys = [each.keys[0].public for each in owners]
+        if not _is_by_one_key(spend):
+            program, shown = _program_of_script(script), [Item("scripts", script)]
+        elif sum(map(len, keys)) > PROGRAM_BYTES:
+            program, shown = _program_of_keys(keys), [Item("public keys", key) for key in keys]
+        else:
+            program, shown = keys[0].ljust(PROGRAM_BYTES, b"\0"), []
+        return Lock(scripts.witness_output(self.version, program), [*items, *shown])
+
+    def unlock(self, program: bytes, stack: Sequence[bytes], signing: Signing) -> Unlocking | None:
+        if _program_of_script(stack[-1]) == program:
+            return Unlocking(stack[-1], stack[:-1])
+        signatures, keys = stack[: 1 + signing.hybrid], stack[1 + signing.hybrid :]
+        if keys and _program_of_keys(keys) != program:
+            return None
+        own_key, *schnorr_keys = keys or [program[: signing.key_bytes]]
+        script = scripts.push(own_key) + bytes([scripts.SCHEME_OPCODES.verify])
+        for key in schnorr_keys:
+            script += scripts.push(key) + bytes([scripts.SCHNORR_OPCODES.verify])
+        return Unlocking(script + scripts.small_number(1), signatures)
 
     def worst_blocks(self, signing: Signing, weight_limit: int, attack: Attack) -> WorstBlocks:
         return tapscript.worst_blocks(signing, weight_limit, attack)

@@ -4,21 +4,28 @@ The BIP has no post-quantum signature. An opcode that checks one, under tapscrip
 assumed for every scheme.
 """
 
-from pqcinblock.chains.bitcoin import tapscript
+from collections.abc import Sequence
+
+from pqcinblock.chains.bitcoin import scripts, tapscript
 from pqcinblock.chains.bitcoin.design import Output, Signing
+from pqcinblock.chains.bitcoin.scripts import Item, Lock, Owners, Unlocking
+from pqcinblock.chains.bitcoin.spends import TAPSCRIPT_LEAF
 from pqcinblock.chains.bitcoin.weight import Witness, stack_bytes
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
 from pqcinblock.core.counts import Spend
 
 CONTROL_BYTE, BRANCH_HASH_BYTES = 1, 32  # The control block has no internal key.
+CONTROL = bytes([TAPSCRIPT_LEAF | 1])  # With no key, the parity bit is always 1.
 
 
 class P2mr(Output):
     name = "p2mr"
     source = "BIP 360, draft 0.12.1 of 2026-07-24; bitcoin/bips 7fe0b034"
     reads = ("spend.depth",)
+    version = 2
 
     def witness(self, spend: Spend, signing: Signing) -> Witness:
+        spend = tapscript.rewritten(spend, signing)
         items = [
             *tapscript.signature_lengths(spend, signing),
             tapscript.script_bytes(spend, signing),
@@ -26,6 +33,22 @@ class P2mr(Output):
         ]
         witness = Witness(stack_bytes(spend, items), tapscript.scheme_bytes(spend, signing))
         return tapscript.padded(witness, spend, signing)
+
+    def lock(self, spend: Spend, owners: Sequence[Owners], signing: Signing) -> Lock:
+        return self.lock_leaf(*scripts.script_of(spend, owners), signing.depth)
+
+    def lock_leaf(self, script: bytes, items: Sequence[Item], depth: int) -> Lock:
+        leaf, path = scripts.leaf_hash(script), scripts.other_branches(depth)
+        output = scripts.witness_output(self.version, scripts.merkle_root(leaf, path))
+        witness = [*items, Item("scripts", script), Item("control blocks", CONTROL + path)]
+        return Lock(output, witness, leaf)
+
+    def unlock(self, program: bytes, stack: Sequence[bytes], signing: Signing) -> Unlocking | None:
+        *items, script, control = stack
+        leaf = scripts.leaf_hash(script)
+        if control.startswith(CONTROL) and scripts.merkle_root(leaf, control[1:]) == program:
+            return Unlocking(script, items, leaf)
+        return None
 
     def worst_blocks(self, signing: Signing, weight_limit: int, attack: Attack) -> WorstBlocks:
         return tapscript.worst_blocks(signing, weight_limit, attack)

@@ -32,7 +32,7 @@ class NoAggregation(Aggregator):
             scheme_bytes += count * witness.scheme_bytes
             signatures += count * spend.signatures
         for spend, count in Counter(linked).items():
-            witness_bytes += count * (signing.link_bytes + weight.data_bytes(spend))
+            witness_bytes += count * signing.sharing.link_bytes(spend, signing)
 
         witness = weight.Witness(witness_bytes, scheme_bytes)
         size_bytes, tx_weight = weight.size_and_weight(tx, witness, signing.discount)

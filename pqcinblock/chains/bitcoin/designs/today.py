@@ -2,17 +2,14 @@
 
 from pqcinblock.chains.bitcoin import tapscript
 from pqcinblock.chains.bitcoin.design import BitcoinCosts, Carrier, Signing
+from pqcinblock.chains.bitcoin.spends import is_multisig
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
 from pqcinblock.core.counts import BitcoinCounts, Spend
-
-MULTISIG_OPCODE_BYTES, MULTISIG_DUMMY_ITEMS = 3, 1  # m, n and OP_CHECKMULTISIG; BIP 147's dummy.
 
 
 def missed_checks(spend: Spend) -> int:
     """OP_CHECKMULTISIG tries the keys in turn, so m of n can take n checks."""
-    shape = spend.opcode_bytes, spend.other_items
-    is_multisig = shape == (MULTISIG_OPCODE_BYTES, MULTISIG_DUMMY_ITEMS)
-    return spend.keys - spend.signatures if is_multisig else 0
+    return spend.keys - spend.signatures if is_multisig(spend) else 0
 
 
 class Today(Carrier):

@@ -1,34 +1,33 @@
-"""An account whose contract takes the signature as calldata, and has a verifier check it.
+"""An account whose contract takes the signature as calldata, and has a precompile check it.
 
-It needs no new type of transaction, so its prices are the fork's. These are the defaults of every
-key but `signature.verify_gas`.
+It needs no new type of transaction, so its prices are the fork's. `account_code.py` has the
+contract. Somebody must relay the call: the base gas pays for that sender's ECDSA signature, but
+its bytes and time count only under `hybrid`, where the account requires it.
 """
 
 import numpy as np
 
-from pqcinblock.chains.costs import CostTable
+from pqcinblock.chains.costs import Amount, CostTable
 from pqcinblock.chains.design import Design
-from pqcinblock.chains.ethereum import gas
+from pqcinblock.chains.ethereum import account_code, entry_point, gas
+from pqcinblock.chains.ethereum.account_code import ECDSA_BYTES, HEADER_BYTES, OWNER_BYTES
 from pqcinblock.chains.ethereum.design import (
     Aggregator,
     Envelope,
     EthereumCosts,
     KeyCosts,
-    KeyRule,
-    KeyStore,
-    KeyWrite,
     Signing,
     cost_table,
+    state_gas_of,
 )
-from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
+from pqcinblock.chains.ethereum.evm import Code, memory_gas
+from pqcinblock.chains.ethereum.fork import GasRules
 from pqcinblock.chains.ethereum.gas import TxColumns, Witness
 from pqcinblock.core.records import Floats
 
-COPY_WORD_GAS = 3
-
 
 class ContractAccount(Design):
-    source = "EIP-2028, EIP-2929, EIP-7623 and EIP-8037; ethereum/EIPs f767a1e8"
+    source = "EIP-2028, EIP-2929, EIP-7623, EIP-8037 and EIP-8038; ethereum/EIPs f767a1e8"
 
 
 class NoAggregation(ContractAccount, Aggregator):
@@ -37,31 +36,39 @@ class NoAggregation(ContractAccount, Aggregator):
     def costs(self, txs: TxColumns, signing: Signing) -> CostTable[EthereumCosts]:
         """Verification counts only for what it adds above the floor that the bytes set."""
         keys, price = signing.keys.costs(txs, signing), signing.price
+        txs = signing.envelope.with_account(txs, signing, keys)
+        replaced = 0 if signing.keeps_ecdsa else txs.inner_signatures
+        txs = txs.with_more(
+            nonzero_bytes=-ECDSA_BYTES * replaced, gas=-gas.ECRECOVER_GAS * replaced
+        )
         witness_bytes = txs.signatures * price.signature_bytes + keys.carried_bytes
-        verify_gas = txs.signatures * price.gas
+        verify_gas, state_gas = txs.signatures * price.gas, state_gas_of(txs, signing.fork)
 
-        def tx_gas(witness: Witness) -> Floats:
-            witness = witness._replace(keeps_ecdsa=signing.keeps_ecdsa)
+        def tx_gas(size_bytes: Amount, more_gas: Amount) -> Floats:
+            witness = Witness(size_bytes, more_gas, signing.keeps_ecdsa)
             return signing.envelope.tx_gas(txs, witness, signing.fork)
 
-        unsigned_gas = tx_gas(Witness())
-        unverified_gas = tx_gas(Witness(witness_bytes, keys.gas))
-        whole_gas = tx_gas(Witness(witness_bytes, keys.gas + verify_gas))
+        unverified_gas = tx_gas(witness_bytes, state_gas + keys.state_gas + keys.gas)
+        paid_gas = tx_gas(witness_bytes, state_gas + keys.state_gas + keys.gas + verify_gas)
         return cost_table(
             txs,
             signing,
             random_bytes=witness_bytes + gas.SENDER_BYTES * keys.named_senders,
-            gas=whole_gas,
-            bytes_gas=unverified_gas - unsigned_gas + keys.state_gas,
-            verify_gas=whole_gas - unverified_gas,
+            gas=tx_gas(witness_bytes, keys.gas + verify_gas),
+            paid_gas=paid_gas,
+            bytes_gas=unverified_gas - tx_gas(0, state_gas),
+            verify_gas=paid_gas - unverified_gas,
             key_state_gas=keys.state_gas,
             stored_key_bytes=keys.stored_bytes,
             own_signatures=txs.signatures,
         )
 
 
-class Calldata(ContractAccount, Envelope):
-    name = "calldata"
+class Native(ContractAccount, Envelope):
+    """A new type of transaction, with no account's code. Its bytes cost what calldata does."""
+
+    name = "native"
+    why_not_executed = "no engine has such a type of transaction"
 
     def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats:
         fixed_gas = fork.base + np.where(txs.moves_value, fork.value_transfer, 0)
@@ -70,65 +77,68 @@ class Calldata(ContractAccount, Envelope):
         return np.asarray(fixed_gas + np.maximum(gas.standard_gas(txs, witness), floor_gas))
 
 
-class CarriedKey(ContractAccount, KeyRule):
-    name = "carried"
+class Calldata(Native):
+    name = "calldata"
+    why_not_executed = ""
 
-    def costs(self, txs: TxColumns, signing: Signing) -> KeyCosts:
-        return KeyCosts(carried_bytes=txs.signatures * signing.price.key_bytes)
-
-
-class StoredKey(ContractAccount, KeyRule):
-    name = "stored"
-    reads = (
-        "signature.store",
-        "signature.first_use",
-        "gas.c*",
-        "gas.new_slot*",
-        "gas.meters_state",
-    )
-
-    def costs(self, txs: TxColumns, signing: Signing) -> KeyCosts:
-        """Its first use carries and writes it. A later one names its sender and reads it."""
-        key_bytes = signing.price.key_bytes
-        if signing.first_use == "new-accounts":
-            writes = np.where(txs.is_new_account, 1.0, 0.0)
-        else:
-            writes = np.where(txs.is_first_of_sender, 1.0, 0.0)
-        reads = txs.signatures - writes
-        write = signing.store.write_gas(key_bytes, signing.fork)
-        if not signing.fork.meters_state:
-            write = KeyWrite(write.gas + write.state_gas)
-        return KeyCosts(
-            carried_bytes=writes * key_bytes,
-            stored_bytes=writes * key_bytes,
-            gas=writes * write.gas + reads * signing.store.read_gas(key_bytes, signing.fork),
-            state_gas=writes * write.state_gas,
-            named_senders=reads,
+    def with_account(self, txs: TxColumns, signing: Signing, keys: KeyCosts) -> TxColumns:
+        later_gas, first_gas = (check_of(signing, is_first).gas for is_first in (False, True))
+        checks_gas = txs.signatures * later_gas + keys.first_uses * (first_gas - later_gas)
+        return _with_own_account(
+            _with_inner_checks(txs.with_more(gas=checks_gas), signing, keys), signing
         )
 
-    def broken_limits(self, signing: Signing, limits: BlockRules) -> dict[str, bool]:
-        return signing.store.broken_limits(signing.price.key_bytes, limits)
+
+def check_of(signing: Signing, is_first_use: bool, owners: int = 1) -> Code:
+    key_bytes, signature_bytes = signing.price.key_bytes, signing.price.signature_bytes
+    lookup = signing.keys.source_of(signing).lookup(key_bytes, signing.fork, is_first_use)
+    return account_code.scheme_check(lookup, key_bytes, signature_bytes, owners)
 
 
-class KeyAsCode(ContractAccount, KeyStore):
-    name = "code"
-
-    def write_gas(self, key_bytes: int, fork: GasRules) -> KeyWrite:
-        return KeyWrite(fork.create, fork.create_state + key_bytes * fork.code_byte)
-
-    def read_gas(self, key_bytes: int, fork: GasRules) -> int:
-        return fork.cold_account + COPY_WORD_GAS * gas.words(key_bytes)
-
-    def broken_limits(self, key_bytes: int, limits: BlockRules) -> dict[str, bool]:
-        return {"code size": key_bytes > limits.max_code_bytes}
+def _check_memory_bytes(signing: Signing) -> int:
+    return account_code.KEY_AT + signing.price.key_bytes + signing.price.signature_bytes
 
 
-class KeyInSlots(ContractAccount, KeyStore):
-    name = "slots"
+def _inner_growth_bytes(txs: TxColumns, signing: Signing) -> Floats:
+    """Of the credentials in its calldata, where no key is being stored."""
+    price = signing.price
+    own_bytes = price.signature_bytes + signing.keys.is_always_carried * price.key_bytes
+    return txs.inner_signatures * (own_bytes - (0 if signing.keeps_ecdsa else ECDSA_BYTES))
 
-    def write_gas(self, key_bytes: int, fork: GasRules) -> KeyWrite:
-        slots = gas.words(key_bytes)
-        return KeyWrite(slots * fork.new_slot, slots * fork.new_slot_state)
 
-    def read_gas(self, key_bytes: int, fork: GasRules) -> int:
-        return gas.words(key_bytes) * fork.cold_slot
+def _with_inner_checks(txs: TxColumns, signing: Signing, keys: KeyCosts) -> TxColumns:
+    """The contract that checks the inner signatures is taken to do so as our account does."""
+    inner, was_bytes = txs.inner_signatures, account_code.ECDSA_MEMORY_BYTES
+    memory_bytes = max(_check_memory_bytes(signing), signing.keeps_ecdsa * was_bytes)
+    data_bytes = txs.zero_bytes + txs.nonzero_bytes - HEADER_BYTES
+    data_bytes -= inner * (OWNER_BYTES + ECDSA_BYTES)
+    memory = account_code.data_gas(data_bytes, memory_bytes)
+    memory -= account_code.data_gas(data_bytes, was_bytes)
+    if signing.keeps_ecdsa:
+        txs = txs.with_more(nonzero_bytes=inner * OWNER_BYTES)
+    else:
+        txs = txs.with_more(gas=-inner * (account_code.ecdsa_check().gas - gas.ECRECOVER_GAS))
+
+    # The EntryPoint copies an operation's signature, and its account hashes nothing.
+    was_field_bytes = entry_point.ECDSA_FIELD_BYTES
+    field_bytes = was_field_bytes + _inner_growth_bytes(txs, signing) + keys.stored_bytes
+    field_bytes += signing.keeps_ecdsa * OWNER_BYTES
+    padding = entry_point.padding_bytes(field_bytes) - entry_point.padding_bytes(was_field_bytes)
+    passing = entry_point.passing_gas(field_bytes) - entry_point.passing_gas(was_field_bytes)
+    passing += memory_gas(memory_bytes) - memory_gas(was_bytes)
+    return txs.with_more(
+        zero_bytes=txs.is_user_operation * padding,
+        gas=np.where(txs.is_user_operation, passing, np.where(inner, memory, 0)),
+    )
+
+
+def _with_own_account(txs: TxColumns, signing: Signing) -> TxColumns:
+    """The sender's account wraps the call, and pays the value itself. A relayer needs none."""
+    fork, has_account = signing.fork, 1 - txs.is_relayed
+    data_bytes = txs.zero_bytes + txs.nonzero_bytes + _inner_growth_bytes(txs, signing)
+    owner_check = account_code.only_for(bytes(20)) if signing.keeps_ecdsa else Code()
+    account_gas = account_code.account(owner_check, fork).gas + txs.moves_value * fork.account_write
+    account_gas += account_code.data_gas(data_bytes, _check_memory_bytes(signing))
+    own_bytes = HEADER_BYTES + OWNER_BYTES * (txs.signatures - txs.inner_signatures)
+    txs = txs.with_more(nonzero_bytes=has_account * own_bytes, gas=has_account * account_gas)
+    return txs._replace(moves_value=txs.moves_value * txs.is_relayed)

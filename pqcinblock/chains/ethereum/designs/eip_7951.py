@@ -6,6 +6,7 @@ from pqcinblock.core.records import SignatureProfile
 VERIFY_GAS = {"P-256": 6900}
 KEY_BYTES = 64  # Both coordinates.
 SIGNATURE_BYTES = 64  # Plain r and s, not DER.
+HALF_BYTES = 32
 
 
 class Eip7951(PublishedVerifier):
@@ -17,3 +18,22 @@ class Eip7951(PublishedVerifier):
     def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
         price = super().price(profile, yardsticks)
         return price._replace(key_bytes=KEY_BYTES, signature_bytes=SIGNATURE_BYTES)
+
+    def encode(self, key: bytes, signature: bytes) -> tuple[bytes, bytes]:
+        # Stored results must open where no cryptographic library is installed.
+        from cryptography.hazmat.primitives.asymmetric import ec, utils
+
+        point = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), key).public_numbers()
+        halves = utils.decode_dss_signature(signature)
+        return _joined(point.x, point.y), _joined(*halves)
+
+    def decode(self, key: bytes, signature: bytes) -> tuple[bytes, bytes]:
+        from cryptography.hazmat.primitives.asymmetric import utils
+
+        compressed = bytes([2 + key[-1] % 2]) + key[:HALF_BYTES]
+        r, s = signature[:HALF_BYTES], signature[HALF_BYTES:]
+        return compressed, utils.encode_dss_signature(int.from_bytes(r), int.from_bytes(s))
+
+
+def _joined(first: int, second: int) -> bytes:
+    return first.to_bytes(HALF_BYTES) + second.to_bytes(HALF_BYTES)

@@ -11,6 +11,7 @@ class Eip8051(PublishedVerifier):
     name = "eip-8051"
     source = "EIP-8051; ethereum/EIPs f767a1e8"
     gas_by_variant = VERIFY_GAS
+    why_not_executed = "no provider verifies from EIP-8051's expanded key"
 
     def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
         return super().price(profile, yardsticks)._replace(key_bytes=EXPANDED_KEY_BYTES)

@@ -1,4 +1,7 @@
-"""Falcon-512 in two precompiles."""
+"""Falcon-512 in two precompiles.
+
+No provider can stop after hashing to a point, so an account calls one precompile at both prices.
+"""
 
 from pqcinblock.chains.ethereum.design import Price, PublishedVerifier, Yardsticks
 from pqcinblock.core.records import SignatureProfile
@@ -7,6 +10,7 @@ from pqcinblock.datasets.catalogue import FALCON_512
 HASH_TO_POINT_GAS, CORE_GAS = 1000, 2000
 KEY_BYTES = 896  # Without the byte that heads NIST's encoding.
 PADDED_SIGNATURE_BYTES = 666
+KEY_HEADER, SIGNATURE_HEADER = b"\x09", b"\x39"
 
 
 class Eip8052(PublishedVerifier):
@@ -18,3 +22,9 @@ class Eip8052(PublishedVerifier):
     def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
         price = super().price(profile, yardsticks)
         return price._replace(key_bytes=KEY_BYTES, signature_bytes=PADDED_SIGNATURE_BYTES, calls=2)
+
+    def encode(self, key: bytes, signature: bytes) -> tuple[bytes, bytes]:
+        return key[1:], signature[1:]
+
+    def decode(self, key: bytes, signature: bytes) -> tuple[bytes, bytes]:
+        return KEY_HEADER + key, SIGNATURE_HEADER + signature

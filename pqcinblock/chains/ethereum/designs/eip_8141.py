@@ -21,6 +21,7 @@ MAX_VALIDATION_GAS = 100_000  # In the public mempool.
 class Eip8141(Envelope):
     name = "eip-8141"
     source = "EIP-8141; ethereum/EIPs f767a1e8"
+    why_not_executed = "no engine has this draft of EIP-8141"
 
     def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats:
         fixed_gas = INTRINSIC_GAS + FRAMES * FRAME_GAS + ARBITRARY_SIGNATURE_GAS

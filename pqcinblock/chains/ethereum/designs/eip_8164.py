@@ -11,7 +11,7 @@ from pqcinblock.chains.ethereum.design import (
     Signing,
     Yardsticks,
 )
-from pqcinblock.chains.ethereum.designs.contract_account import Calldata
+from pqcinblock.chains.ethereum.designs.contract_account import Native
 from pqcinblock.chains.ethereum.fork import BlockRules, GasRules
 from pqcinblock.chains.ethereum.gas import TRANSFER, TxColumns, Witness
 from pqcinblock.chains.worst_blocks import Attack, WorstBlock
@@ -20,10 +20,12 @@ from pqcinblock.core.records import Floats, SignatureProfile
 SOURCE = "EIP-8164; ethereum/EIPs f767a1e8"
 VERIFY_GAS = {"ML-DSA-44": 50_000}  # Intrinsic, and it includes reading the key.
 SET_KEY_GAS = 12_500
+NO_ENGINE = "no engine has EIP-8164"
 
 
 class NativeCheck(PublishedVerifier):
     name, source = "eip-8164", SOURCE
+    why_not_executed = NO_ENGINE
     gas_by_variant = VERIFY_GAS
 
     def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
@@ -36,6 +38,7 @@ class NativeCheck(PublishedVerifier):
 
 class NativeKey(KeyStore):
     name, source = "eip-8164", SOURCE
+    why_not_executed = NO_ENGINE
 
     def write_gas(self, key_bytes: int, fork: GasRules) -> KeyWrite:
         """An empty account pays 25,000 more, but a sender has a balance, and so is not empty."""
@@ -47,9 +50,10 @@ class NativeKey(KeyStore):
 
 class FreeBytes(Envelope):
     name, source = "free", SOURCE
+    why_not_executed = NO_ENGINE
 
     def tx_gas(self, txs: TxColumns, witness: Witness, fork: GasRules) -> Floats:
-        return Calldata().tx_gas(txs, witness._replace(size_bytes=0), fork)
+        return Native().tx_gas(txs, witness._replace(size_bytes=0), fork)
 
     def largest_block(self, signing: Signing, limits: BlockRules, attack: Attack) -> WorstBlock:
         return _block_of_transfers(signing, limits, attack)

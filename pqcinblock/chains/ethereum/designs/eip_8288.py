@@ -12,6 +12,7 @@ from pqcinblock.chains.ethereum.design import (
     Signing,
     block_of_data,
     cost_table,
+    state_gas_of,
 )
 from pqcinblock.chains.ethereum.designs.eip_8141 import FRAME_GAS, Eip8141
 from pqcinblock.chains.ethereum.fork import BlockRules
@@ -30,6 +31,7 @@ MAX_PROOF_BYTES = 1_310_720
 class Eip8288(ProofDesign, Aggregator):
     name = "block-proof"
     source = "EIP-8288; ethereum/EIPs 00c2b507"
+    why_not_executed = "no engine has EIP-8288"
 
     def own_price(self, profile: SignatureProfile) -> Price:
         return Price("eip-8288", TRIPLE_FRAME_GAS + TRIPLE_PROOF_GAS, *profile.whole_sizes, calls=0)
@@ -49,6 +51,10 @@ class Eip8288(ProofDesign, Aggregator):
         unsigned_gas = Eip8141().tx_gas(txs, witness, signing.fork)
         frames_gas = Eip8141().tx_gas(with_triples, witness, signing.fork) + FRAME_GAS
         whole_gas = frames_gas + TRIPLE_PROOF_GAS * triples
+        with_state = witness._replace(gas=state_gas_of(txs, signing.fork))
+        state_gas = (
+            Eip8141().tx_gas(with_triples, with_state, signing.fork) + FRAME_GAS - frames_gas
+        )
         return cost_table(
             txs,
             signing,
@@ -56,6 +62,7 @@ class Eip8288(ProofDesign, Aggregator):
             zero_bytes=TRIPLE_ZERO_BYTES * triples,
             mempool_only_bytes=(signing.price.key_bytes + signing.price.signature_bytes) * triples,
             gas=whole_gas,
+            paid_gas=whole_gas + state_gas,
             verify_gas=whole_gas - unsigned_gas,
             proven_signatures=triples,
         )

@@ -15,6 +15,7 @@ class EvmVerifier(PublishedVerifier):
     name = "evm"
     source = "fireblocks-labs/evm-ml-dsa-verifier cca262b5; ZKNoxHQ/ETHFALCON 1d28bed4, VERSION.md"
     gas_by_variant = VERIFY_GAS
+    why_not_executed = "its verifier is not shipped; give the compiled contract to --verifier"
 
     def price(self, profile: SignatureProfile, yardsticks: Yardsticks) -> Price:
         price = super().price(profile, yardsticks)

@@ -14,6 +14,7 @@ SIGNATURE_BYTES = 1292
 class RecoveredKey(KeyRule):
     name = "recovered"
     source = "A comment in EIP-8052; ethereum/EIPs f767a1e8"
+    why_not_executed = "no provider recovers Falcon's key"
 
     def covers(self, profile: SignatureProfile) -> bool:
         return profile.variant in FALCON_512

@@ -1,7 +1,14 @@
 """Today's transactions, whose ECDSA signature gives the sender's key. No key chooses them."""
 
 from pqcinblock.chains.costs import CostTable
-from pqcinblock.chains.ethereum.design import Carrier, EthereumCosts, Price, Signing, cost_table
+from pqcinblock.chains.ethereum.design import (
+    Carrier,
+    EthereumCosts,
+    Price,
+    Signing,
+    cost_table,
+    state_gas_of,
+)
 from pqcinblock.chains.ethereum.gas import ECRECOVER_GAS, TRANSFER, TxColumns, Witness
 from pqcinblock.core.records import SignatureProfile
 from pqcinblock.datasets import catalogue
@@ -16,4 +23,8 @@ class Today(Carrier):
         return catalogue.is_same_signature(profile.variant, catalogue.RECOVER)
 
     def costs(self, txs: TxColumns, signing: Signing) -> CostTable[EthereumCosts]:
-        return cost_table(txs, signing, gas=signing.envelope.tx_gas(txs, Witness(), signing.fork))
+        gas, paid_gas = (
+            signing.envelope.tx_gas(txs, Witness(gas=state_gas), signing.fork)
+            for state_gas in (0, state_gas_of(txs, signing.fork))
+        )
+        return cost_table(txs, signing, gas=gas, paid_gas=paid_gas)

@@ -16,6 +16,7 @@ from pqcinblock.inputs.table import MISSING, Table
 EVIDENCE = Evidence.COLUMNS
 KINDS: dict[str, Any] = {"bitcoin": BitcoinCounts, "ethereum": EthereumCounts}
 MOST_FIELD = 1e12
+OPTIONAL = {"inner_signatures", "is_relayed", "is_user_operation"}
 
 
 def recognises(file: InputFile) -> bool:
@@ -34,11 +35,14 @@ def _is_header(columns: list[str]) -> bool:
 
 def _chain_of(columns: list[str]) -> str:
     """Empty for any other table."""
-    fitting = (c for c, kind in KINDS.items() if set(columns) >= {"block", "count", *kind._fields})
+    known = {*columns, *OPTIONAL}
+    fitting = (c for c, kind in KINDS.items() if known >= {"block", "count", *kind._fields})
     return next(fitting, "")
 
 
 def _column(table: Table, name: str) -> list[Any]:
+    if name not in table.columns:
+        return [0] * len(table.rows)
     if name == "spends":
         spends = []
         for row, cell in enumerate(table.texts(name)):

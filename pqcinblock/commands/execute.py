@@ -1,0 +1,42 @@
+"""`pqcinblock execute`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pqcinblock.chains.scenario import Scenario
+from pqcinblock.commands.cost import Cost
+from pqcinblock.config.options import option
+from pqcinblock.core.errors import InputError
+from pqcinblock.inputs.bytecode import read_bytecode
+from pqcinblock.pipeline.stages.execution import EngineQuestion
+from pqcinblock.results import engine_files
+
+
+class Execute(Cost, EngineQuestion):
+    """Build and sign real transactions, and run them on Bitcoin Core and go-ethereum."""
+
+    name = "execute"
+    tables = (engine_files.TRANSACTIONS, engine_files.BLOCKS, *Cost.tables)
+
+    blocks: bool = option(
+        False, None, "Also time the engines on whole blocks, and fit a node's costs."
+    )
+    verifier: Path | None = option(None, "FILE", "Also run this compiled verifier on Ethereum.")
+
+    @property
+    def has_whole_blocks(self) -> bool:
+        return self.blocks
+
+    def verifier_code(self) -> bytes:
+        return read_bytecode(self.verifier) if self.verifier else b""
+
+    def narrow(self, scenarios: Sequence[Scenario]) -> Sequence[Scenario]:
+        if other := next((each.chain for each in scenarios if not each.real_chain), None):
+            raise InputError(f"execute has engines for Bitcoin and Ethereum, and none for {other}")
+        if self.verifier_code() and all(each.real_chain != "ethereum" for each in scenarios):
+            raise InputError("--verifier runs on Ethereum, which --model or --tx leaves out")
+        return scenarios
+
+    def why_unused(self, option: str, scenarios: Sequence[Scenario]) -> str:
+        """The seed draws the transactions of a block."""
+        return "" if option == "seed" and self.blocks else super().why_unused(option, scenarios)

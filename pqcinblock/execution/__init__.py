@@ -1,0 +1,1 @@
+"""Builds real transactions and blocks, and runs them on Bitcoin Core and go-ethereum."""

@@ -1,0 +1,1 @@
+"""Bitcoin's transactions and blocks, and Bitcoin Core's consensus engine."""

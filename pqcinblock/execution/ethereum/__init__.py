@@ -1,0 +1,1 @@
+"""Ethereum's transactions and blocks, and go-ethereum."""

@@ -1,0 +1,71 @@
+"""Whole blocks. How close the times come is a benchmark's question, not a test's."""
+
+from pathlib import Path
+
+import pytest
+
+from pqcinblock.config import scenarios
+from pqcinblock.datasets.catalogue import SCHNORR
+from pqcinblock.execution import timing
+from pqcinblock.execution.bitcoin import blocks as bitcoin
+from pqcinblock.execution.task import BLOCKS
+from pqcinblock.execution.trial import Trial
+from pqcinblock.results.engine_files import engine_tables, node_file
+from pqcinblock.results.units import ExecutedUnit
+from support import chain_of, profile
+
+
+@pytest.mark.parametrize("chain", BLOCKS)
+def test_the_engine_accepts_each_block_and_the_fit_is_a_scenario(engines, chain, monkeypatch):
+    monkeypatch.setattr(timing, "ROUNDS", 1)
+    monkeypatch.setattr(bitcoin, "ROOM_WEIGHT", 1_000_000)
+    limit = {"block.gas_limit": 20_000_000} if chain == "ethereum" else {}
+    trial = Trial(chain_of(chain, limit).conditions, Path.cwd(), "Osaka", others=[profile()])
+    unit = ExecutedUnit(chain=chain, scenario="mainnet", **vars(BLOCKS[chain](trial, lambda: None)))
+
+    rows = engine_tables([unit])["execute-blocks"].query("not fitted")
+    own = rows.query("variant == 'ML-DSA-44'").set_index("filled_with")
+    assert rows.query("variant == 'today'")["filled_with"].tolist() == [
+        "workload",
+        "checks",
+        "bytes",
+    ]
+    assert own.loc["workload", "txs"] < rows.iloc[0]["txs"]
+    assert own.loc["checks", "verify_ms"] > 20 * own.loc["workload", "verify_ms"] > 0
+
+    Path("node.toml").write_text(node_file([unit])["node.toml"])
+    (fitted,) = scenarios.load(["node.toml"], [chain])
+    assert {key: getattr(fitted.node, key) for key in unit.node} == unit.node
+
+
+def test_the_fit_finds_known_costs_whatever_the_machines_speed(monkeypatch):
+    """The machine takes 0.1 ms for a check, and the run's times say 0.05."""
+    monkeypatch.setattr(timing, "_gauge", lambda _: lambda: 0.1)
+
+    def block(txs, inputs, size_bytes, scripts, is_fitted=True):
+        work = {"txs": txs, "inputs": inputs, "size_bytes": size_bytes, "scripts": scripts}
+        ms = 0.008 * txs + 0.004 * inputs + 2e-6 * size_bytes + 0.11 * scripts
+        checks = {SCHNORR: scripts}
+        return timing.TimedBlock(
+            "", "", "", txs, size_bytes, lambda: ms, work, checks, 0, is_fitted
+        )
+
+    blocks = [block(900, 900, 2e5, 0), block(90, 900, 2e5, 0), block(4, 4, 4e6, 0)]
+    blocks += [block(900, 900, 2e5, 900), block(300, 700, 1e6, 700, is_fitted=False)]
+    found = timing.fit_and_check(
+        blocks,
+        chain_of("bitcoin").conditions,
+        lambda: None,
+        bitcoin._node_keys,
+        bitcoin._handling_ms,
+    )
+    assert found.node == {"tx_us": 4, "input_us": 2, "script_us": 5, "ns_per_byte": 1}
+    assert found.rows[-1]["predicted_ms"] == pytest.approx(84.2)
+
+
+def test_a_section_of_a_scenario_may_be_for_one_chain():
+    Path("both.toml").write_text(
+        "adoption = 0.5\n[bitcoin.node]\ntx_us = 1\n[ethereum.node]\ntx_us = 2"
+    )
+    found = scenarios.load(["both.toml"], ["bitcoin", "ethereum"])
+    assert [(each.adoption, each.node.tx_us) for each in found] == [(0.5, 1), (0.5, 2)]
