@@ -1,8 +1,13 @@
-"""The simulated figures of docs/validation.md. The exact checks are in the tests."""
+"""The simulated figures of docs/validation.md. The exact checks are in the tests.
+
+Usage: python benchmarks/validation.py DATA, the folder of source data that SOURCES.md lists.
+"""
 
 import logging
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,11 +19,12 @@ from pqcinblock.commands.paper import paper_tables
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.workloads import Workloads
 from pqcinblock.core.records import SignatureProfile, Timing
+from pqcinblock.datasets.derive import demand
 from pqcinblock.datasets.profiles import complete
 from pqcinblock.simulator import registry
 from pqcinblock.simulator.bitcoin.relay import Announced, relay_network
 from pqcinblock.simulator.ethereum.nodes import Nodes
-from pqcinblock.simulator.shared.mining import Race
+from pqcinblock.simulator.shared.mining import Race, pool_stale_rate
 
 TIMES = pd.DataFrame({"variant": ["secp256k1-ECDSA"], "mean_verify": [0.05]})
 POOLS = [0.30, 0.29, 0.12, 0.11, 0.08, 0.05, 0.03, 0.01, 0.01]
@@ -40,6 +46,7 @@ GERVAIS = {
 # Vac's run of Gossipsub 1.2 in Shadow: KB -> seconds to reach all of 1,500 nodes.
 SHADOW = {200: 0.9, 600: 3.05, 1000: 5.75, 1400: 9.05, 1800: 12.55}
 REGIONS = 6
+WAITS = ("confirmation_s", "confirmation_mean_s", "exposed_rate")
 
 
 def conditions(chain: str, changes: dict[str, object], name: str = "mainnet") -> Conditions:
@@ -66,21 +73,26 @@ def gossip_s(kilobytes: list[int], fraction: float, changes: dict[str, object]) 
 
 
 def relay_s(given: Conditions, block: Announced, fractions: list[float]) -> np.ndarray:
+    """No mempool has the block's transactions."""
     networks = [relay_network(given.scenario, given.stream("network", n)) for n in range(4)]
-    nothing = np.zeros(given.scenario.network.nodes)
-    times_s = [each.validated_s(pool, block, nothing) for each in networks for pool in range(8)]
+    missing = np.ones(given.scenario.network.nodes)
+    times_s = [each.validated_s(pool, block, missing) for each in networks for pool in range(8)]
     return np.quantile(times_s, fractions, axis=1).mean(axis=1)
 
 
-def today(
-    chain: str, scenario: str = "mainnet", replications: int = 10, **changes: object
-) -> pd.Series:
+def simulated(chain: str, scenario: str, replications: int, changes: dict) -> pd.DataFrame:
     table = pqcinblock.simulate(
         TIMES, model=chain, scenario=scenario, runs_simulator=replications, set=changes
     )
     # Under the rules of 2015, the chain of that time is `classical`.
     variant = "classical" if "classical" in set(table["variant"]) else "today"
-    return table[table["variant"] == variant].set_index("metric")["mean"]
+    return table[table["variant"] == variant].set_index("metric")
+
+
+def today(
+    chain: str, scenario: str = "mainnet", replications: int = 10, **changes: object
+) -> pd.Series:
+    return simulated(chain, scenario, replications, changes)["mean"]
 
 
 def paper() -> Iterator[str]:
@@ -95,17 +107,14 @@ def pools() -> Iterator[str]:
     for delay_s, published in POINSOT.items():
         random, race = np.random.default_rng(1), Race(POOLS, 600)
         race.run(random.exponential(600, 100_000), random, lambda _, d=delay_s: [d] * len(POOLS))
-        rates = np.array([race.expected_stale_rate_of(pool) for pool in (0, 2, 5, 7)])
-        rivals = [np.array([1 - POOLS[p], *POOLS[:p], *POOLS[p + 1 :]]) for p in (0, 2, 5, 7)]
-        closed = [(shares * -np.expm1(-shares * delay_s / 600)).sum() for shares in rivals]
-        errors = [np.abs(rates / each - 1).max() for each in (closed, np.array(published) / 100)]
-        yield f"{delay_s} s: closed form within {errors[0]:.1%}, table within {errors[1]:.1%}"
+        rates = np.array([pool_stale_rate(POOLS, p, delay_s, delay_s, 600) for p in (0, 2, 5, 7)])
+        yield f"{delay_s} s: table within {np.abs(100 * rates / published - 1).max():.1%}"
         yield f"  expected {race.expected_stale_rate:.3%}, counted {race.counted_stale_rate:.3%}"
 
 
 def bitcoin() -> Iterator[str]:
     metrics = ["propagation_p50_s", "propagation_p90_s", "stale_rate"]
-    yield today("bitcoin")[[*metrics, "tx_per_s", "capacity_tx_per_s"]].to_string()
+    yield today("bitcoin")[[*metrics, "tx_per_s", "capacity_tx_per_s", *WAITS]].to_string()
     yield f"2015:\n{today('bitcoin', '2015', 4)[metrics].to_string()}"
     for megabytes, (median_s, stale) in GERVAIS.items():
         changes = {"block.weight_limit": round(4e6 * megabytes), "demand.warm_up_blocks": 10}
@@ -116,6 +125,37 @@ def bitcoin() -> Iterator[str]:
             f"{megabytes} MB: {ours['propagation_p50_s']:.3g} s against {median_s}; "
             f"{100 * ours['stale_rate']:.3g} % stale against {stale}"
         )
+
+
+def mempool() -> Iterator[str]:
+    whole = demand.snapshots(Path(sys.argv[1]))
+    parts = {"first": whole[: len(whole) // 2], "second": whole[len(whole) // 2 :], "whole": whole}
+    as_long = {"demand.settle_blocks": 4896, "blocks": 1}  # As each half.
+    for fitted, checked in (("first", "second"), ("second", "first"), ("whole", "whole")):
+        table = simulated("bitcoin", "mainnet", 20, demand.fitted(parts[fitted]) | as_long)
+        for metric, seen in demand.observed(parts[checked]).items():
+            mean, _, high = table.loc[metric, ["mean", "ci_low", "ci_high"]]
+            deviation = (high - mean) / stats.t.ppf(0.975, 19) * np.sqrt(20)
+            yield f"{fitted} on {checked}, {metric}: {against([mean], [seen])}; sd {deviation:.3g}"
+
+
+def sync() -> Iterator[str]:
+    """Over a LAN, on six cores with two threads each. The history is cut at each height."""
+    lan = {"sync.years": 0, "sync.download_mbit_s": 1000, "blocks": 1, "demand.settle_blocks": 0}
+    lan |= {"node.threads": 12, "node.thread_efficiency": 0.5}
+    for metric, txs, hours in (("sync_full_h", 1.28e9, 12.12), ("sync_assumevalid_h", 1.07e9, 6.3)):
+        history = {"sync.history_txs": round(txs), "sync.history_gb": 856 * txs / 1315805869}
+        ours = today("bitcoin", replications=1, **lan, **history)[metric]
+        yield f"{metric}: {against([ours], [hours])}"
+
+
+def zcash() -> Iterator[str]:
+    devnet = {"mining.shares": [1] * 99, "network.nodes": 99, "mining.interval_s": 25}
+    devnet |= {"relay.mode": "legacy", "node.lag_s": 0, "mining.small_miner_lag_s": 0}
+    devnet |= {"block.weight_limit": 8_000_000, "workload.table": "2016", "demand.tx_per_s": 400}
+    for factor in (1, 10, 50):
+        ours = today("bitcoin", replications=4, **devnet, **{"network.bandwidth_factor": factor})
+        yield f"Zcash, links of {20 * factor} Mbit/s: {against([100 * ours['stale_rate']], [4.86])}"
 
 
 def ethereum() -> Iterator[str]:
@@ -155,11 +195,7 @@ def other_bitcoin_networks() -> Iterator[str]:
 def each_block() -> Iterator[str]:
     """The share of today's capacity that ML-DSA-44 keeps."""
     scheme = complete(SignatureProfile("ML-DSA-44", Timing(0.03)))
-    for name, table in (
-        ("bitcoin", "2021-2025"),
-        ("ethereum", "recent"),
-        ("ethereum", "2024-2026"),
-    ):
+    for name, table in (("bitcoin", "2021-2026"), ("ethereum", "fusaka")):
         given = conditions(name, {"workload.table": table})
         whole, count = given.workload, given.workload.blocks
         alone = (replace(given, workload=whole.where(whole.block_of == n)) for n in range(count))
@@ -172,10 +208,11 @@ def each_block() -> Iterator[str]:
             for own, rest in zip(kept, others, strict=True)
         )
         yield f"{name}, {table}: {together:.1%}; {inside} of {count} blocks are inside"
-        yield "  " + " ".join(f"{share:.0%}" for share in kept)
+        yield f"  from {min(kept):.0%} to {max(kept):.0%}"
 
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)  # Notes on the stand-in times, which `today` hardly feels.
-    for part in (paper, pools, bitcoin, other_bitcoin_networks, ethereum, each_block):
+    bitcoins = (pools, bitcoin, other_bitcoin_networks, zcash, sync, mempool)
+    for part in (paper, *bitcoins, ethereum, each_block):
         print(*part(), sep="\n", flush=True)

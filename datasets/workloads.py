@@ -12,14 +12,20 @@ from pqcinblock.core.counts import BitcoinCounts, EthereumCounts, Spend
 from pqcinblock.core.workload import Tx, Workload
 from pqcinblock.datasets import WORKLOADS
 
+BITCOIN_YEARS = ("2021", "2022", "2023", "2024", "2025", "2026")
+ALL_YEARS = "2021-2026"
+"""The labels of this table's blocks begin with their year."""
 
-def _read(path: Path, parse: Callable[[list[str]], Tx]) -> Workload[Tx]:
+
+def _read(path: Path, parse: Callable[[tuple[str, ...]], Tx], prefix: str = "") -> Workload[Tx]:
     """A row has a block, a count of equal transactions, and their fields."""
-    blocks: dict[str, list[Tx]] = {}
+    blocks: dict[str, list[tuple[Tx, int]]] = {}
+    parse_once = cache(parse)
     with path.open(newline="", encoding="utf-8") as file:
         for block, count, *cells in islice(csv.reader(file), 1, None):
-            blocks.setdefault(block, []).extend([parse(cells)] * int(count))
-    return Workload.of(blocks.values())
+            if block.startswith(prefix):
+                blocks.setdefault(block, []).append((parse_once(tuple(cells)), int(count)))
+    return Workload.of_counted(blocks.values())
 
 
 def _format_spends(spends: tuple[Spend, ...]) -> str:
@@ -37,13 +43,14 @@ def parse_spends(text: str) -> tuple[Spend, ...]:
     return tuple(spends)
 
 
-def _bitcoin_tx(cells: list[str]) -> BitcoinCounts:
+def _bitcoin_tx(cells: tuple[str, ...]) -> BitcoinCounts:
     return BitcoinCounts._make([*map(int, cells[:-1]), parse_spends(cells[-1])])
 
 
 @cache
 def bitcoin(name: str) -> Workload[BitcoinCounts]:
-    return _read(WORKLOADS / f"bitcoin-{name}.csv", _bitcoin_tx)
+    table, year = (ALL_YEARS, name) if name in BITCOIN_YEARS else (name, "")
+    return _read(WORKLOADS / f"bitcoin-{table}.csv", _bitcoin_tx, year)
 
 
 @cache
@@ -59,7 +66,7 @@ def proof_of_work_gas() -> Workload[int]:
 def write(
     path: Path, columns: Iterable[str], blocks: Iterable[tuple[str, Iterable[tuple[object, ...]]]]
 ) -> None:
-    """`blocks` are each one's label and transactions."""
+    """`blocks` are each one's label, and its transactions or a `Counter` of them."""
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["block", "count", *columns])

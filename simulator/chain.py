@@ -1,5 +1,6 @@
 """The interface between a chain's model and the rest of pqcinblock."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ import numpy as np
 
 from pqcinblock.chains.conditions import Conditions, ScenarioType, Tx
 from pqcinblock.chains.costs import Capacity
+from pqcinblock.chains.elasticity import LEAST_MEASURED_SHARE
 from pqcinblock.chains.figures import Figures, Row
 from pqcinblock.chains.ranges import Range, ranges_of
 from pqcinblock.chains.scenario import Scenario
@@ -188,9 +190,12 @@ class CapacityChain(Chain[ScenarioType, Tx]):
         return own | {n + AGAINST_TODAY: own[n] / today[n] for n in own if today.get(n)}
 
     def metric_ranges(self, scheme: Scheme) -> dict[str, Range]:
+        """A fee has no upper end where capacity falls further than it has ever been seen to."""
         if not self.covers(scheme):
             return {}
         ranges = self.ranges(scheme, type(self).with_ratios)
+        today_tx_per_s = self.today.capacity(None).tx_per_s
+        is_unmeasured = self.capacity(scheme).tx_per_s < LEAST_MEASURED_SHARE * today_tx_per_s
         for metric in self.declaration(self.scenario.all_values()).metrics:
             ends = self.scenario.ends_of(metric.spans_key)
             if ends and metric.name in ranges:
@@ -198,7 +203,8 @@ class CapacityChain(Chain[ScenarioType, Tx]):
                 spanned = [chain.with_ratios(scheme) for chain in (self, *chains)]
                 for name in ranges.keys() & {metric.name, metric.name + AGAINST_TODAY}:
                     values = [figures[name] for figures in spanned if name in figures]
-                    ranges[name] = min(values), max(values)
+                    low, high = min(values), max(values)
+                    ranges[name] = low, math.inf if low < high and is_unmeasured else high
         return ranges
 
     def present_value(self, key: str, scheme: SignatureProfile) -> Any:

@@ -107,14 +107,16 @@ GROWTH = Metric(
 )
 FEE = Metric(
     "fee_vs_today",
-    "Fee",
+    "Fee once demand reacts",
     "× today",
-    "Fee for the mean transaction over today's, once demand has reacted to the price. It lies far "
-    "beyond the changes from which `demand.elasticity` was estimated.",
+    "Fee for the mean transaction over today's, once demand has reacted to the price. Its range is "
+    "over the published elasticities, and has no upper end where capacity falls by more than half, "
+    "since none was measured that far.",
     is_arithmetic=True,
     shown_in="tables",
     rests_on=("demand",),
     spans_key="demand.elasticity",
+    infinite_means="no bound",
 )
 PROVING = (
     Metric(

@@ -84,7 +84,9 @@ def footnotes(results: Results, signs: str, shown: Collection[tuple[str, str]]) 
     if NO_FIT in signs:
         notes.append(f"{NO_FIT} The scheme's own transactions fit no block, and are lost.")
     if SPANNED in signs:
-        notes.append(f"{SPANNED} An extrapolation; its range is over the published elasticities.")
+        notes.append(
+            f"{SPANNED} From published elasticities, which set no bound once capacity halves."
+        )
     return notes
 
 

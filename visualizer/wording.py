@@ -57,6 +57,8 @@ def setting_of(chain: ChainDeclaration, key: str, value: Any) -> str:
 
 def span(low: float, high: float) -> str:
     """Empty if there is no range, or too narrow a one to show."""
+    if math.isfinite(low) and high == math.inf:
+        return f"{number(low)} or more"
     ends = (number(low), number(high)) if low < high else ("", "")
     return " to ".join(ends) if ends[0] != ends[1] else ""
 

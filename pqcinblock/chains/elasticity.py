@@ -3,6 +3,8 @@
 import math
 
 MOST_RISE = 1e100
+LEAST_MEASURED_SHARE = 0.5
+"""Of the capacity. No published elasticity comes from a change of more than twofold."""
 
 
 def fee_rise(excess: float, elasticity: float) -> float:

@@ -62,9 +62,9 @@ class Mix(Generic[Costs]):
 
     def rows_at(self, uniform: Floats) -> Integers:
         # One draw serves twice: its whole part picks the transaction, its fraction the signer.
-        draws = uniform * len(self.workload)
+        draws = uniform * self.workload.lots.size
         places = draws.astype(np.int64)
-        rows = self.workload.kind_of[places]
+        rows = self.workload.lots[places]
         if len(self._sent) > 1:
             bounds = np.cumsum([group.share for group in self._sent[:-1]])
             rows += len(self.workload.kinds.txs) * np.searchsorted(bounds, draws - places, "right")

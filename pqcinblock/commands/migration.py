@@ -7,86 +7,103 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from pqcinblock.chains.elasticity import fee_rise
+from pqcinblock.chains.bitcoin import migration
+from pqcinblock.chains.ethereum.migration import ACTIVE_SENDERS, accounts_per_block
+from pqcinblock.commands.common.moves import BitcoinMove, days_of, room_weight
 from pqcinblock.commands.common.question import QuestionCommand
 from pqcinblock.commands.common.rows import identity, range_columns
+from pqcinblock.config import scenarios
 from pqcinblock.config.options import Several, option
+from pqcinblock.config.overrides import set_keys
 from pqcinblock.core.declarations import CAPACITY, LOST, TableDeclaration
-from pqcinblock.core.keys import Values
 from pqcinblock.core.records import Scheme
+from pqcinblock.datasets.utxos import utxo_groups
 from pqcinblock.pipeline.question import Answer, AnyChain, Inquiry, Rows
 
 ADOPTION_STEPS = 20
-# Pont et al., arXiv:2410.16965.
-PONT_UTXOS, PONT_UTXOS_PER_BLOCK, PONT_WEIGHT, PONT_INTERVAL_S = 186_676_874, 17_020, 4_000_000, 600
 
 
 class Migration(QuestionCommand):
-    """Days to move Bitcoin's UTXO set, and capacity as adoption grows."""
+    """Days to move the coins to safe outputs or keys, and capacity as adoption grows."""
 
     name = "migration"
-    simulates = False
     tables = (
-        TableDeclaration("migration", "Moving Bitcoin's UTXO set", is_main=True),
+        TableDeclaration("migration", "Moving every UTXO or account"),
+        TableDeclaration("migration-value", "Moving Bitcoin's exposed coins"),
         TableDeclaration("adoption", "Capacity as adoption grows"),
     )
 
     share: Several[Annotated[float, Field(gt=0, le=1)]] = option(
         (1.0, 0.25), "FRACTION...", "Of block space."
     )
-    utxos: int = option(PONT_UTXOS, "N", "Outputs to move.", ge=1, le=10**12)
+    utxos: int | None = option(
+        None, "N", "Outputs to move.", usual="the real set's", ge=1, le=10**12
+    )
     utxos_per_block: int | None = option(
-        None,
-        "N",
-        "That a full block moves.",
-        usual=f"{PONT_UTXOS_PER_BLOCK} for each {PONT_WEIGHT} WU of the weight limit",
-        ge=1,
-        le=10**9,
+        None, "N", "That a full block moves.", usual="from the real set's weight", ge=1, le=10**9
     )
 
     def answer(self, inquiry: Inquiry) -> Answer:
-        bitcoins = [scenario for scenario in inquiry.scenarios if scenario.real_chain == "bitcoin"]
-        days = [
-            row for scenario in bitcoins for row in self._beside_traffic(inquiry.chain_of(scenario))
-        ]
-        alone = [self._days(share, PONT_WEIGHT, PONT_INTERVAL_S) for share in self.share]
-        return Answer(tables={"migration": days or alone, "adoption": _adoption(inquiry)})
+        chains = list(map(inquiry.chain_of, inquiry.scenarios))
+        bitcoins = [chain for chain in chains if chain.scenario.real_chain == "bitcoin"]
+        moves = [move for chain in bitcoins for move in self._moves(chain, inquiry)]
+        rows = inquiry.map(_row, list(itertools.product(moves, self.share)))
+        for chain in chains:
+            if chain.scenario.real_chain == "ethereum":
+                rows += self._accounts(chain, inquiry)
+        tables = {
+            "migration": rows or list(map(self._alone, self.share)),
+            "migration-value": [row for move in moves for row in move.value_rows(self.share)],
+            "adoption": _adoption(inquiry),
+        }
+        note = (
+            f"{migration.never_spent_share():.0%} of the exposed value lies at addresses that have "
+            "never spent. The days assume that it moves, though its keys may be lost."
+        )
+        return Answer(tables=tables, notes=[note] if moves else [])
 
-    def _days(self, share: float, weight_limit: int, interval_s: float) -> dict[str, Any]:
-        """Moving spends classical inputs into hash-sized outputs, so no scheme changes this."""
-        per_block = self.utxos_per_block or PONT_UTXOS_PER_BLOCK * weight_limit // PONT_WEIGHT
-        blocks = math.ceil(self.utxos / (per_block * share)) if share else math.inf
+    def _size(self, room_weight: int) -> tuple[int, float]:
+        """The UTXOs to move, and how many a full block takes."""
+        real = migration.total_of(utxo_groups())
+        per_block = self.utxos_per_block or int(room_weight * real.utxos / real.weight)
+        return self.utxos or int(real.utxos), per_block
+
+    def _moves(self, chain: AnyChain, inquiry: Inquiry) -> list[BitcoinMove]:
+        """Normal traffic keeps today's signatures, unless the run says how much of it does not."""
+        scenario, size = chain.scenario, self._size(room_weight(chain.scenario))
+        adopts = scenario.adoption < 1 or "adoption" in set_keys(self.set, scenario)
+        schemes = [scheme for scheme in inquiry.schemes if adopts and chain.covers(scheme)]
+        return [BitcoinMove(chain, scheme, *size) for scheme in (None, *schemes)]
+
+    def _alone(self, share: float) -> dict[str, Any]:
+        """With no chosen chain that has a move, it is Bitcoin's, with no traffic beside it."""
+        bitcoin: Any = scenarios.load(["mainnet"], ["bitcoin"])[0]
+        utxos, per_block = self._size(room_weight(bitcoin))
         return {
             "share_of_block_space": share,
-            "utxos": self.utxos,
+            "utxos": utxos,
             "utxos_per_block": per_block,
-            "days": blocks * interval_s / 86_400,
+            "days": days_of(utxos / per_block, share, bitcoin.mining.interval_s),
         }
 
-    def _beside_traffic(self, chain: AnyChain) -> Iterator[dict[str, Any]]:
-        """The move outbids the cheapest of today's transactions."""
-        scenario, values = chain.scenario, chain.scenario.values()
-        limits = values["block.weight_limit"], values["mining.interval_s"]
-        load = values["demand.tx_per_s"] / chain.capacity(None).tx_per_s
-        spare = max(0.0, 1 - load)
-        for share in self.share:
-            displaced = max(0.0, 1 - (1 - share) / load)
-            yield self._days(share, *limits) | {
-                "chain": scenario.chain,
-                "scenario": scenario.name,
-                "displaced_rate": displaced,
-                "clearing_fee_sat_vb": _clearing_fee_sat_vb(displaced, values),
-                "spare_share": spare,
-                "days_in_spare_space": self._days(spare, *limits)["days"],
-            }
+    def _accounts(self, chain: AnyChain, inquiry: Inquiry) -> Iterator[dict[str, Any]]:
+        storing = chain.under(chain.scenario.changed({"signature.key": "stored", "adoption": 1}))
+        for scheme in filter(storing.covers, inquiry.schemes):
+            per_block = accounts_per_block(storing.conditions, scheme)
+            for share in self.share:
+                days = days_of(ACTIVE_SENDERS, share * per_block, chain.scenario.slot.seconds)
+                yield identity(chain, scheme.name) | {
+                    "share_of_block_space": share,
+                    "days": days,
+                    "accounts": ACTIVE_SENDERS,
+                    "accounts_per_block": per_block,
+                    "fallback": storing.fallback(scheme),
+                }
 
 
-def _clearing_fee_sat_vb(displaced: float, values: Values) -> float:
-    """The fee rate at which this share of today's demand stays away."""
-    if displaced in (0, 1):
-        return math.inf if displaced else 0.0
-    rise = fee_rise(1 / (1 - displaced), values["demand.elasticity"])
-    return float(values["demand.fee_median_sat_vb"] * rise)
+def _row(work: tuple[BitcoinMove, float]) -> dict[str, Any]:
+    move, share = work
+    return move.row(share)
 
 
 def _share_of_today(chain: AnyChain, scheme: Scheme) -> dict[str, float]:

@@ -24,7 +24,7 @@ from pqcinblock.plugin import TODAY
 
 METRICS = (
     *(CAPACITY, "cost_per_tx" + AGAINST_TODAY, FULL_BLOCK),
-    *("relay_gb_per_month", "proving_load", LOST),
+    *("relay_gb_per_month", "proving_load", LOST, "cost_per_tx_before" + AGAINST_TODAY),
 )
 WORST = ("verify_ms", "size_bytes")
 COLUMNS = (

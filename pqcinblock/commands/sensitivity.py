@@ -146,14 +146,16 @@ def _together(scenario: Scenario, ranges: Ranges, count: int) -> Iterator[Case]:
 
 def _swings(group: pd.DataFrame) -> list[dict[str, Any]]:
     usual = group[group["key"].isna()].iloc[0]
-    swings = []
+    swings: list[tuple[Any, ...]] = []
     for key, rows in group[group["key"] != TOGETHER].sort_values("value").groupby("key"):
         (low, high), (at_low, at_high) = (rows[name].iloc[[0, -1]] for name in ("value", "mean"))
         swings.append((key, low, high, at_low, at_high))
-    # A fee's range is over the elasticities, which have their own row.
-    if usual["range_low"] < usual["range_high"] and not any(
-        math.isclose(min(swing[3:]), usual["range_low"]) for swing in swings
-    ):
+    # A fee's range is over the elasticities, which have their own row. It may have no upper end.
+    spanning = [swing for swing in swings if math.isclose(min(swing[3:]), usual["range_low"])]
+    if spanning and usual["range_high"] == math.inf:
+        ends = (end if end == min(spanning[0][3:]) else math.inf for end in spanning[0][3:])
+        swings[swings.index(spanning[0])] = (*spanning[0][:3], *ends)
+    elif usual["range_low"] < usual["range_high"] and not spanning:
         swings.append((SAMPLE, math.nan, math.nan, usual["range_low"], usual["range_high"]))
     sizes = [0 if swing[3] == swing[4] else abs(swing[4] - swing[3]) for swing in swings]
     columns = ("key", "low_value", "high_value", "at_low", "at_high")
@@ -169,5 +171,6 @@ def _swings(group: pd.DataFrame) -> list[dict[str, Any]]:
 def _spread(group: pd.DataFrame) -> dict[str, Any]:
     usual, means = group[group["key"].isna()].iloc[0], group["mean"][group["key"] == TOGETHER]
     tried = pd.Series([usual["mean"], *means])  # The usual values are plausible too.
-    figures = {"least": tried.min(), "median": means.median(), "greatest": tried.max()}
+    greatest = math.inf if usual["range_high"] == math.inf else tried.max()
+    figures = {"least": tried.min(), "median": means.median(), "greatest": greatest}
     return dict(usual[IDENTITY]) | {"at_usual": usual["mean"]} | figures | {"points": len(means)}

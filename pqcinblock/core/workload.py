@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -14,6 +14,7 @@ from pqcinblock.core.records import Floats, Integers
 
 Tx = TypeVar("Tx")
 MOST_GROUPS = 32
+MOST_LOTS = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -28,41 +29,53 @@ class Kinds(Generic[Tx]):
 class Workload(Generic[Tx]):
     kinds: Kinds[Tx]
     kind_of: Integers
-    """For each transaction, its place in `kinds`."""
+    """For each row, its place in `kinds`."""
     block_of: Integers
-    """For each transaction, its block, counted from 0."""
+    """For each row, its block, counted from 0. Blocks that lie close together may count as one."""
+    counts: Integers
+    """For each row, the transactions that it stands for."""
 
     @classmethod
     def of(cls, blocks: Iterable[Iterable[Tx]]) -> "Workload[Tx]":
+        return cls.of_counted([(tx, 1) for tx in txs] for txs in blocks)
+
+    @classmethod
+    def of_counted(cls, blocks: Iterable[Sequence[tuple[Tx, int]]]) -> "Workload[Tx]":
         places: dict[Tx, int] = {}
-        rows = ([places.setdefault(tx, len(places)) for tx in txs] for txs in blocks)
-        by_block = [np.array(row, dtype=np.int64) for row in rows if row]
+        rows = [
+            (places.setdefault(tx, len(places)), number, count)
+            for number, block in enumerate(filter(None, blocks))
+            for tx, count in block
+        ]
         digest = hashlib.sha256(json.dumps(list(places)).encode()).hexdigest()
-        return cls(
-            Kinds(tuple(places), digest),
-            np.concatenate(by_block or [np.empty(0, dtype=np.int64)]),
-            np.repeat(np.arange(len(by_block)), list(map(len, by_block))),
-        )
+        columns = np.array(rows, dtype=np.int64).reshape(-1, 3).T.copy()
+        return cls(Kinds(tuple(places), digest), *columns)
 
     def __getstate__(self) -> dict[str, object]:
         """A worker gets only the fields, not what has been worked out from them."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __len__(self) -> int:
-        return len(self.kind_of)
+        return int(self.counts.sum())
 
     def __iter__(self) -> Iterator[Tx]:
-        return (self.kinds.txs[place] for place in self.kind_of)
+        return (self.kinds.txs[place] for place in self.lots)
+
+    @cached_property
+    def lots(self) -> Integers:
+        """A kind for each transaction, to draw from. Of too many, it is an even sample."""
+        ends = np.rint(self.counts.cumsum() * min(1, MOST_LOTS / max(1, len(self))))
+        return self.kind_of.repeat(np.diff(ends, prepend=0).astype(np.int64))
 
     @cached_property
     def digest(self) -> str:
-        content = self.kinds.digest.encode() + self.kind_of.tobytes() + self.block_of.tobytes()
-        return hashlib.sha256(content).hexdigest()
+        columns = (each.tobytes() for each in (self.kind_of, self.block_of, self.counts))
+        return hashlib.sha256(b"".join([self.kinds.digest.encode(), *columns])).hexdigest()
 
     @cached_property
     def shares(self) -> Floats:
         """How often each kind is sent."""
-        shares: Floats = np.bincount(self.kind_of, minlength=len(self.kinds.txs)) / len(self)
+        shares: Floats = np.bincount(self.kind_of, self.counts, len(self.kinds.txs)) / len(self)
         return shares
 
     @cached_property
@@ -70,7 +83,8 @@ class Workload(Generic[Tx]):
         return len(np.unique(self.block_of))
 
     def where(self, is_kept: NDArray[np.bool_]) -> "Workload[Tx]":
-        return replace(self, kind_of=self.kind_of[is_kept], block_of=self.block_of[is_kept])
+        columns = (each[is_kept] for each in (self.kind_of, self.block_of, self.counts))
+        return Workload(self.kinds, *columns)
 
     @cached_property
     def without_each_block(self) -> list["Workload[Tx]"]:

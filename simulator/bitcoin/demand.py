@@ -1,35 +1,31 @@
 """Transactions arrive, queue by fee rate, and are confirmed, evicted or returned by a fork."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
 from functools import reduce
 from itertools import takewhile
 
 import numpy as np
 
-from pqcinblock.chains.bitcoin.design import BitcoinCosts
 from pqcinblock.chains.bitcoin.traffic import BitcoinTraffic
 from pqcinblock.chains.costs import add
 from pqcinblock.core.counts import WITNESS_SCALE
 from pqcinblock.core.records import Integers
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool
+from pqcinblock.simulator.bitcoin.swings import Swings
+from pqcinblock.simulator.bitcoin.templates import Template, count_by_wait
 from pqcinblock.simulator.shared.mining import MinedBlock, fork_point
-
-
-@dataclass(frozen=True, eq=False)
-class Template:
-    """What a block holds. Its times and fees are sums over its transactions."""
-
-    costs: BitcoinCosts
-    wait_s: float
-    fee_sat: float
-    backlog_txs: float
 
 
 class Demand:
     """One mempool, which follows the branch of whichever pool builds a block."""
 
     def __init__(
-        self, traffic: BitcoinTraffic, clearing_sat_vb: float, random: np.random.Generator
+        self,
+        traffic: BitcoinTraffic,
+        clearing_sat_vb: float,
+        swings: Swings,
+        random: np.random.Generator,
     ) -> None:
         """No confirmed transaction pays less than `clearing_sat_vb`."""
         self._traffic, self._settings, self._random = traffic, traffic.scenario.demand, random
@@ -44,14 +40,22 @@ class Demand:
         self._looks_s: list[float] = []
         self._least_rates: list[float] = []
         """When a small mempool was looked at, and the least fee rate that it held."""
+        self._swings, self._key_s = swings, 60 * traffic.scenario.attacker.key_minutes
+        self.begin_counting()
+
+    def begin_counting(self) -> None:
         self.arrived = self.evicted = 0.0
+        self._arrived_in_time = 0
+        """Those after which a block came before an attacker had their keys."""
 
     def _admit(self, until_s: float) -> None:
         settings, random, gap_s = self._settings, self._random, until_s - self._now_s
-        count = random.poisson(self._traffic.sent_tx_per_s * gap_s)
+        level = self._swings.level_at(self._now_s + gap_s / 2)
+        count = random.poisson(level * self._traffic.sent_tx_per_s * gap_s)
         deviations = np.sort(random.standard_normal(count))
         fee_rates = settings.fee_median_sat_vb * np.exp(settings.fee_spread * deviations)
         picks, moments = random.random(count), random.random(count)
+        self._arrived_in_time += int(np.count_nonzero(gap_s * (1 - moments) < self._key_s))
         # If those above the mempool's floor fill it, all the others are evicted at once.
         first = int(fee_rates.searchsorted(self._mempool.floor_fee_rate))
         rows = self._traffic.mix.rows_at(picks[first:])
@@ -85,14 +89,28 @@ class Demand:
     def template(self, block: MinedBlock) -> Template:
         """Of the block just built."""
         taken = self._taken[block]
-        pieces = self._pieces.take(taken.rows)
-        paid_sat_vb = np.maximum(taken.fee_rates, self._clearing_sat_vb)
+        pieces, waits_s = self._pieces.take(taken.rows), block.found_s - taken.arrived_s
+        txs, vbytes = pieces.column("txs"), pieces.column("weight") / WITNESS_SCALE
+        middle = vbytes.cumsum().searchsorted(vbytes.sum() / 2)  # They are in order of fee rate.
+        left = np.bincount(self._mempool.entries.rows, minlength=self._tx_memory_bytes.size)
+        left_weight = (left * self._pieces.column("weight")).sum()
         return Template(
             costs=add(pieces.total(), self._traffic.per_block),
-            wait_s=(pieces.column("txs") * (block.found_s - taken.arrived_s)).sum(),
-            fee_sat=(pieces.column("weight") * paid_sat_vb).sum() / WITNESS_SCALE,
-            backlog_txs=self._txs_in(self._mempool.entries.rows),
+            wait_s=(txs * waits_s).sum(),
+            txs_by_wait=count_by_wait(waits_s, txs),
+            txs_in_time=txs[waits_s < self._key_s].sum(),
+            fee_sat=(vbytes * np.maximum(taken.fee_rates, self._clearing_sat_vb)).sum(),
+            median_bid_sat_vb=taken.fee_rates[middle] if txs.size else 0.0,
+            backlog_txs=(left * self._pieces.column("txs")).sum(),
+            backlog_vbytes=left_weight / WITNESS_SCALE + vbytes.sum(),
         )
+
+    def exposed_rate(self, lasting: Sequence[Template]) -> float:
+        """The chance of a block in time is known, so only the queue's part is counted."""
+        has_block = -math.expm1(-self._key_s / self._traffic.scenario.mining.interval_s)
+        confirmed = sum(template.txs_in_time for template in lasting)
+        had_room = min(1.0, confirmed / self._arrived_in_time) if self._arrived_in_time else 1.0
+        return 1 - has_block * had_room
 
     def _txs_in(self, rows: Integers) -> float:
         return float(self._pieces.column("txs")[rows].sum())

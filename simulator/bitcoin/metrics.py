@@ -3,6 +3,7 @@
 from pqcinblock.chains.bitcoin import designs
 from pqcinblock.core.counts import WITNESS_SCALE
 from pqcinblock.core.declarations import (
+    Caution,
     ChainDeclaration,
     Control,
     KeyNote,
@@ -12,12 +13,20 @@ from pqcinblock.core.declarations import (
 )
 from pqcinblock.datasets import catalogue
 from pqcinblock.simulator import metrics as shared
+from pqcinblock.simulator.bitcoin.pools import SMALL_MINER
 from pqcinblock.simulator.metrics import rate
 
 VALIDATED = "have validated a new block"
 METRICS = (
     shared.capacity("Transactions a second when every block is full of the mean transaction."),
     shared.cost_per_tx("WU", "Weight of the mean transaction, to which its fee is proportional."),
+    Metric(
+        "cost_per_tx_before",
+        "Cost before a quantum computer",
+        "WU",
+        "That weight while the new outputs are still spent with Schnorr signatures.",
+        is_arithmetic=True,
+    ),
     shared.LOST_TXS,
     shared.THROUGHPUT,
     shared.TX_PER_BLOCK,
@@ -39,8 +48,34 @@ METRICS = (
         is_arithmetic=True,
         spans_key="demand.elasticity",
     ),
-    shared.confirmation("Time to sign, relay and wait for a block; infinite under overload."),
+    shared.confirmation(
+        "The median transaction's time to be signed, relayed and mined; infinite under overload."
+    ),
+    Metric(
+        "confirmation_mean_s",
+        "Mean confirmation",
+        "s",
+        "The mean of that time. The lowest bids wait for hours, and raise it.",
+        infinite_means="overload",
+        rests_on=("demand",),
+    ),
+    rate(
+        "exposed_rate",
+        "Exposed spends",
+        "Share of spends that are still unconfirmed after `attacker.key_minutes`. An attacker "
+        "could steal those that show an elliptic-curve key.",
+        rests_on=("demand", "attacker"),
+    ),
     Metric("backlog_txs", "Backlog", "txs", "Transactions left in the mempool after a block."),
+    Metric(
+        "backlog_vbytes", "Median backlog", "MvB", "The mempool at the median moment.", scale=1e-6
+    ),
+    Metric(
+        "next_block_fee_sat_vb",
+        "Next block's fee",
+        "sat/vB",
+        "The middle bid of the median block. The bids are today's, whatever the load.",
+    ),
     rate("evicted_rate", "Evicted", "Share of transactions that a full mempool drops."),
     Metric(
         "fee_per_tx_sat",
@@ -77,6 +112,23 @@ METRICS = (
         "stale_rate_pool_N",
         "A pool's stale blocks",
         "Expected share of its blocks that the Nth pool of `mining.shares` loses.",
+    ),
+    rate(
+        SMALL_MINER,
+        "Small miner's stale blocks",
+        "Expected share of its blocks that the smallest pool loses, on its own connection. It "
+        "rests on the model of compact-block misses, and lies between the next two.",
+        rests_on=("mining", "network", "node", "relay"),
+    ),
+    rate(
+        f"{SMALL_MINER}_known",
+        "With every transaction known",
+        "The same when every node already has all of a block's transactions.",
+    ),
+    rate(
+        f"{SMALL_MINER}_unknown",
+        "With none known",
+        "The same when every node must fetch and check them all.",
     ),
     shared.GROWTH,
     shared.relay("the transactions that are confirmed, their announcements, and blocks"),
@@ -127,6 +179,16 @@ METRICS = (
         rests_on=("sync", "node"),
         shown_in="tables",
     ),
+    rate(
+        "sync_download_rate",
+        "Waiting for the download",
+        "Share of blocks that take longer to download at `sync.download_mbit_s` than to validate.",
+        caution=Caution(
+            "The assumed download speed, and not verification, sets the sync time",
+            "take longer to download than to check",
+            "sync.download_mbit_s",
+        ),
+    ),
 )
 CHARTS = (
     shared.VERIFICATION_CHART,
@@ -135,6 +197,11 @@ CHARTS = (
     MetricChart("validation", "what a node waits", ("validation_ms", "validation_cold_ms")),
     shared.PROPAGATION_CHART,
     MetricChart("stale-rate", "stale blocks", ("stale_rate",)),
+    MetricChart(
+        "small-miner",
+        "the smallest pool's stale blocks",
+        (f"{SMALL_MINER}_known", SMALL_MINER, f"{SMALL_MINER}_unknown"),
+    ),
 )
 LIMITS_TABLE = TableDeclaration(
     "simulator/bitcoin-limits", "Bitcoin: one input and two outputs, and the limits broken"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,20 @@ from pqcinblock.chains.costs import CostTable
 from pqcinblock.chains.figures import Figures
 from pqcinblock.chains.scenario import SECONDS_PER_YEAR
 from pqcinblock.core.records import Scheme
-from pqcinblock.simulator.bitcoin.demand import Demand, Template
-from pqcinblock.simulator.bitcoin.node import sync_hours, validate
+from pqcinblock.simulator.bitcoin.demand import Demand
+from pqcinblock.simulator.bitcoin.node import sync_figures, validate
+from pqcinblock.simulator.bitcoin.pools import SMALL_MINER, pool_rates, small_miner_rates
 from pqcinblock.simulator.bitcoin.relay import Announced, relay_network
+from pqcinblock.simulator.bitcoin.swings import Swings
+from pqcinblock.simulator.bitcoin.templates import Template, queue_figures
 from pqcinblock.simulator.shared.mining import MinedBlock, Race
 from pqcinblock.simulator.shared.network import propagation_s
 from pqcinblock.simulator.shared.verification_times import DrawnVerification
 
 FORGET_EVERY = 32
+SMALL_MINER_BLOCKS = 4
+"""Of each replication. The small miner's figures take six searches of the network for each."""
+NEVER_CONFIRMED = {"confirmation_s": math.inf, "confirmation_mean_s": math.inf}
 
 
 class Relayed(NamedTuple):
@@ -43,10 +50,12 @@ class BitcoinModel:
 
     def replicate(self, replication: int) -> Figures:
         if not self.arithmetic["capacity_tx_per_s"]:
-            return self.arithmetic | {"tx_per_block": 0, "tx_per_s": 0, "confirmation_s": math.inf}
+            return self.arithmetic | {"tx_per_block": 0, "tx_per_s": 0} | NEVER_CONFIRMED
         run = _Replication(self, replication)
         run.mine()
         figures = self.arithmetic | run.chain_figures() | run.network_figures()
+        if self.arithmetic["overloaded"]:  # The wait of those that get through would mislead.
+            figures |= NEVER_CONFIRMED
         return figures | self.signers.energy(self.traffic.mix.mean, figures["verify_ms"])
 
 
@@ -59,11 +68,13 @@ class _Replication:
         self._warm_up = model.scenario.demand.warm_up_blocks
         self._race = Race(mining.shares, mining.interval_s, self._warm_up)
         clearing_sat_vb = model.arithmetic.get("clearing_fee_sat_vb", 0)
-        self._demand = Demand(model.traffic, clearing_sat_vb, stream("demand", replication))
+        swings = Swings(model.scenario.demand, stream("swings", replication))
+        self._demand = Demand(model.traffic, clearing_sat_vb, swings, stream("demand", replication))
         self._random, self._windows = stream("network", replication), stream("windows", replication)
         self._network = relay_network(model.scenario, self._random)
         self._templates: dict[MinedBlock, Template] = {}
         self._relayed: list[Relayed] = []
+        self._small_miner: list[Figures] = []
 
     def mine(self) -> None:
         scenario, demand = self._scenario, self._scenario.demand
@@ -83,7 +94,7 @@ class _Replication:
         if block.number % FORGET_EVERY == 0 and block.parent:
             self._demand.forget_settled([*self._race.tips, block.parent])
         if counted == 0:
-            self._demand.arrived = self._demand.evicted = 0
+            self._demand.begin_counting()
         self._demand.build(block, watches_small_mempools=counted < self._scenario.blocks)
         if counted < 0:
             return [0.0] * len(mining.shares)
@@ -108,6 +119,10 @@ class _Replication:
         missing = self._network.missing_shares(
             held.txs, self._demand.evicted_share(block), self._random
         )
+        if len(self._small_miner) < SMALL_MINER_BLOCKS:
+            self._small_miner.append(
+                small_miner_rates(scenario.mining, self._network, block.miner, announced, missing)
+            )
         validated_s = self._network.validated_s(block.miner, announced, missing)
         p50_s, p90_s = propagation_s(validated_s, 50, 90)
         to_pools_s = validated_s[: len(scenario.mining.shares)].tolist()
@@ -122,8 +137,7 @@ class _Replication:
         validation = validate(scenario, model.drawn, blocks, self._windows)
         txs, sizes_bytes = blocks.total().txs, blocks.column("size_bytes")
         duration_s = self._race.counted_blocks * scenario.mining.interval_s
-        wait_s = sum(template.wait_s for template in lasting) / (txs or math.nan)
-        wait_s += np.nan_to_num(model.arithmetic["sign_ms_per_tx"]) / 1e3 + scenario.demand.relay_s
+        sign_s = np.nan_to_num(model.arithmetic["sign_ms_per_tx"]) / 1e3
         warm_ms, signatures_ms = validation.warm_ms.mean(), validation.signatures_ms.mean()
         cold_ms = warm_ms + signatures_ms
         if scenario.node.signature_cache:
@@ -133,15 +147,14 @@ class _Replication:
             usual_ms = warm_ms = cold_ms
         past_tx = BitcoinCosts(ecdsa_signatures=scenario.sync.history_signatures_per_tx)
         past_tx_ms = model.signers.verify(past_tx).node_ms
-        return sync_hours(scenario, sizes_bytes.mean(), validation, past_tx_ms) | {
+        figures = sync_figures(scenario, sizes_bytes, validation, past_tx_ms)
+        figures |= queue_figures(lasting, sign_s + scenario.demand.relay_s)
+        return figures | {
             "tx_per_block": blocks.column("txs").mean(),
             "tx_per_s": txs / duration_s,
             "block_bytes": sizes_bytes.mean(),
-            # Under overload the queue never clears, and the wait of the confirmed would mislead.
-            "confirmation_s": math.inf if model.arithmetic["overloaded"] else wait_s,
-            "backlog_txs": float(np.mean([template.backlog_txs for template in lasting])),
+            "exposed_rate": demand.exposed_rate(lasting),
             "evicted_rate": min(1, demand.evicted / (demand.arrived or 1)),  # Some came earlier.
-            "fee_per_tx_sat": sum(template.fee_sat for template in lasting) / (txs or math.nan),
             "verify_ms": validation.verify_ms.mean(),
             "validation_ms": usual_ms,
             "validation_cold_ms": cold_ms,
@@ -150,7 +163,8 @@ class _Replication:
         }
 
     def network_figures(self) -> Figures:
-        race, pools = self._race, range(len(self._scenario.mining.shares))
+        race, delays_s = self._race, [each.to_pools_s for each in self._relayed]
+        small = {n: fmean(each[n] for each in self._small_miner) for n in self._small_miner[0]}
         means = np.mean(
             [(each.p50_s, each.p90_s, each.miss_rate) for each in self._relayed], axis=0
         )
@@ -160,4 +174,6 @@ class _Replication:
             "block_miss_rate": means[2],
             "stale_rate": race.expected_stale_rate,
             "stale_rate_counted": race.counted_stale_rate,
-        } | {f"stale_rate_pool_{pool + 1}": race.expected_stale_rate_of(pool) for pool in pools}
+            **small,
+            **pool_rates(self._scenario.mining, delays_s, small[SMALL_MINER]),
+        }

@@ -41,8 +41,8 @@ def validate(
     )
 
 
-def sync_hours(
-    scenario: BitcoinScenario, block_bytes: float, validation: Validation, today_tx_ms: float
+def sync_figures(
+    scenario: BitcoinScenario, sizes_bytes: Floats, validation: Validation, today_tx_ms: float
 ) -> dict[str, float]:
     """First sync of today's history, then `sync.years` of these blocks.
 
@@ -62,12 +62,15 @@ def sync_hours(
     def seconds(size_bytes: float, work_ms: float) -> float:
         return max(size_bytes / bytes_per_s, work_ms / 1e3)  # Download and work overlap.
 
-    warm_ms = validation.warm_ms.mean()
+    block_bytes, warm_ms = sizes_bytes.mean(), validation.warm_ms.mean()
     skipped_s = seconds(block_bytes, warm_ms)
     checked_s = seconds(block_bytes, warm_ms + validation.signatures_ms.mean())
     assuming_s = seconds(history_bytes, history_ms) + checked * checked_s
     full_s = seconds(history_bytes, history_ms + history_checks_ms)
+    cold_s = (validation.warm_ms + validation.signatures_ms) / 1e3
+    is_download_bound = sizes_bytes / bytes_per_s > cold_s
     return {
+        "sync_download_rate": float(is_download_bound.mean()),
         "sync_assumevalid_h": (assuming_s + (new_blocks - checked) * skipped_s) / 3600,
         "sync_full_h": (full_s + new_blocks * checked_s) / 3600,
     }

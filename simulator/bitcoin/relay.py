@@ -9,7 +9,8 @@ from pqcinblock.chains.bitcoin.scenario import BitcoinScenario, Relay
 from pqcinblock.chains.bitcoin.weight import compact_block_bytes
 from pqcinblock.chains.costs import Amount
 from pqcinblock.chains.figures import Row
-from pqcinblock.core.records import Floats
+from pqcinblock.core.records import Floats, Integers
+from pqcinblock.simulator.bitcoin import whole_blocks
 from pqcinblock.simulator.shared.network import (
     Network,
     build_network,
@@ -59,7 +60,7 @@ class RelayNetwork:
         preference = rank_within(network.receivers, random.random(network.receivers.size))
         # A high-bandwidth peer pushes a block unasked, before validating it. Any other peer
         # validates, announces, and waits to be asked.
-        is_asked = (preference >= relay.high_bandwidth_peers) | (relay.mode == "legacy")
+        is_asked = preference >= relay.high_bandwidth_peers
         self._asked = np.flatnonzero(is_asked)
         # The pools come first, and have full mempools.
         self._is_small = np.arange(network.nodes) >= (1 - relay.small_mempool_share) * network.nodes
@@ -79,39 +80,42 @@ class RelayNetwork:
 
     def validated_s(self, origin: int, block: Announced, missing_shares: Floats) -> Floats:
         """When each node has the block and has validated it."""
-        network = self._network
-        median_s = block.validation_s + missing_shares * block.signatures_s
-        validation_s = self._slowness * median_s + self._lag_s
-        validation_s[origin] = 0
-        delay_s = self._transfer_s(block, missing_shares)
-        delay_s += self._offer_s
-        delay_s[self._asked] += validation_s.take(network.senders.take(self._asked))
-        return network.arrival_s(origin, delay_s) + validation_s
-
-    def _transfer_s(self, block: Announced, missing_shares: Floats) -> Floats:
-        """On each link."""
         network, window_bytes = self._network, self._relay.tcp_window_bytes
-        if self._relay.mode == "legacy":  # A whole block goes to one peer after another.
-            sending_s = block.size_bytes * network.upload_turn * network.s_per_byte
+        busy_s = self._slowness * (block.validation_s + missing_shares * block.signatures_s)
+        done_s = busy_s + self._lag_s
+        busy_s[origin] = done_s[origin] = 0
+        if self._relay.mode == "legacy":
             round_trips = extra_round_trips(block.size_bytes, window_bytes)
-            return sending_s + round_trips * self._round_trip_s
+            return whole_blocks.validated_s(network, origin, block.size_bytes, round_trips, done_s)
 
         compact_bytes = compact_block_bytes(block.txs) + block.proof_bytes
-        missing_bytes = missing_shares * (block.size_bytes - block.proof_bytes)
-        requests = np.where(
-            missing_shares > 0, 1.0 + extra_round_trips(missing_bytes, window_bytes), 0
+        delay_s = self._offer_s + self._sending_s(compact_bytes, slice(None))
+        delay_s[self._asked] += done_s.take(network.senders.take(self._asked))
+        # Core validates on the thread that answers messages, so a request for the missing
+        # transactions waits until the sender has finished.
+        asking = np.flatnonzero((missing_shares > 0).take(network.receivers))
+        latency_s, receivers = network.latency_s.take(asking), network.receivers.take(asking)
+        served_s = np.maximum(
+            delay_s.take(asking) + latency_s, busy_s.take(network.senders.take(asking))
         )
-        round_trips = extra_round_trips(compact_bytes, window_bytes) + requests
-        transfer_s = (compact_bytes + missing_bytes).take(network.receivers) * network.s_per_byte
-        transfer_s += round_trips.take(network.receivers) * self._round_trip_s
-        return transfer_s
+        missing_bytes = missing_shares.take(receivers) * (block.size_bytes - block.proof_bytes)
+        delay_s[asking] = served_s + latency_s + self._sending_s(missing_bytes, asking)
+        return network.arrival_s(origin, delay_s) + done_s
+
+    def _sending_s(self, size_bytes: Amount, links: Integers | slice) -> Floats:
+        slow_start = extra_round_trips(size_bytes, self._relay.tcp_window_bytes)
+        return size_bytes * self._network.s_per_byte[links] + slow_start * self._round_trip_s[links]
 
 
 def relay_network(scenario: BitcoinScenario, random: np.random.Generator) -> RelayNetwork:
-    network, pools = build_network(scenario.network, random), len(scenario.mining.shares)
+    """The first nodes are the pools' own."""
+    mining, pools = scenario.mining, len(scenario.mining.shares)
+    network = build_network(scenario.network, random)
+    network = network.with_line(mining.small_miner, mining.small_miner_mbit_s)
     node_slowness = slowness(scenario.node, network.nodes, random)
     lag_s = scenario.node.lag_s * random.lognormal(0, scenario.node.lag_spread, network.nodes)
-    node_slowness[:pools], lag_s[:pools] = 1, 0  # The first nodes are the pools' own.
+    node_slowness[:pools], lag_s[:pools] = 1, 0
+    lag_s[mining.small_miner] = mining.small_miner_lag_s
     return RelayNetwork(network, scenario.relay, node_slowness, lag_s, random)
 
 

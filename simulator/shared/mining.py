@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import simpy
 
+from pqcinblock.chains.costs import Amount
 from pqcinblock.core.records import Floats
 
 
@@ -39,6 +40,20 @@ def fork_point(first: MinedBlock, second: MinedBlock) -> MinedBlock:
     return first
 
 
+def pool_stale_rate(
+    shares: Sequence[float], pool: int, hears_s: float, is_heard_s: Amount, interval_s: float
+) -> float:
+    """Poinsot's closed form (Delving Bitcoin 2110). The latecomer to a fork must also find the
+    next block to win it. The pool hears of a block after `hears_s`, and each other of its own after
+    `is_heard_s`.
+    """
+    rivals = np.array(shares) / sum(shares)
+    rivals[pool] = 0
+    as_latecomer = rivals.sum() * -math.expm1(-rivals.sum() * hears_s / interval_s)
+    as_first = rivals @ -np.expm1(-rivals * is_heard_s / interval_s)
+    return float(min(1, as_latecomer + as_first))
+
+
 class Race:
     """Mining is memoryless, so one process finds all blocks and a draw says who found each."""
 
@@ -49,8 +64,8 @@ class Race:
         self.interval_s = interval_s
         self.best = MinedBlock(number=-1, height=0, miner=-1, found_s=0, parent=None)
         self.blocks: list[MinedBlock] = []
-        self.expected_losses = [0.0] * len(shares)
-        """Each miner's stale blocks, as expected from the time until it hears of the best tip."""
+        self.expected_losses = 0.0
+        """Stale blocks, as expected from the time until each miner hears of the best tip."""
         self.tips = [self.best] * len(shares)
         self._caught_up_s = [0.0] * len(shares)
 
@@ -102,14 +117,10 @@ class Race:
             self._caught_up_s = list(block.heard_s)
         elif block.height == self.best.height:
             self._caught_up_s = list(map(min, self._caught_up_s, block.heard_s))
-        best, losses = self.best, self.expected_losses
         for miner, share in enumerate(self.shares):
             behind_s = self._caught_up_s[miner] - block.found_s
-            if behind_s > 0 and self.tips[miner].height < best.height:
-                forks = -share * math.expm1(-behind_s / self.interval_s)
-                # The latecomer wins a fork only by finding the next block too.
-                losses[miner] += forks * (1 - share)
-                losses[best.miner] += forks * share
+            if behind_s > 0 and self.tips[miner].height < self.best.height:
+                self.expected_losses -= share * math.expm1(-behind_s / self.interval_s)
 
     @property
     def counted_blocks(self) -> int:
@@ -122,8 +133,4 @@ class Race:
     @property
     def expected_stale_rate(self) -> float:
         """The counted rate's expectation, given the delays. Every block informs it."""
-        return sum(self.expected_losses) / self.counted_blocks
-
-    def expected_stale_rate_of(self, miner: int) -> float:
-        """A small pool that was lucky in a short run can lose more blocks than it is due."""
-        return min(1.0, self.expected_losses[miner] / (self.shares[miner] * self.counted_blocks))
+        return self.expected_losses / self.counted_blocks

@@ -1,6 +1,6 @@
 """The peer graph. A block's arrival at every node is one shortest-path search over it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,15 @@ class Network:
     def upload_turn(self) -> Integers:
         """1 for the peer that a sender serves first, its nearest; 2 for the next; and so on."""
         return rank_within(self.senders, self.latency_s) + 1
+
+    def with_line(self, node: int, mbit_s: float) -> "Network":
+        """With this speed each way at one node."""
+        upload, download = self.upload_s_per_byte.copy(), self.download_s_per_byte.copy()
+        upload[node] = download[node] = 1 / (mbit_s * BYTES_PER_MBIT)
+        s_per_byte = np.maximum(upload[self.senders], download[self.receivers])
+        return replace(
+            self, s_per_byte=s_per_byte, upload_s_per_byte=upload, download_s_per_byte=download
+        )
 
     def arrival_s(self, origin: int, link_delay_s: Floats) -> Floats:
         self._graph.data = link_delay_s

@@ -9,6 +9,7 @@ from pqcinblock.chains.bitcoin.traffic import traffic_of
 from pqcinblock.core.records import Timing
 from pqcinblock.simulator.bitcoin.demand import Demand
 from pqcinblock.simulator.bitcoin.mempool import Entries, Mempool, merged
+from pqcinblock.simulator.bitcoin.swings import Swings
 from pqcinblock.simulator.shared.mining import Race
 from pqcinblock.simulator.shared.packing import pack
 from support import chain_of, profile, simulate
@@ -32,7 +33,8 @@ def test_overload_is_no_finite_wait():
 def test_under_light_load_a_transaction_waits_one_interval_and_its_signing():
     light = {"demand.tx_per_s": 0.05}
     settled = simulate("bitcoin", profile(sign=Timing(0)), light | {"demand.settle_blocks": 3000})
-    assert settled["confirmation_s"] == pytest.approx(605, rel=0.1)
+    assert settled["confirmation_mean_s"] == pytest.approx(605, rel=0.1)
+    assert settled["confirmation_s"] == pytest.approx(5 + 600 * math.log(2), rel=0.1)
     quick, slow = (simulate("bitcoin", profile(sign=Timing(ms)), light) for ms in (0, 1000))
     assert slow["confirmation_s"] - quick["confirmation_s"] == pytest.approx(
         slow["sign_ms_per_tx"] / 1e3
@@ -105,7 +107,8 @@ def test_a_merge_puts_the_new_first_among_equals(held, new):
 def test_no_block_is_over_its_limit(signature_bytes, limit):
     chain = chain_of("bitcoin", {"block.weight_limit": limit})
     traffic = traffic_of(chain.conditions, profile("S", 1, 32, signature_bytes))
-    demand, random = Demand(traffic, 0, np.random.default_rng(0)), np.random.default_rng(0)
+    random = np.random.default_rng(0)
+    demand = Demand(traffic, 0, Swings(chain.scenario.demand, random), random)
 
     def on_find(block):
         demand.build(block, False)

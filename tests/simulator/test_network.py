@@ -1,16 +1,15 @@
 """Tiny networks by hand, and the mining race against theory."""
 
-import math
-
 import numpy as np
 import pytest
 
+from pqcinblock.simulator.bitcoin import whole_blocks
 from pqcinblock.simulator.bitcoin.relay import Announced, RelayNetwork, compact_block_bytes
 from pqcinblock.simulator.ethereum.gossip import Mesh
 from pqcinblock.simulator.ethereum.nodes import Nodes
-from pqcinblock.simulator.shared.mining import Race
+from pqcinblock.simulator.shared.mining import Race, pool_stale_rate
 from pqcinblock.simulator.shared.network import Network, build_network
-from support import chain_of
+from support import chain_of, profile, simulate
 
 POOLS = [0.30, 0.29, 0.12, 0.11, 0.08, 0.05, 0.03, 0.01, 0.01]
 # Poinsot's simulation (Delving Bitcoin 2110), in percent, for the pools of 30, 12, 5 and 1 %.
@@ -41,9 +40,20 @@ def relayed(missing=(0,) * 3, **changes):
     return network.validated_s(0, block, np.array(missing)).tolist()
 
 
-def test_legacy_relay_validates_at_each_hop_and_uploads_in_turn():
+def test_legacy_relay_validates_at_each_hop():
     first = 3 * 0.1 + 1 + 0.5
-    assert relayed(mode="legacy") == pytest.approx([0, first, first + 3 * 0.2 + 2 + 0.5])
+    assert relayed(mode="legacy") == pytest.approx([0, first, first + 3 * 0.2 + 1 + 0.5])
+
+
+def test_a_whole_block_is_uploaded_to_one_peer_after_another():
+    ready_s = whole_blocks.validated_s(line(), 1, 1e6, 0, np.zeros(3))
+    assert ready_s.tolist() == pytest.approx([3 * 0.1 + 1, 0, 2 * 0.1 + 2 + 0.2])
+
+
+def test_a_peer_that_is_validating_does_not_answer_a_request_for_transactions():
+    sent, fetched, checked = compact_block_bytes(1000) / 1e6, 0.08, 0.5 + 0.25
+    first = 3 * 0.1 + sent + fetched + checked
+    assert relayed((0, 0.08, 0.08))[1:] == pytest.approx([first, first + 0.2 + fetched + checked])
 
 
 def test_compact_relay():
@@ -93,13 +103,21 @@ def race(shares, delay_s, blocks):
 
 
 @pytest.mark.parametrize("delay_s", POINSOT)
-def test_stale_rates_of_pools_against_the_closed_form_and_the_table(delay_s):
-    outcome = race(POOLS, delay_s, 30_000)
-    for pool, published in zip((0, 2, 5, 7), POINSOT[delay_s], strict=True):
-        rivals = [1 - POOLS[pool], *POOLS[:pool], *POOLS[pool + 1 :]]
-        closed_form = sum(share * -math.expm1(-share * delay_s / 600) for share in rivals)
-        assert outcome.expected_stale_rate_of(pool) == pytest.approx(closed_form, rel=0.05)
-        assert outcome.expected_stale_rate_of(pool) == pytest.approx(published / 100, rel=0.05)
+def test_stale_rates_of_pools_against_poinsots_table(delay_s):
+    percents = [100 * pool_stale_rate(POOLS, pool, delay_s, delay_s, 600) for pool in (0, 2, 5, 7)]
+    assert percents == pytest.approx(POINSOT[delay_s], rel=0.05)
+
+
+def test_a_small_miner_lies_between_its_ends_and_above_every_larger_pool():
+    today = simulate("bitcoin")
+    large = simulate("bitcoin", profile(), {"block.witness_discount": 4}, replications=3)
+    known, usual, unknown = (
+        large[f"small_miner_stale_rate{end}"] for end in ("_known", "", "_unknown")
+    )
+    assert known < usual < unknown
+    assert unknown > 3 * today["small_miner_stale_rate_unknown"]
+    by_size = [large[f"stale_rate_pool_{pool}"] for pool in range(1, 10)]
+    assert by_size == sorted(by_size)
 
 
 @pytest.mark.parametrize("delay_s", [60, 600, 6000])

@@ -7,11 +7,12 @@ import pytest
 
 from support import chain_of, profile, simulate
 
-UP, DOWN = 1, -1
+UP, DOWN, EITHER = (1,), (-1,), (1, -1)
 STORED, SLOTS = {"signature.key": "stored"}, {"signature.key": "stored", "signature.store": "slots"}
 LONG, LATE = {"blocks": 100}, {"blocks": 100, "slot.release_s": 3.2}
 PROOF, SHARED = {"aggregation.mode": "block-proof"}, {"spend.sharing": "transaction"}
 CROWDED = {"demand.warm_up_blocks": 20, "relay.small_mempool_mb": 5}
+DAYS = {"demand.tx_per_s": 0.3, "demand.settle_blocks": 1008}
 PARALLEL = {"block.parallel_execution": True}
 METERED = {"gas.state_byte": 1530}
 NETWORK_AND_NODE = [
@@ -58,6 +59,13 @@ BITCOIN = [
     ("sync.history_signatures_per_tx", 50, "sync_full_h", UP),
     ("demand.fee_median_sat_vb", 9, "fee_per_tx_sat", UP),
     ("demand.fee_spread", 2, "fee_per_tx_sat", UP),
+    ("demand.by_hour", [1] * 23 + [900], "backlog_vbytes", DOWN, DAYS),
+    ("demand.by_weekday", [1] * 6 + [900], "backlog_vbytes", DOWN, DAYS),
+    ("demand.day_spread", 1.5, "confirmation_mean_s", UP, DAYS),
+    ("demand.day_correlation", 1, "tx_per_s", EITHER, DAYS),
+    ("attacker.key_minutes", 60, "exposed_rate", DOWN, {"demand.tx_per_s": 0.2}),
+    ("mining.small_miner_mbit_s", 1, "small_miner_stale_rate", UP),
+    ("mining.small_miner_lag_s", 9, "small_miner_stale_rate", UP),
     ("demand.relay_s", 60, "confirmation_s", UP, {"demand.tx_per_s": 0.2}),
     ("mining.interval_s", 60, "stale_rate", UP),
     ("mining.shares", [99, 1], "stale_rate", DOWN),
@@ -131,6 +139,7 @@ ETHEREUM = [
     ("node.ns_per_byte", 900, "validation_ms", UP),
     ("node.execution_mgas_per_s", 10, "validation_ms", UP),
     ("workload.table", "2024-2026", "capacity_tx_per_s", UP),
+    ("workload.inner_signatures", False, "capacity_tx_per_s", UP),
     ("signature.verify_gas", 100, "gas_verification", DOWN),
     (
         "signature.verify_gas_for",
@@ -182,7 +191,7 @@ def test_a_key_moves_its_output(chain, case):
     before, after = (
         outputs(chain, json.dumps(changes))[metric] for changes in (given, given | {key: value})
     )
-    assert direction * (after - before) > 0
+    assert any(sign * (after - before) > 0 for sign in direction)
 
 
 @pytest.mark.parametrize("chain", CASES)

@@ -1,42 +1,165 @@
-"""What `migration` found."""
+"""What `migration` found. Earlier releases stored fewer tables and columns."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
 from pqcinblock.core.declarations import CAPACITY
+from pqcinblock.core.names import BASELINES
 from pqcinblock.core.results import Results
 from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, curve_charts
-from pqcinblock.visualizer.scenario_result import by_scenario
-from pqcinblock.visualizer.wording import number, percent
+from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
+from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, record_row
+from pqcinblock.visualizer.wording import number, percent, setting, span
+
+Record = dict[Any, Any]
+BY_VALUE, HEADLINE_SHARE = "migration-value", 0.9
+
+
+def _days(days: float) -> str:
+    return "never" if math.isinf(days) else f"{number(days)} days"
+
+
+def _days_cell(days: float) -> Cell:
+    return Cell("never", days) if math.isinf(days) else cell_of(days)
+
+
+def _between(low: float, high: float) -> str:
+    if math.isinf(high):
+        return "never" if math.isinf(low) else f"{number(low)} to never"
+    return span(low, high)
+
+
+def _space(row: Record) -> str:
+    share = percent(row["share_of_block_space"])
+    return f"the spare {share}" if row.get("is_spare_space") else share
+
+
+def _parts(results: Results) -> list[ScenarioRows]:
+    has_variants = "variant" in results.table("migration")
+    return list(by_scenario(results, "migration")) if has_variants else []
 
 
 def findings(results: Results) -> Iterator[Finding]:
-    rows = results.table("migration").to_dict("records")
-    for scenario in dict.fromkeys(row.get("scenario") for row in rows):
-        own = [row for row in rows if row.get("scenario") == scenario]
-        yield Finding(list(_sentences(own)))
+    for part in _parts(results):
+        has_accounts = "accounts" in part.rows and part.rows["accounts"].notna().all()
+        yield Finding(list(_accounts(part) if has_accounts else _utxos(part)))
+    if not _parts(results):
+        yield Finding(list(map(_whole_set, results.table("migration").to_dict("records"))))
 
 
-def _sentences(rows: list[dict[Any, Any]]) -> Iterator[str]:
-    first = rows[0]
-    rules = f" under {name}" if (name := first.get("scenario", "mainnet")) != "mainnet" else ""
-    for row in rows:
+def _whole_set(row: Record) -> str:
+    rules = f" under {name}" if (name := row.get("scenario", "mainnet")) != "mainnet" else ""
+    return (
+        f"Moving all {row['utxos']:,.0f} UTXOs{rules} takes {_days(row['days'])} "
+        f"with {_space(row)} of block space."
+    )
+
+
+def _utxos(part: ScenarioRows) -> Iterator[str]:
+    """With the least share of block space that was asked about."""
+    rows = [row for row in part.records if row["variant"] in BASELINES]
+    row = min(rows, key=lambda row: row["share_of_block_space"])
+    safe = next(
+        each
+        for each in part.of(BY_VALUE).to_dict("records")
+        if (each["share_of_block_space"], each["share_of_value"])
+        == (row["share_of_block_space"], HEADLINE_SHARE)
+    )
+    yield (
+        f"With {_space(row)} of the block space of {part.place}, {percent(HEADLINE_SHARE)} of the "
+        f"exposed coins are safe after {_days(safe['days'])} if the largest balances move first, "
+        f"or {_days(safe['range_high'])} in no order."
+    )
+    low, high = row["spare_range_low"], row["spare_range_high"]
+    spare = f"from {_days(low)} to {_days(high)}" if low < high else _days(high)
+    yield (
+        f"All {row['utxos']:,.0f} UTXOs take {_days(row['days'])}; in only the space that normal "
+        f"traffic leaves, {spare}."
+    )
+    if row["exposed_rate"] >= 0:
         yield (
-            f"Moving Bitcoin's {row['utxos']:,} UTXOs{rules} takes {number(row['days'])} days "
-            f"with {percent(row['share_of_block_space'])} of block space."
+            f"In such a rush, {percent(row['exposed_rate'])} of spends are still unconfirmed when "
+            f"an attacker who needs {setting(row['key_minutes'])} minutes has their key."
         )
-        if 0 < (displaced := row.get("displaced_rate", 0)) < 1:
-            fee = f"by extrapolation, fees rise to {number(row['clearing_fee_sat_vb'])} sat/vB"
-            yield f"That shuts out {percent(displaced)} of normal transactions; {fee}."
-        elif displaced:
-            yield "That shuts out all normal transactions."
-    if spare := first.get("spare_share"):
-        days = number(first["days_in_spare_space"])
-        yield f"In the {percent(spare)} that normal traffic leaves free, it takes {days} days."
+
+
+def _accounts(part: ScenarioRows) -> Iterator[str]:
+    most = part.rows["share_of_block_space"].max()
+    rows = [r for r in part.post_quantum_records(part.records) if r["share_of_block_space"] == most]
+    rows.sort(key=lambda row: row["days"])
+    ends = dict.fromkeys(
+        f"{_days(row['days'])} with {row['label']}{row['row_mark']}" for row in rows[:1] + rows[-1:]
+    )
+    yield (
+        f"On {part.place}, storing a key for each of {rows[0]['accounts']:,.0f} active senders, in "
+        f"{percent(most)} of the gas target, takes {' to '.join(ends)}."
+    )
+
+
+def _row(record: Record) -> Row:
+    cells = {"Block space (%)": cell_of(100 * record["share_of_block_space"])}
+    cells["Days"] = _days_cell(record["days"])
+    if record.get("spare_share", math.nan) >= 0:
+        fee_sat_vb = record["clearing_fee_sat_vb"]
+        cells |= {
+            "Traffic shut out (%)": cell_of(100 * record["displaced_rate"]),
+            "Fee to outbid it (sat/vB)": (
+                Cell("no bound", fee_sat_vb) if math.isinf(fee_sat_vb) else cell_of(fee_sat_vb)
+            ),
+            "Exposed spends (%)": cell_of(100 * record["exposed_rate"]),
+            "Days in spare space": Cell(
+                _between(record["spare_range_low"], record["spare_range_high"])
+            ),
+        }
+    return record_row(record, cells)
+
+
+def sheets(results: Results) -> Iterator[Sheet]:
+    for part in by_scenario(results, BY_VALUE):
+        rows = [
+            record_row(
+                record,
+                {
+                    "Block space": Cell(_space(record)),
+                    "Days": _days_cell(record["days"]),
+                    "Range": Cell(_between(record["range_low"], record["range_high"])),
+                    "UTXOs moved": cell_of(record["utxos"]),
+                },
+            )
+            for record in part.records
+            if record["share_of_value"] == HEADLINE_SHARE
+            and (record["is_spare_space"] or record["variant"] in BASELINES)
+        ]
+        title = f"{part.title}: until {percent(HEADLINE_SHARE)} of the exposed coins are safe"
+        caption = (
+            "The largest balances move first. The range is from the best order to none; in spare "
+            "space, it is also from quiet demand to busy."
+        )
+        yield Sheet(f"{BY_VALUE}-{part.stem}", title, rows, caption)
+    for part in _parts(results):
+        title = f"{part.title}: until everything has moved"
+        yield Sheet(
+            f"migration-{part.stem}", title, list(map(_row, part.records)), table="migration"
+        )
 
 
 def charts(results: Results) -> Iterator[Chart]:
+    for part in by_scenario(results, BY_VALUE):
+        rows = part.rows[part.rows["variant"].isin(BASELINES) & (part.rows["days"] < math.inf)]
+        yield from curve_charts(
+            f"{SIMULATOR_GRAPHS}/{BY_VALUE}-{part.stem}",
+            f"{part.title}: exposed coins that are safe, if the largest balances move first",
+            rows.assign(
+                label=[f"In {_space(row)} of block space" for row in rows.to_dict("records")],
+                x=rows["days"],
+                panel="Exposed value that is safe (%)",
+                value=100 * rows["share_of_value"],
+            ),
+            "Days",
+            part.chain,
+        )
     for part in by_scenario(results, "adoption"):
         heading, rows = part.declaration.metric(CAPACITY).heading, part.rows
         yield from curve_charts(

@@ -17,6 +17,7 @@ from pqcinblock.visualizer.marks import FAILING
 from pqcinblock.visualizer.scenario_result import by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell
 from pqcinblock.visualizer.tables.simulation import (
+    FEE_AT_TODAYS_RATE,
     KEPT,
     KEPT_RANGE,
     OF_CLASSICAL,
@@ -26,13 +27,14 @@ from pqcinblock.visualizer.wording import joined, percent
 
 COLUMNS = {
     "share_of_today": (KEPT, 100),
-    "cost_per_tx_vs_today": ("Fee at today's rate (× today)", 1),
+    "cost_per_tx_vs_today": (FEE_AT_TODAYS_RATE, 1),
     FULL_BLOCK: ("Full block (MB)", 1e-6),
     "relay_gb_per_month": ("Bandwidth (GB/month)", 1),
     "worst_verify_ms": ("Slowest block (s)", 1e-3),
     "worst_size_bytes": ("Largest block (MB)", 1e-6),
 }
 HEADINGS = [heading for heading, _ in COLUMNS.values()]
+FEE_BEFORE = "Fee before a quantum computer (× today)"
 MOST_FINDINGS = 6
 
 
@@ -126,9 +128,13 @@ def sheets(results: Results) -> Iterator[Sheet]:
                 OF_CLASSICAL: share_of_classical_cell(record),
             }
             cells |= {heading: cell_of(record[heading]) for heading in HEADINGS[1:]}
+            cells[FEE_BEFORE] = cell_of(record.get("cost_per_tx_before_vs_today"))
             cells |= {"Source": cell_of(record["source"]), "As of": cell_of(record.get("read_on"))}
             rows.append(Row(cells, record["chain"], variant=record["variant"]))
-        essential = len(HEADINGS) + 2 + any(row.cells[OF_CLASSICAL].text for row in rows)
+        optional = (
+            any(row.cells[name].text for row in rows) for name in (OF_CLASSICAL, FEE_BEFORE)
+        )
+        essential = len(HEADINGS) + 2 + sum(optional)
         yield Sheet(comparison.name, comparison.title, rows, essential=essential, table="proposals")
 
 

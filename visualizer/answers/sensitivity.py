@@ -1,5 +1,6 @@
 """What `sensitivity` found."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,8 +10,16 @@ from pqcinblock.core.names import slug
 from pqcinblock.core.results import Results
 from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart
+from pqcinblock.visualizer.ranking import Estimate
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
-from pqcinblock.visualizer.tables.sheet import Cell, Sheet, cell_of, record_row, setting_cell
+from pqcinblock.visualizer.tables.sheet import (
+    Cell,
+    Sheet,
+    cell_of,
+    metric_cell,
+    record_row,
+    setting_cell,
+)
 from pqcinblock.visualizer.wording import amount, number, span
 
 MOST_BARS = 6
@@ -52,8 +61,8 @@ def _sentence(part: ScenarioRows, record: dict[Any, Any]) -> str:
 
 
 def _cells(part: ScenarioRows, record: dict[Any, Any], columns: dict[str, str]) -> dict[str, Cell]:
-    scale = part.declaration.metric(record["metric"]).scale
-    return {heading: cell_of(record[column] * scale) for column, heading in columns.items()}
+    metric = part.declaration.metric(record["metric"])
+    return {name: metric_cell(metric, Estimate(record[column])) for column, name in columns.items()}
 
 
 def _metric(part: ScenarioRows, record: dict[Any, Any]) -> dict[str, Cell]:
@@ -96,12 +105,12 @@ def sheets(results: Results) -> Iterator[Sheet]:
 
 
 def charts(results: Results) -> Iterator[Chart]:
-    """For each scheme, a tornado for each metric that moves."""
+    """For each scheme, a tornado for each metric that moves between two ends."""
     for part in by_scenario(results, "sensitivity-together"):
         panels: dict[tuple[str, str], list[pd.DataFrame]] = {}
         for record in part.post_quantum_records(part.records):
             metric, rows = part.declaration.metric(record["metric"]), _movers(part, record)
-            if not rows.empty:
+            if not rows.empty and record["greatest"] < math.inf:
                 numbers = rows[[*ONE_AT_A_TIME, "at_usual"]].head(MOST_BARS) * metric.scale
                 panel = numbers.assign(label=rows["key"], panel=metric.heading)
                 panels.setdefault((record["variant"], record["label"]), []).append(panel)

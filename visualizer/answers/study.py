@@ -151,11 +151,14 @@ def _limits(scenario: ScenarioResult, ranked: list[str]) -> Iterator[str]:
 def _costs(scenario: ScenarioResult, variant: str) -> Iterator[str]:
     if math.isfinite(cost := scenario.against_today(variant, "cost_per_tx")):
         yield (
-            f"With {scenario.named(variant)}, the mean transaction takes {number(cost)} times "
-            f"today's {scenario.declaration.cost_unit}."
+            f"With {scenario.named(variant)}, the mean transaction pays {number(cost)} times "
+            f"today's fee, at today's price for its {scenario.declaration.cost_unit}."
         )
-    if scenario.mark(variant, FEE) and (fee := span(*scenario.with_range(variant, FEE)[1:])):
-        yield f"By extrapolation from published elasticities, its fee is {fee} times today's."
+    _, low, high = scenario.with_range(variant, FEE)
+    if high == math.inf:
+        yield "How far that price would rise is not known: no fall in capacity has been so large."
+    elif scenario.mark(variant, FEE) and (fee := span(low, high)):
+        yield f"Once demand reacts, published elasticities put that at {fee} times."
     growth = scenario.declaration.metric("storage_gb_per_year")
     own, today = (scenario.value(each, growth.name) for each in (variant, TODAY))
     if own > 0 and today > 0:

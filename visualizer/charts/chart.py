@@ -58,7 +58,9 @@ def _filled(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     data = data.assign(**{name: value for name, value in defaults.items() if name not in data})
     data = data.fillna(texts).reset_index(drop=True)
     data["mark"] = data["mark"].astype(str) + data["row_mark"].astype(str)
-    return data.astype(dict.fromkeys(("value", "low", "high"), float))[columns]
+    data = data.astype(dict.fromkeys(("value", "low", "high"), float))
+    data.loc[np.isinf(data["high"]), ["low", "high"]] = np.nan  # An open range cannot be drawn.
+    return data[columns]
 
 
 def bar_chart(name: str, title: str, data: pd.DataFrame, chain: str = "", **options: Any) -> Chart:

@@ -9,7 +9,12 @@ from pqcinblock.core.manifest import Manifest, StoredScenario
 from pqcinblock.core.names import slug
 from pqcinblock.datasets import scenario_files
 from pqcinblock.datasets.scenario_file import ScenarioFile, read_built_in
-from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE, OF_CLASSICAL
+from pqcinblock.visualizer.tables.simulation import (
+    FEE_AT_TODAYS_RATE,
+    KEPT,
+    KEPT_RANGE,
+    OF_CLASSICAL,
+)
 from pqcinblock.visualizer.wording import setting_of
 
 CONTENTS = ("block", "spend", "gas", "signature", "aggregation", "workload")
@@ -40,9 +45,8 @@ def _terms(chain: ChainDeclaration, sections: Sequence[str]) -> Iterator[Term]:
             definition = "Capacity as a share of that of today's signatures under the same rules."
             yield term(OF_CLASSICAL, definition, "more")
             yield term(KEPT_RANGE, "Over the sampled blocks and the benchmark's rounds.", "neither")
-            unit = chain.cost_unit
-            definition = f"The mean transaction's {unit}, over that on the chain as it is today."
-            yield term(f"{unit.capitalize()} (× today)", definition, "less")
+            definition = f"The mean transaction's {chain.cost_unit}, over that on today's chain."
+            yield term(FEE_AT_TODAYS_RATE, definition, "less")
 
 
 def terms_of(manifests: Sequence[Manifest]) -> dict[tuple[str, str], Term]:

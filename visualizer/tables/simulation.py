@@ -15,6 +15,7 @@ from pqcinblock.visualizer.wording import span
 ESSENTIAL_COLUMNS = 14
 KEPT, KEPT_RANGE = "Capacity kept (%)", "Its 95 % range"
 OF_CLASSICAL = "Of classical's (%)"
+FEE_AT_TODAYS_RATE = "Fee at today's rate (× today)"
 OTHER_RULES = "other-rules"
 NO_FIT = Cell("does not fit", 0)
 
@@ -65,22 +66,21 @@ def metric_cells(
         cell = metric_cell(metric, scenario.with_range(variant, metric.name))
         if metric.name == CAPACITY and not scenario.fits(variant):
             cell = NO_FIT
+        if metric.spans_key and cell.interval:  # Its ends are too far apart for one number.
+            cell = Cell(cell.interval, cell.value)
         cells[metric.heading] = cell.marked(scenario.mark(variant, metric.name))
-        if metric.spans_key:  # Its ends are far apart, so they show in every form of the table.
-            cells[f"{metric.label} range"] = Cell(cell.interval)
     return cells
 
 
 def _capacity_cells(scenario: ScenarioResult, variant: str) -> dict[str, Cell]:
     cells = metric_cells(scenario, variant, [scenario.declaration.metric(CAPACITY)])
-    cost = f"{scenario.declaration.cost_unit.capitalize()} (× today)"
     return cells | {
         KEPT: cell_of(100 * scenario.kept(variant)),
         KEPT_RANGE: Cell(span(*scenario.kept_range_percent(variant))),
         OF_CLASSICAL: cell_of(
             100 * scenario.kept(variant, CLASSICAL) if variant != TODAY else None
         ),
-        cost: cell_of(
+        FEE_AT_TODAYS_RATE: cell_of(
             scenario.against_today(variant, "cost_per_tx"),
             *scenario.ratio_range(variant, "cost_per_tx"),
         ),

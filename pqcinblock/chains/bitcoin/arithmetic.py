@@ -4,7 +4,12 @@ import math
 
 from pqcinblock.chains import proofs
 from pqcinblock.chains.bitcoin.scenario import BitcoinConditions
-from pqcinblock.chains.bitcoin.traffic import BitcoinTraffic, signers_of, traffic_of
+from pqcinblock.chains.bitcoin.traffic import (
+    BitcoinTraffic,
+    mean_weight_before,
+    signers_of,
+    traffic_of,
+)
 from pqcinblock.chains.bitcoin.weight import compact_block_bytes
 from pqcinblock.chains.elasticity import fee_rise
 from pqcinblock.chains.figures import Figures
@@ -63,6 +68,7 @@ def figures_of(conditions: BitcoinConditions, scheme: Scheme) -> Figures:
         "load": load,
         "overloaded": float(load >= 1),
         "cost_per_tx": mean.weight,
+        "cost_per_tx_before": mean_weight_before(conditions, scheme),
         "sign_ms_per_tx": signers.sign_ms(relayed),
         "admission_ms_per_tx": verify_ms + node.handling_ms(1.0, mean.inputs, mean.relay_bytes),
     }

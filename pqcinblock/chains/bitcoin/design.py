@@ -42,6 +42,8 @@ class Signing(NamedTuple):
     depth: int
     link_bytes: int
     check_cost: int
+    is_by_curve: bool = False
+    """True for the output's elliptic-curve spend, which is used until a quantum computer exists."""
 
     def costs(self, tx: BitcoinCounts) -> BitcoinCosts:
         return self.carrier.costs(tx, self)
@@ -53,10 +55,15 @@ class Output(Design, ABC):
     key, default = "spend.type", "p2mr"
     version: ClassVar[int] = 0
     """Of its witness program, if it defines its bytes."""
+    has_curve_path: ClassVar[bool] = True
 
     @abstractmethod
     def witness(self, spend: Spend, signing: Signing) -> Witness:
         """The cost of one signed input."""
+
+    def curve_witness(self, spend: Spend, signing: Signing) -> Witness:
+        """The same by its elliptic-curve path. `signing` has Schnorr's sizes."""
+        return self.witness(spend, signing)
 
     def lock(self, spend: Spend, owners: Sequence[Owners], signing: Signing) -> Lock:
         """The real bytes of that input, and of the output that it spends."""

@@ -26,6 +26,7 @@ from pqcinblock.chains.signers import Time
 from pqcinblock.core.choices import one_of
 from pqcinblock.core.counts import BitcoinCounts
 from pqcinblock.core.limits import MAX_TX_PER_BLOCK
+from pqcinblock.datasets.workloads import ALL_YEARS, BITCOIN_YEARS
 
 
 class BlockRules(Section):
@@ -47,11 +48,15 @@ class Aggregation(AggregationSettings):
 
 
 class Workload(WorkloadSettings):
-    table: Literal["2021-2025", "recent", "2016"]
+    table: Annotated[str, one_of((ALL_YEARS, *BITCOIN_YEARS, "2021-2025", "recent", "2016"))]
 
 
 class Demand(Section):
     tx_per_s: Positive
+    by_hour: tuple[Positive, ...] = Field(min_length=24, max_length=24)
+    by_weekday: tuple[Positive, ...] = Field(min_length=7, max_length=7)
+    day_spread: float = Field(ge=0, le=1)
+    day_correlation: Fraction
     mempool_mb: float = Field(gt=0, le=10_000)
     mempool_entry_bytes: Count
     fee_median_sat_vb: Positive
@@ -67,6 +72,17 @@ class Mining(Section):
     interval_s: Positive
     shares: Shares
     fixed_delay_s: NonNegative
+    small_miner_mbit_s: Positive
+    small_miner_lag_s: NonNegative
+
+    @property
+    def small_miner(self) -> int:
+        """Its place among the pools: the last of those with the least share."""
+        return max(pool for pool, share in enumerate(self.shares) if share == min(self.shares))
+
+
+class Attacker(Section):
+    key_minutes: NonNegative
 
 
 class Node(NodeSettings):
@@ -121,6 +137,7 @@ class BitcoinScenario(MainnetScenario):
     workload: Workload
     demand: Demand
     mining: Mining
+    attacker: Attacker
     node: Node
     relay: Relay
     sync: Sync

@@ -40,6 +40,16 @@ def signing_of(scenario: BitcoinScenario, scheme: Scheme) -> Signing:
     )
 
 
+def signing_before(scenario: BitcoinScenario, scheme: Scheme) -> Signing:
+    """How the scheme's outputs are spent until a quantum computer exists."""
+    signing = signing_of(scenario, scheme)
+    if scheme is None or not signing.output.has_curve_path:
+        return signing
+    return TODAY._replace(
+        carrier=AGGREGATORS.default, output=signing.output, depth=signing.depth, is_by_curve=True
+    )
+
+
 def covers(scenario: BitcoinScenario, profile: SignatureProfile) -> bool:
     signing = signing_of(scenario, profile)
     return all(each.covers(profile) for each in (signing.carrier, signing.output, signing.sharing))

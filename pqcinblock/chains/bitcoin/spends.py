@@ -60,6 +60,10 @@ def counts_of(tx: Transaction) -> BitcoinCounts:
     )
 
 
+def is_by_one_key(spend: Spend) -> bool:
+    return spend._replace(repeats_key=0) == Spend()
+
+
 def is_multisig(spend: Spend) -> bool:
     """Besides keys and signatures: m, n and OP_CHECKMULTISIG, and BIP 147's empty item."""
     return (spend.opcode_bytes, spend.other_items, spend.other_item_bytes) == (3, 1, 1)

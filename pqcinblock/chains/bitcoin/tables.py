@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pqcinblock.chains import proofs
 from pqcinblock.chains.bitcoin import weight
 from pqcinblock.chains.bitcoin.scenario import BitcoinConditions
-from pqcinblock.chains.bitcoin.signing import signing_of
+from pqcinblock.chains.bitcoin.signing import signing_before, signing_of
 from pqcinblock.chains.bitcoin.traffic import (
     fits,
     proof_costs,
@@ -81,7 +81,7 @@ def cost_row(conditions: BitcoinConditions, scheme: Scheme, tx: BitcoinCounts) -
     scenario, own = conditions.scenario, total_costs(conditions, scheme, [tx], adoption=1)
     room_weight = scenario.block.weight_limit - scenario.block.reserved_weight
     share_left = max(0, 1 - proof_costs(scenario, own).weight / room_weight)
-    vbytes = math.ceil(own.weight / WITNESS_SCALE)
+    vbytes, lead = math.ceil(own.weight / WITNESS_SCALE), scheme and lead_of(conditions, scheme)
     broken = {
         "standard weight": own.weight > weight.MAX_STANDARD_WEIGHT,
         "block weight": not fits(scenario, own),
@@ -95,6 +95,7 @@ def cost_row(conditions: BitcoinConditions, scheme: Scheme, tx: BitcoinCounts) -
         "charged_units": vbytes / share_left if share_left else math.inf,
         "fits": fits(scenario, own),
         "limits_broken": names_of_broken(broken),
+        "weight_before": signing_before(scenario, lead).costs(tx).weight,
     }
 
 

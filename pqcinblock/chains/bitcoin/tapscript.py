@@ -4,7 +4,13 @@ import math
 
 from pqcinblock.chains.bitcoin.design import Signing
 from pqcinblock.chains.bitcoin.spends import as_threshold, is_threshold
-from pqcinblock.chains.bitcoin.weight import Witness, item_bytes, length_for_item, push_bytes
+from pqcinblock.chains.bitcoin.weight import (
+    Witness,
+    item_bytes,
+    length_for_item,
+    push_bytes,
+    stack_bytes,
+)
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
 from pqcinblock.core.counts import Spend
 
@@ -35,6 +41,13 @@ def script_bytes(spend: Spend, signing: Signing) -> int:
 
 def scheme_bytes(spend: Spend, signing: Signing) -> int:
     return spend.signatures * signing.signature_bytes + spend.keys * signing.key_bytes
+
+
+def leaf_witness(spend: Spend, signing: Signing, control_bytes: int) -> Witness:
+    """Of a leaf in a tree of scripts."""
+    spend = rewritten(spend, signing)
+    items = [*signature_lengths(spend, signing), script_bytes(spend, signing), control_bytes]
+    return padded(Witness(stack_bytes(spend, items), scheme_bytes(spend, signing)), spend, signing)
 
 
 def padded(witness: Witness, spend: Spend, signing: Signing) -> Witness:

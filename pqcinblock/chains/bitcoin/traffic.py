@@ -10,7 +10,7 @@ from pqcinblock.chains.bitcoin import weight
 from pqcinblock.chains.bitcoin.design import BitcoinCosts, Signing
 from pqcinblock.chains.bitcoin.designs import AGGREGATORS
 from pqcinblock.chains.bitcoin.scenario import BitcoinConditions, BitcoinScenario
-from pqcinblock.chains.bitcoin.signing import TODAY, signing_of
+from pqcinblock.chains.bitcoin.signing import TODAY, signing_before, signing_of
 from pqcinblock.chains.costs import Capacity, CostTable, add, tightest, weighted
 from pqcinblock.chains.mix import Group, Mix
 from pqcinblock.chains.schemes import blend_of, shares_of
@@ -60,6 +60,17 @@ def kind_costs(kinds: Kinds[BitcoinCounts], signing: Signing) -> CostTable[Bitco
         return CostTable.of(BitcoinCosts, map(signing.costs, kinds.txs))
     unsigned = _unsigned(kinds)
     return CostTable.of(BitcoinCosts, map(signing.costs, unsigned.kinds.txs)).take(unsigned.kind_of)
+
+
+def mean_weight_before(conditions: BitcoinConditions, scheme: Scheme) -> float:
+    """Of the workload's transactions, until a quantum computer exists."""
+    scenario, workload = conditions.scenario, conditions.workload
+
+    def mean(signer: Scheme) -> float:
+        costs = kind_costs(workload.kinds, signing_before(scenario, signer))
+        return float((costs.column("weight") * workload.shares).sum())
+
+    return sum(share * mean(by) for by, share in shares_of(conditions, scheme, scenario.adoption))
 
 
 def proof_costs(scenario: BitcoinScenario, held: BitcoinCosts) -> BitcoinCosts:

@@ -286,6 +286,7 @@ def cost_table(
     random_bytes = random_bytes + keeps_ecdsa * txs.signature_bytes
     compressible_bytes = txs.size_bytes - txs.signature_bytes + zero_bytes
     size_bytes = compressible_bytes + random_bytes
+    outer_signatures = txs.signatures - txs.inner_signatures  # An inner ECRECOVER is executed gas.
     return CostTable.of_columns(
         EthereumCosts,
         txs=1,
@@ -295,7 +296,7 @@ def cost_table(
         wire_bytes=compressible_bytes / signing.compression + random_bytes,
         relay_bytes=size_bytes + mempool_only_bytes,
         executed_gas=txs.execution_gas,
-        ecdsa_signatures=txs.is_relayed + signing.keeps_ecdsa * txs.signatures,
+        ecdsa_signatures=txs.is_relayed + signing.keeps_ecdsa * outer_signatures,
         **columns,
     )
 

@@ -114,7 +114,7 @@ class TxColumns(NamedTuple):
             size_bytes=self.size_bytes + zero_bytes + nonzero_bytes,
             zero_bytes=self.zero_bytes + zero_bytes,
             nonzero_bytes=self.nonzero_bytes + nonzero_bytes,
-            execution_gas=self.execution_gas + gas,
+            execution_gas=np.maximum(0, self.execution_gas + gas),  # A floor price may hide it.
         )
 
 

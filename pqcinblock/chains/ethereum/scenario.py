@@ -66,7 +66,8 @@ class Aggregation(AggregationSettings):
 
 
 class Workload(WorkloadSettings):
-    table: Literal["recent", "2024-2026"]
+    table: Literal["fusaka", "recent", "2024-2026"]
+    inner_signatures: bool
     state_bytes_per_mgas: NonNegative
 
 

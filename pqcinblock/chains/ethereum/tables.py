@@ -10,6 +10,7 @@ from pqcinblock.chains.ethereum.gas import TxColumns
 from pqcinblock.chains.ethereum.scenario import EthereumConditions
 from pqcinblock.chains.ethereum.signing import TODAY, as_run, signing_of, yardsticks_of
 from pqcinblock.chains.ethereum.traffic import (
+    as_traffic,
     execution_ms,
     first_transfer_costs,
     fits,
@@ -75,7 +76,7 @@ def votes_row(conditions: EthereumConditions, scheme: Scheme) -> Row:
 
 def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[EthereumCounts]) -> Row:
     scenario = conditions.scenario
-    txs = TxColumns.of(block.txs, scenario.workload.state_bytes_per_mgas)
+    txs = as_traffic(block.txs, scenario.workload)
     today = total_costs(conditions, None, txs, adoption=0)
     totals = total_costs(conditions, scheme, txs, scenario.adoption)
     if not block.is_loose:
@@ -95,6 +96,7 @@ def replay_row(conditions: EthereumConditions, scheme: Scheme, block: Block[Ethe
         "verify_ms": signers.verify(totals).one_core_ms + proof_ms,
         "share_of_block_limit": fullness,
         "assumed": block.assumed,
+        "inner_signatures": sum(tx.inner_signatures for tx in block.txs),
     }
 
 

@@ -1,6 +1,7 @@
 """What Ethereum's workload and blocks cost under one scheme."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
@@ -11,7 +12,7 @@ from pqcinblock.chains.ethereum import gas
 from pqcinblock.chains.ethereum.design import EthereumCosts, Signing
 from pqcinblock.chains.ethereum.designs import AGGREGATORS
 from pqcinblock.chains.ethereum.gas import TxColumns
-from pqcinblock.chains.ethereum.scenario import EthereumConditions, EthereumScenario
+from pqcinblock.chains.ethereum.scenario import EthereumConditions, EthereumScenario, Workload
 from pqcinblock.chains.ethereum.signing import as_run, signing_of
 from pqcinblock.chains.mix import Group, Mix
 from pqcinblock.chains.schemes import blend_of, profiles_of, shares_of
@@ -52,21 +53,27 @@ def total_costs(
     return weighted(totals, [share for _, share in shares])
 
 
+def as_traffic(txs: Sequence[EthereumCounts], settings: Workload) -> TxColumns:
+    """Real transactions, as the scenario's `workload` keys have them."""
+    if not settings.inner_signatures:
+        txs = [tx if tx.is_relayed else tx._replace(inner_signatures=0) for tx in txs]
+    return TxColumns.of(txs, settings.state_bytes_per_mgas)
+
+
 @lru_cache(maxsize=8)
-def _columns_of(kinds: Kinds[EthereumCounts], state_bytes_per_mgas: float) -> TxColumns:
-    return TxColumns.of(kinds.txs, state_bytes_per_mgas)
+def _columns_of(kinds: Kinds[EthereumCounts], settings: Workload) -> TxColumns:
+    return as_traffic(kinds.txs, settings)
 
 
 @lru_cache(maxsize=64)
 def _kind_costs(
-    kinds: Kinds[EthereumCounts], state_bytes_per_mgas: float, signing: Signing
+    kinds: Kinds[EthereumCounts], settings: Workload, signing: Signing
 ) -> CostTable[EthereumCosts]:
-    return signing.costs(_columns_of(kinds, state_bytes_per_mgas))
+    return signing.costs(_columns_of(kinds, settings))
 
 
 def kind_costs(conditions: EthereumConditions, signing: Signing) -> CostTable[EthereumCosts]:
-    state_bytes_per_mgas = conditions.scenario.workload.state_bytes_per_mgas
-    return _kind_costs(conditions.workload.kinds, state_bytes_per_mgas, signing)
+    return _kind_costs(conditions.workload.kinds, conditions.scenario.workload, signing)
 
 
 @lru_cache(maxsize=64)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import rlp
 from rlp.sedes import CountableList, List, big_endian_int, binary
 
+from pqcinblock.chains.ethereum import inner_signatures
 from pqcinblock.core.counts import EthereumCounts
 
 LEGACY_TYPE, BLOB_TYPE = 0, 3
@@ -135,4 +136,5 @@ def counts_of(tx: Transaction, gas_used: int, is_first_of_sender: bool) -> Ether
         moves_value=int(tx.value > 0),
         is_new_account=int(tx.nonce == 0),
         is_first_of_sender=int(is_first_of_sender),
+        inner_signatures=inner_signatures.count_in(tx.calldata),
     )

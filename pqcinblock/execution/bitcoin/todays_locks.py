@@ -2,23 +2,20 @@
 
 from hashlib import sha256
 
-from btclib_secp256k1 import xonly
 from Crypto.Hash import RIPEMD160
 
-from pqcinblock.chains.bitcoin import scripts
+from pqcinblock.chains.bitcoin import scripts, taproot
 from pqcinblock.chains.bitcoin.scripts import Item, Lock, Owners
-from pqcinblock.chains.bitcoin.spends import TAPSCRIPT_LEAF, is_multisig
+from pqcinblock.chains.bitcoin.spends import is_by_one_key, is_multisig
 from pqcinblock.chains.keyring import Key, Keyring
 from pqcinblock.core.counts import Spend
 
 TAPROOT_VERSION = 1
-# BIP 341's point whose secret key nobody knows.
-NO_KEY = bytes.fromhex("50929b74c1a04954b78b4b6035e97a5e078a5a0f28ec96d547bfee9ace803ac0")
 KEY_HASH_SCRIPT = b"\x76\xa9\x14%b\x88\xac"  # DUP HASH160 <hash> EQUALVERIFY CHECKSIG
 
 
 def todays_lock(spend: Spend, is_taproot: bool, schnorr: Keyring, ecdsa: Keyring) -> Lock:
-    if spend._replace(repeats_key=0) == Spend():
+    if is_by_one_key(spend):
         return _key_path(schnorr.next_key()) if is_taproot else _key_hash(ecdsa.next_key())
     if is_multisig(spend) and not is_taproot:
         return _multisig(spend, [ecdsa.next_key() for _ in range(spend.keys)])
@@ -49,9 +46,7 @@ def _multisig(spend: Spend, keys: list[Key]) -> Lock:
 
 def taproot_leaf(script: bytes, items: list[Item]) -> Lock:
     """One of two leaves."""
-    leaf, path = scripts.leaf_hash(script), scripts.other_branches(1)
-    tweak = scripts.tagged_hash("TapTweak", NO_KEY + scripts.merkle_root(leaf, path))
-    output_key, parity = xonly.tweak_add(NO_KEY, tweak)
-    control = bytes([TAPSCRIPT_LEAF | parity]) + NO_KEY + path
+    leaf = scripts.leaf_hash(script)
+    output_key, control = taproot.commit(leaf, depth=1)
     witness = [*items, Item("scripts", script), Item("control blocks", control)]
     return Lock(scripts.witness_output(TAPROOT_VERSION, output_key), witness, leaf)

@@ -9,15 +9,12 @@ from collections.abc import Sequence
 from pqcinblock.chains.bitcoin import scripts, tapscript
 from pqcinblock.chains.bitcoin.design import Output, Signing
 from pqcinblock.chains.bitcoin.scripts import Item, Lock, Owners, Unlocking
+from pqcinblock.chains.bitcoin.spends import is_by_one_key
 from pqcinblock.chains.bitcoin.weight import Witness, stack_bytes
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
 from pqcinblock.core.counts import Spend
 
 PROGRAM_BYTES = 32
-
-
-def _is_by_one_key(spend: Spend) -> bool:
-    return spend._replace(repeats_key=0) == Spend()
 
 
 def _program_of_keys(keys: Sequence[bytes]) -> bytes:
@@ -32,6 +29,7 @@ class KeyOutput(Output):
     name = "key"
     source = "An unnumbered draft for witness version 3; Delving Bitcoin 2422, as of August 2026"
     version = 3
+    has_curve_path = False
 
     def witness(self, spend: Spend, signing: Signing) -> Witness:
         spend = tapscript.rewritten(spend, signing)
@@ -41,7 +39,7 @@ class KeyOutput(Output):
         if signing.hybrid:
             keys.append(tapscript.SCHNORR_KEY_BYTES)
 
-        if not _is_by_one_key(spend):
+        if not is_by_one_key(spend):
             items.append(tapscript.script_bytes(spend, signing))
         elif sum(keys) > PROGRAM_BYTES:
             items += keys
@@ -52,7 +50,7 @@ class KeyOutput(Output):
     def lock(self, spend: Spend, owners: Sequence[Owners], signing: Signing) -> Lock:
         script, items = scripts.script_of(spend, owners)
         keys = [each.keys[0].public for each in owners]
-        if not _is_by_one_key(spend):
+        if not is_by_one_key(spend):
             program, shown = _program_of_script(script), [Item("scripts", script)]
         elif sum(map(len, keys)) > PROGRAM_BYTES:
             program, shown = _program_of_keys(keys), [Item("public keys", key) for key in keys]

@@ -10,12 +10,16 @@ from pqcinblock.chains.bitcoin import scripts, tapscript
 from pqcinblock.chains.bitcoin.design import Output, Signing
 from pqcinblock.chains.bitcoin.scripts import Item, Lock, Owners, Unlocking
 from pqcinblock.chains.bitcoin.spends import TAPSCRIPT_LEAF
-from pqcinblock.chains.bitcoin.weight import Witness, stack_bytes
+from pqcinblock.chains.bitcoin.weight import Witness
 from pqcinblock.chains.worst_blocks import Attack, WorstBlocks
 from pqcinblock.core.counts import Spend
 
 CONTROL_BYTE, BRANCH_HASH_BYTES = 1, 32  # The control block has no internal key.
 CONTROL = bytes([TAPSCRIPT_LEAF | 1])  # With no key, the parity bit is always 1.
+
+
+def control_bytes(depth: int) -> int:
+    return CONTROL_BYTE + BRANCH_HASH_BYTES * depth
 
 
 class P2mr(Output):
@@ -25,14 +29,7 @@ class P2mr(Output):
     version = 2
 
     def witness(self, spend: Spend, signing: Signing) -> Witness:
-        spend = tapscript.rewritten(spend, signing)
-        items = [
-            *tapscript.signature_lengths(spend, signing),
-            tapscript.script_bytes(spend, signing),
-            CONTROL_BYTE + BRANCH_HASH_BYTES * signing.depth,
-        ]
-        witness = Witness(stack_bytes(spend, items), tapscript.scheme_bytes(spend, signing))
-        return tapscript.padded(witness, spend, signing)
+        return tapscript.leaf_witness(spend, signing, control_bytes(signing.depth))
 
     def lock(self, spend: Spend, owners: Sequence[Owners], signing: Signing) -> Lock:
         return self.lock_leaf(*scripts.script_of(spend, owners), signing.depth)

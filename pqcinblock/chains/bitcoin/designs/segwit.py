@@ -54,4 +54,5 @@ class NoAggregation(Aggregator):
 @lru_cache(maxsize=1024)
 def _witness(spend: Spend, signing: Signing) -> weight.Witness:
     """Thousands of real transactions have fewer than a hundred distinct spends."""
-    return signing.output.witness(spend, signing)
+    output = signing.output
+    return (output.curve_witness if signing.is_by_curve else output.witness)(spend, signing)

@@ -111,7 +111,7 @@ def _with_inner_checks(txs: TxColumns, signing: Signing, keys: KeyCosts) -> TxCo
     inner, was_bytes = txs.inner_signatures, account_code.ECDSA_MEMORY_BYTES
     memory_bytes = max(_check_memory_bytes(signing), signing.keeps_ecdsa * was_bytes)
     data_bytes = txs.zero_bytes + txs.nonzero_bytes - HEADER_BYTES
-    data_bytes -= inner * (OWNER_BYTES + ECDSA_BYTES)
+    data_bytes = np.maximum(0, data_bytes - inner * (OWNER_BYTES + ECDSA_BYTES))
     memory = account_code.data_gas(data_bytes, memory_bytes)
     memory -= account_code.data_gas(data_bytes, was_bytes)
     if signing.keeps_ecdsa:
