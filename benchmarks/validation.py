@@ -46,6 +46,7 @@ GERVAIS = {
 # Vac's run of Gossipsub 1.2 in Shadow: KB -> seconds to reach all of 1,500 nodes.
 SHADOW = {200: 0.9, 600: 3.05, 1000: 5.75, 1400: 9.05, 1800: 12.55}
 REGIONS = 6
+FULL_BLOCKS = {"demand.warm_up_blocks": 10, "demand.settle_blocks": 0, "demand.overload_blocks": 0}
 WAITS = ("confirmation_s", "confirmation_mean_s", "exposed_rate")
 
 
@@ -117,10 +118,8 @@ def bitcoin() -> Iterator[str]:
     yield today("bitcoin")[[*metrics, "tx_per_s", "capacity_tx_per_s", *WAITS]].to_string()
     yield f"2015:\n{today('bitcoin', '2015', 4)[metrics].to_string()}"
     for megabytes, (median_s, stale) in GERVAIS.items():
-        changes = {"block.weight_limit": round(4e6 * megabytes), "demand.warm_up_blocks": 10}
-        ours = today(
-            "bitcoin", "2015", 4, **changes, **{"demand.tx_per_s": 20, "demand.overload_blocks": 0}
-        )
+        changes = FULL_BLOCKS | {"block.weight_limit": round(4e6 * megabytes)}
+        ours = today("bitcoin", "2015", 4, **changes | {"demand.tx_per_s": 20})
         yield (
             f"{megabytes} MB: {ours['propagation_p50_s']:.3g} s against {median_s}; "
             f"{100 * ours['stale_rate']:.3g} % stale against {stale}"
@@ -153,6 +152,7 @@ def zcash() -> Iterator[str]:
     devnet = {"mining.shares": [1] * 99, "network.nodes": 99, "mining.interval_s": 25}
     devnet |= {"relay.mode": "legacy", "node.lag_s": 0, "mining.small_miner_lag_s": 0}
     devnet |= {"block.weight_limit": 8_000_000, "workload.table": "2016", "demand.tx_per_s": 400}
+    devnet |= FULL_BLOCKS
     for factor in (1, 10, 50):
         ours = today("bitcoin", replications=4, **devnet, **{"network.bandwidth_factor": factor})
         yield f"Zcash, links of {20 * factor} Mbit/s: {against([100 * ours['stale_rate']], [4.86])}"

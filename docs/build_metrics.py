@@ -28,6 +28,8 @@ def _row(metric: Metric) -> str:
     if metric.fails_above is not None:
         threshold = f"{metric.fails_above * metric.scale:.3g} {metric.unit}"
         remarks.append(f"Above {threshold}, the chain counts as not working (an assumption).")
+    if metric.missed_check:
+        remarks.append(f"It [misses a check](validation.md). {metric.missed_check.text}")
     return f"| `{metric.name}` | {metric.heading} | {' '.join(remarks)} |"
 
 

@@ -35,6 +35,8 @@ ACCOUNT_CALL_BYTES = 33
 """What a contract account's calldata holds besides the call's data, a key and a signature."""
 SMALL_ETHEREUM = {"network.nodes": 120, "blocks": 12, "demand.warm_up_blocks": 6}
 SMALL = SMALL_ETHEREUM | {"demand.settle_blocks": 0, "demand.overload_blocks": 0}
+TEN_BLOCKS = {"workload.table": "recent", "workload.inner_signatures": False}
+"""Ethereum's workload in the figures that were worked out apart from this code."""
 SMALL_FLAGS = [word for key, value in SMALL.items() for word in ("--set", f"{key}={value}")]
 QUICK_BENCHMARK = (
     "--runs",

@@ -1,14 +1,15 @@
 """The signs that go wherever a number goes, and the footnotes that explain them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pqcinblock.core.declarations import EXTRAPOLATED_SHARE, LOST, ChainDeclaration
+from pqcinblock.core.declarations import EXTRAPOLATED_SHARE, LOST, ChainDeclaration, Metric
 from pqcinblock.core.results import Results
 
-EXTRAPOLATED, FALLBACK, FAILING, NO_FIT, SPANNED = "*", "†", "‡", "§", "¶"
+EXTRAPOLATED, FALLBACK, FAILING, NO_FIT, SPANNED, MISSED = "*", "†", "‡", "§", "¶", "#"
 
 
 def _where(rows: pd.DataFrame, chosen: pd.DataFrame, place: Sequence[str]) -> "pd.Series[bool]":
@@ -45,10 +46,22 @@ def with_marks(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(is_fallback=is_fallback, is_lost=is_lost, mark="", row_mark=row_mark)
 
 
+def _misses_check(metric: Metric, values: Mapping[str, object]) -> bool:
+    check = metric.missed_check
+    return check is not None and all(values.get(key) == value for key, value in check.when)
+
+
 def means_with_marks(
-    rows: pd.DataFrame, capacities: pd.DataFrame, declaration: ChainDeclaration, keys: Sequence[str]
+    rows: pd.DataFrame,
+    capacities: pd.DataFrame,
+    declaration: ChainDeclaration,
+    values: Mapping[str, object],
+    keys: Sequence[str],
 ) -> pd.DataFrame:
-    """For a table of means, whose points are named by `keys`. `mark` is for one number."""
+    """For a table of means, whose points are named by `keys`. `mark` is for one number.
+
+    `values` are the scenario's, which a point's own replace.
+    """
     place, metrics, means = ["variant", *keys], rows["metric"], rows["mean"]
     declared = {name: declaration.metric(name) for name in metrics.unique()}
     limits = metrics.map({name: metric.fails_above for name, metric in declared.items()})
@@ -61,7 +74,11 @@ def means_with_marks(
     row_mark = _sign(is_fallback, FALLBACK) + _sign(is_failing, FAILING) + _sign(is_lost, NO_FIT)
     spans = metrics.map({name: bool(metric.spans_key) for name, metric in declared.items()})
     is_spanned = spans & (rows["range_low"] < rows["range_high"])
+    swept = {key: key.removeprefix(f"{declaration.chain}.") for key in keys}
+    points: list[dict[Any, Any]] = rows[["metric", *keys]].rename(columns=swept).to_dict("records")
+    misses = [_misses_check(declared[point["metric"]], {**values, **point}) for point in points]
     mark = _sign(is_extrapolated, EXTRAPOLATED) + _sign(is_spanned, SPANNED)
+    mark += _sign(pd.Series(misses, index=rows.index, dtype=bool), MISSED)
     return rows.assign(is_fallback=is_fallback, is_lost=is_lost, mark=mark, row_mark=row_mark)
 
 
@@ -87,6 +104,8 @@ def footnotes(results: Results, signs: str, shown: Collection[tuple[str, str]]) 
         notes.append(
             f"{SPANNED} From published elasticities, which set no bound once capacity halves."
         )
+    if MISSED in signs:
+        notes.append(f"{MISSED} The model misses a published check of this figure by over 30 %.")
     return notes
 
 

@@ -251,7 +251,8 @@ def scenario_results(
         keys = tuple(key for key in columns if part.rows[key].notna().any())
         # Results of format 1 have no ranges.
         rows = part.rows.assign(**{end: part.rows.get(end, math.nan) for end in RANGE_COLUMNS})
-        rows = marks.means_with_marks(rows, part.of(CAPACITY_TABLE), part.declaration, keys)
+        capacities, values = part.of(CAPACITY_TABLE), part.scenario.values
+        rows = marks.means_with_marks(rows, capacities, part.declaration, values, keys)
         found.append(
             ScenarioResult(results, part.scenario, part.declaration, part.schemes, rows, keys)
         )

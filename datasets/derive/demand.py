@@ -15,6 +15,9 @@ from pqcinblock.datasets import workloads
 
 BIN = "mempool_fee_histogram_bin_"
 LONGEST_GAP_S = 400  # The snapshots are five minutes apart.
+FULL_BLOCK_VBYTES, INTERVAL_S = 998_000, 600
+DEEP_BACKLOG_VBYTES = 4e6
+"""Above it, the blocks that come before the next snapshot are all full."""
 FITTED_RATES_SAT_VB = (2, 3, 5, 10)
 """Nineteen bids in twenty lie below the last."""
 
@@ -25,11 +28,29 @@ def snapshots(data: Path) -> pd.DataFrame:
     return table.set_index(pd.to_datetime(table["timestamp"], unit="s")).sort_index()
 
 
-def _arrivals(mempool: pd.DataFrame) -> pd.DataFrame:
-    """What changed between two snapshots with no block between them. Blocks come at random."""
+def _steps(mempool: pd.DataFrame) -> pd.DataFrame:
+    """What changed from each snapshot to the next, with the count of blocks between them."""
     steps = mempool.diff()
-    is_quiet = (steps["difficulty_adjustment_remainingBlocks"] == 0) & (steps["mempool_vsize"] > 0)
-    return steps[is_quiet & (steps["timestamp"] < LONGEST_GAP_S)]
+    steps["blocks"] = -steps["difficulty_adjustment_remainingBlocks"]
+    steps["is_deep"] = mempool["mempool_vsize"].shift() > DEEP_BACKLOG_VBYTES
+    return steps[(steps["timestamp"] < LONGEST_GAP_S) & (steps["blocks"] >= 0)]
+
+
+def _arrivals(steps: pd.DataFrame) -> pd.DataFrame:
+    return steps[(steps["blocks"] == 0) & (steps["mempool_vsize"] > 0)]
+
+
+def _vbytes_per_block(steps: pd.DataFrame) -> float:
+    """What arrives for each block: the mempool's growth, and what full blocks took from it.
+
+    The steps with no block show a tenth less, since a block sets off a burst of transactions.
+    They serve only to scale from the times of a deep backlog to all times.
+    """
+    deep, arrivals = steps[steps["is_deep"]], _arrivals(steps)
+    arrived_vbytes = deep["mempool_vsize"].sum() + FULL_BLOCK_VBYTES * deep["blocks"].sum()
+    to_all_times = arrivals["mempool_vsize"].mean() / _arrivals(deep)["mempool_vsize"].mean()
+    interval_s = steps["timestamp"].sum() / steps["blocks"].sum()
+    return float(arrived_vbytes / deep["timestamp"].sum() * to_all_times * interval_s)
 
 
 def _bids(arrivals: pd.DataFrame) -> tuple[float, float]:
@@ -42,8 +63,9 @@ def _bids(arrivals: pd.DataFrame) -> tuple[float, float]:
 
 
 def fitted(mempool: pd.DataFrame) -> dict[str, object]:
-    """From the arrivals alone. The backlog and the fees that blocks take are left to check."""
-    arrivals = _arrivals(mempool)
+    """From the changes alone. The backlog and the fees that blocks take are left to check."""
+    steps = _steps(mempool)
+    arrivals = _arrivals(steps)
     inflow_vb_s = arrivals["mempool_vsize"] / arrivals["timestamp"]
     times = pd.DatetimeIndex(arrivals.index)
     level = inflow_vb_s / inflow_vb_s.mean()
@@ -54,7 +76,7 @@ def fitted(mempool: pd.DataFrame) -> dict[str, object]:
     workload = workloads.bitcoin(workloads.ALL_YEARS)
     vbytes = workload.shares @ [tx.weight / WITNESS_SCALE for tx in workload.kinds.txs]
     values = {
-        "tx_per_s": inflow_vb_s.mean() / vbytes,
+        "tx_per_s": _vbytes_per_block(steps) / INTERVAL_S / vbytes,
         "by_hour": by_hour,
         "by_weekday": by_weekday,
         "day_spread": days.std(),

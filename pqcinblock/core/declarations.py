@@ -37,6 +37,15 @@ class Caution:
 
 
 @dataclass(frozen=True)
+class MissedCheck:
+    """A published figure that the model misses by over 30 %. docs/validation.md has each one."""
+
+    text: str
+    when: tuple[tuple[str, str], ...] = ()
+    """The keys and values of the scenarios that it bears on. With none, it bears on all."""
+
+
+@dataclass(frozen=True)
 class Metric:
     name: str
     """Its name in the CSVs. A final `_N` stands for a number, as in `stale_rate_pool_N`."""
@@ -60,6 +69,7 @@ class Metric:
     is_counted: bool = False
     """True for the share of the simulated blocks to which something happened."""
     caution: Caution | None = None
+    missed_check: MissedCheck | None = None
     rests_on: tuple[str, ...] = ()
     """The sections of a scenario that it depends on, besides those that set a block's contents."""
     spans_key: str = ""

@@ -9,6 +9,7 @@ from pqcinblock.core.declarations import (
     KeyNote,
     Metric,
     MetricChart,
+    MissedCheck,
     TableDeclaration,
 )
 from pqcinblock.datasets import catalogue
@@ -17,6 +18,12 @@ from pqcinblock.simulator.bitcoin.pools import SMALL_MINER
 from pqcinblock.simulator.metrics import rate
 
 VALIDATED = "have validated a new block"
+LEGACY_RELAY = (("relay.mode", "legacy"),)
+CLOSE_NODES = MissedCheck(
+    "With whole blocks, the nodes' times lie closer together than Croman et al. measured.",
+    LEGACY_RELAY,
+)
+OTHER_HALF = MissedCheck("Fitted to half of the measured mempool, the queue misses the other half.")
 METRICS = (
     shared.capacity("Transactions a second when every block is full of the mean transaction."),
     shared.cost_per_tx("WU", "Weight of the mean transaction, to which its fee is proportional."),
@@ -56,6 +63,7 @@ METRICS = (
         "Mean confirmation",
         "s",
         "The mean of that time. The lowest bids wait for hours, and raise it.",
+        missed_check=OTHER_HALF,
         infinite_means="overload",
         rests_on=("demand",),
     ),
@@ -66,15 +74,27 @@ METRICS = (
         "could steal those that show an elliptic-curve key.",
         rests_on=("demand", "attacker"),
     ),
-    Metric("backlog_txs", "Backlog", "txs", "Transactions left in the mempool after a block."),
     Metric(
-        "backlog_vbytes", "Median backlog", "MvB", "The mempool at the median moment.", scale=1e-6
+        "backlog_txs",
+        "Backlog",
+        "txs",
+        "Transactions left in the mempool after a block.",
+        missed_check=OTHER_HALF,
+    ),
+    Metric(
+        "backlog_vbytes",
+        "Median backlog",
+        "MvB",
+        "The mempool at the median moment.",
+        scale=1e-6,
+        missed_check=OTHER_HALF,
     ),
     Metric(
         "next_block_fee_sat_vb",
         "Next block's fee",
         "sat/vB",
         "The middle bid of the median block. The bids are today's, whatever the load.",
+        missed_check=OTHER_HALF,
     ),
     rate("evicted_rate", "Evicted", "Share of transactions that a full mempool drops."),
     Metric(
@@ -86,8 +106,8 @@ METRICS = (
     shared.block_bytes("Size of the mean confirmed block.", shown_in="tables"),
     shared.FULL_BLOCK_SIZE,
     shared.validation("Time for the median node to validate a block, with its usual cache misses."),
-    shared.propagation(50, VALIDATED),
-    shared.propagation(90, VALIDATED, shown_in="tables"),
+    shared.propagation(50, VALIDATED, missed_check=CLOSE_NODES),
+    shared.propagation(90, VALIDATED, shown_in="tables", missed_check=CLOSE_NODES),
     rate(
         "block_miss_rate",
         "Compact-block misses",
@@ -100,6 +120,9 @@ METRICS = (
         "Expected share of blocks that lose a fork, from the hash power spent on outdated tips.",
         rests_on=("mining", "network", "node", "relay"),
         fails_above=0.1,  # Assumption: over a hundred times today's rate.
+        missed_check=MissedCheck(
+            "With whole blocks, it is three times the rate of 2015.", LEGACY_RELAY
+        ),
         shown_in="tables",
     ),
     rate(
@@ -168,6 +191,7 @@ METRICS = (
         "First sync",
         "h",
         "Time to sync today's history and `sync.years` of these blocks, skipping old signatures.",
+        missed_check=MissedCheck("A real reindex, whose UTXO set is on disk, took longer."),
         rests_on=("sync", "node"),
         shown_in="tables",
     ),

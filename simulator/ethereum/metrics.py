@@ -7,6 +7,7 @@ from pqcinblock.core.declarations import (
     Control,
     Metric,
     MetricChart,
+    MissedCheck,
     TableDeclaration,
 )
 from pqcinblock.datasets import catalogue
@@ -47,7 +48,12 @@ METRICS = (
     shared.validation("Time for the median node to execute a block and verify its signatures."),
     shared.propagation(50, RECEIVED, extrapolated_by=EXTRAPOLATED),
     shared.propagation(90, RECEIVED, extrapolated_by=EXTRAPOLATED, shown_in="tables"),
-    shared.propagation(99, RECEIVED, extrapolated_by=EXTRAPOLATED),
+    shared.propagation(
+        99,
+        RECEIVED,
+        extrapolated_by=EXTRAPOLATED,
+        missed_check=MissedCheck("A block of 200 KB reaches the last node later than in Shadow."),
+    ),
     rate(
         EXTRAPOLATED,
         "Extrapolated",

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pqcinblock
 from pqcinblock.chains.bitcoin.traffic import traffic_of
 from pqcinblock.core.records import Timing
 from pqcinblock.simulator.bitcoin.demand import Demand
@@ -184,3 +185,17 @@ def test_packing_a_long_queue_takes_each_that_still_fits(room):
         if cost <= left:
             expected, left = [*expected, place], left - cost
     assert pack(costs, room).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("output", "witness_bytes"), [("p2trv2", 64), ("p2trh", 64), ("p2mr-pkr", 96), ("p2mr", 128)]
+)
+def test_a_spend_before_a_quantum_computer_has_the_published_witness(output, witness_bytes):
+    """Wuille counts keys, hashes and signatures, and leaves out lengths, opcodes and flags."""
+    table = pqcinblock.cost(
+        "reference", sign="ML-DSA-44", tx="payment", set={"spend.type": output}
+    ).set_index("variant")
+    before, after = table.loc["ML-DSA-44", ["weight_before", "weight"]]
+    framing_bytes = before - 4 * 137 - witness_bytes  # One input and two outputs take 137 B.
+    assert 4 <= framing_bytes <= 9
+    assert after == 4327

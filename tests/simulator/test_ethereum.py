@@ -80,12 +80,12 @@ def test_the_price_of_storing_a_key(name, store, written, read):
 def test_no_part_of_the_gas_is_negative_or_above_its_price(tx, size, verify_gas, pricing):
     own, signatures = (
         costs(tx, 0, size, bytes=pricing, verify_gas=verify_gas),
-        1 + tx.authorisations,
+        1 + tx.authorisations + tx.inner_signatures,
     )
     byte_gas = {"native": 40, "eip-8141": 64, "free": 0}[pricing]
     assert 0 <= own.verify_gas <= signatures * verify_gas
     assert 0 <= own.bytes_gas <= signatures * byte_gas * size
-    if pricing != "eip-8141":
+    if pricing != "eip-8141" and not tx.inner_signatures:
         assert own.gas - own.bytes_gas - own.verify_gas == gas.fusaka_gas(tx)
 
 

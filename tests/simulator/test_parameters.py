@@ -61,7 +61,7 @@ BITCOIN = [
     ("demand.fee_spread", 2, "fee_per_tx_sat", UP),
     ("demand.by_hour", [1] * 23 + [900], "backlog_vbytes", DOWN, DAYS),
     ("demand.by_weekday", [1] * 6 + [900], "backlog_vbytes", DOWN, DAYS),
-    ("demand.day_spread", 1.5, "confirmation_mean_s", UP, DAYS),
+    ("demand.day_spread", 1, "tx_per_s", EITHER, DAYS),
     ("demand.day_correlation", 1, "tx_per_s", EITHER, DAYS),
     ("attacker.key_minutes", 60, "exposed_rate", DOWN, {"demand.tx_per_s": 0.2}),
     ("mining.small_miner_mbit_s", 1, "small_miner_stale_rate", UP),

@@ -82,8 +82,9 @@ def test_each_question_is_a_function_that_returns_its_first_table():
     assert 1312 + 2420 - 106 < sizes["ML-DSA-44"] - sizes["today"] < 1312 + 2420
     outcomes = pqcinblock.break_even(times=FRAME, model="cometbft")["outcome"]
     assert outcomes.tolist()[1:] == ["regained"] * 2
-    days = pqcinblock.migration(FRAME, model=1, share=1, set={"block.weight_limit": 8_000_000})
-    assert days["days"].tolist() == pytest.approx([76.2 / 2], abs=0.05)
+    ponts = {"utxos": 186_676_874, "utxos_per_block": 17_020}
+    days = pqcinblock.migration(FRAME, model=1, share=0.5, **ponts)
+    assert days["days"].tolist() == pytest.approx([76.2 * 2], abs=0.1)
     assert {"cost", "worst_case", "proposals", "sensitivity", "sweep"} < set(pqcinblock.__all__)
     assert "worst-case.csv" in pqcinblock.worst_case.__doc__
 

@@ -36,7 +36,7 @@ def test_each_proposal_covers_what_its_source_does(proposals):
 def test_what_is_not_covered_is_in_no_range_and_no_chart(proposals):
     results, said = proposals
     (finding,) = (text for text in findings_of(results) if "On Ethereum, ML-DSA-65" in text)
-    assert "keeps 39.3 % (mainnet) to" in finding
+    assert "keeps 34.0 % (mainnet) to" in finding
     assert "eip-8164" not in finding.partition("not covered")[0]
     assert "not covered" in said
     chart = next(c for c in charts_of([results]) if c.name.endswith("ethereum-ml-dsa-65"))

@@ -207,7 +207,7 @@ def test_the_furthest_value_within_a_rule(times):
     row = pd.read_csv("out/break-even.csv").iloc[-1]
     assert 7.8e6 < row["full_block_bytes"] < 8e6
     assert f"{rule} holds as far as a block.weight_limit of {row['value']:,.0f}" in said
-    assert row["share_of_today"] == pytest.approx(0.252 * row["factor"], rel=0.01)
+    assert row["share_of_today"] == pytest.approx(0.262 * row["factor"], rel=0.01)
 
 
 def test_how_small_a_signature_must_be(times):

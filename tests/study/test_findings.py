@@ -175,7 +175,7 @@ def test_break_even_gives_the_full_block_its_fork_intervals_and_flags(times):
     cells = sheets_of(results)[0].rows[1].cells
     assert cells["90 % of nodes (s)"].text.endswith("*")
     assert cells["90 % of nodes (s)"].interval
-    assert cells["Full block (MB)"].value == pytest.approx(2.18, abs=0.02)
+    assert cells["Full block (MB)"].value == pytest.approx(2.73, abs=0.02)
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_cost_keeps_transactions_of_one_name_apart_and_flags_a_heavy_one():
     table = pd.read_csv("out/cost.csv").query("variant == 'ML-DSA-44'")
     assert table["transaction"].tolist() == ["payment", "payment (2)"]
     assert table["limits_broken"].tolist() == ["none", "standard weight"]
-    assert "It would take 2,164 sat with ML-DSA-44 (7.02 times). " in said
+    assert "It would take 2,997 sat with ML-DSA-44 (7.02 times). " in said
     assert "“payment (2)” is above the standard weight" in said
 
 

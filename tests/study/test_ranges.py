@@ -1,5 +1,6 @@
 """How sure each figure is."""
 
+import math
 import re
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from pqcinblock.config import scenarios
 from pqcinblock.datasets import scenario_files
 from pqcinblock.datasets.scenario_file import read_built_in
 from pqcinblock.visualizer.report.contents import charts_of, findings_of, sheets_of
-from support import SMALL_ETHEREUM, SMALL_FLAGS, assert_legible, bitcoin_block, refusal, run
+from support import SMALL, SMALL_ETHEREUM, SMALL_FLAGS, assert_legible, bitcoin_block, refusal, run
 
 
 def test_ranges_reach_the_finding_the_table_and_the_chart(times):
@@ -28,9 +29,25 @@ def test_ranges_reach_the_finding_the_table_and_the_chart(times):
         [low, high]
     )
     assert "assume signature.key = carried" in finding
-    assert re.search(r"keeps 14\.\d % \(eip-8051\) to [\d.]+ % \(eip-8141, where", finding)
-    assert cells["Fee (× today)"].mark == "¶"
-    assert ratios.loc["fee_vs_today", "range_high"] == pytest.approx((100 / kept) ** (1 / 0.175))
+    assert re.search(r"keeps 17\.\d % \(eip-8051\) to [\d.]+ % \(eip-8141, where", finding)
+    assert cells["Fee once demand reacts (× today)"].mark == "¶"
+    assert ratios.loc["fee_vs_today", "range_high"] == math.inf
+    assert cells["Fee once demand reacts (× today)"].text.endswith(" or more¶")
+
+
+def test_a_figure_whose_check_is_missed_is_marked_where_the_miss_bears_on_it(times):
+    def marked(**changes):
+        options = {"model": 1, "scenario": "mainnet", "runs_simulator": 1, "set": SMALL | changes}
+        sheet = sheets_of(pqcinblock.run(input_file=times, sign="mldsa", **options))[0]
+        assert any("misses a published check" in note for note in sheet.footnotes)
+        return {heading for heading, cell in sheet.rows[0].cells.items() if "#" in cell.mark}
+
+    assert marked() == {"First sync (h)"}
+    assert marked(**{"relay.mode": "legacy"}) == {
+        "First sync (h)",
+        "90 % of nodes (s)",
+        "Stale blocks (%)",
+    }
 
 
 def test_a_single_block_has_no_range(times):

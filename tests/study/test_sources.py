@@ -13,7 +13,7 @@ from pqcinblock.datasets import scenario_files
 from pqcinblock.datasets.scenario_file import read_built_in
 from pqcinblock.datasets.standing import flagged
 from pqcinblock.visualizer.report.contents import findings_of
-from support import chain_of, profile, refusal, run, simulate
+from support import TEN_BLOCKS, chain_of, profile, refusal, run, simulate
 
 
 def limits_study(chain, *names):
@@ -55,7 +55,7 @@ def test_ed25519_is_not_timed_as_secp256k1():
 
 def test_state_gas_binds_todays_traffic_under_glamsterdam():
     assert chain_of("ethereum", name="glamsterdam").scenario.block.gas_limit == 200_000_000
-    chain = chain_of("ethereum", {"block.gas_limit": 60_000_000}, "glamsterdam")
+    chain = chain_of("ethereum", TEN_BLOCKS | {"block.gas_limit": 60_000_000}, "glamsterdam")
     assert chain.capacity(None)[:2] == (pytest.approx(8.9, abs=0.05), "the state gas target")
     plain = pqcinblock.cost(
         "reference", sign="secp256k1-ECDSA", tx="transfer", scenario="glamsterdam"
@@ -70,7 +70,7 @@ def test_frame_transactions_need_glamsterdams_prices(name):
 
 
 def test_eip_8052_takes_the_key():
-    chain = chain_of("ethereum", {"signature.bytes": "native"}, name="eip-8052")
+    chain = chain_of("ethereum", TEN_BLOCKS | {"signature.bytes": "native"}, name="eip-8052")
     kept = chain.capacity(profile("Falcon-512")).tx_per_s / chain.capacity(None).tx_per_s
     assert kept == pytest.approx(0.715, abs=5e-4)
 

@@ -8,7 +8,7 @@ import pytest
 import pqcinblock
 from pqcinblock.pipeline.what_if import what_ifs
 from pqcinblock.visualizer.report.contents import findings_of, sheets_of
-from support import SMALL, SMALL_ETHEREUM
+from support import SMALL, SMALL_ETHEREUM, TEN_BLOCKS
 
 MLDSA = {"times": "reference", "sign": "ML-DSA-44"}
 
@@ -25,10 +25,12 @@ def capacity_ratios(results):
 
 
 def test_a_study_at_the_break_even_value_keeps_all_of_todays_capacity():
-    found = pqcinblock.break_even(**MLDSA, model=2, runs_simulator=1, set=SMALL_ETHEREUM)
+    found = pqcinblock.break_even(
+        **MLDSA, model=2, runs_simulator=1, set=SMALL_ETHEREUM | TEN_BLOCKS
+    )
     limit = found["value"].iloc[-1]
     assert limit == pytest.approx(124.3e6, rel=1e-3)
-    results = study("ethereum", {"block.gas_limit": int(limit)})
+    results = study("ethereum", TEN_BLOCKS | {"block.gas_limit": int(limit)})
     ratios = capacity_ratios(results)
     assert ratios.loc["ML-DSA-44", "ratio"] == pytest.approx(1, abs=1e-3)
     assert ratios.loc["ML-DSA-44", "ratio_to_classical"] == pytest.approx(0.483, abs=1e-3)
@@ -37,7 +39,7 @@ def test_a_study_at_the_break_even_value_keeps_all_of_todays_capacity():
 
 
 def test_eight_times_the_weight_keeps_96_percent_in_the_table_and_the_what_if():
-    results = study("bitcoin", {"block.weight_limit": 32_000_000})
+    results = study("bitcoin", {"block.weight_limit": 32_000_000, "workload.table": "2021-2025"})
     kept = capacity_ratios(results).loc["ML-DSA-44", "ratio"]
     assert kept == pytest.approx(0.96, abs=0.005)
     (what_if,) = what_ifs(results, jobs=1)
@@ -61,7 +63,7 @@ def test_classical_appears_only_where_it_differs():
 @pytest.mark.parametrize("order", [["mainnet", "big.toml"], ["big.toml", "mainnet"]])
 def test_proposals_have_one_today_whichever_scenario_is_first(order):
     Path("big.toml").write_text('chain = "ethereum"\n[block]\ngas_limit = 240000000\n')
-    table = pqcinblock.proposals(**MLDSA, model=2, scenario=order)
+    table = pqcinblock.proposals(**MLDSA, model=2, scenario=order, set=TEN_BLOCKS)
     assert table.query("variant == 'today'")["capacity_tx_per_s"].round(1).tolist() == [21.6]
     own = table.query("variant == 'ML-DSA-44'").set_index("scenario").loc[["mainnet", "big"]]
     assert own["share_of_today"].tolist() == pytest.approx([0.483, 1.93], abs=0.005)

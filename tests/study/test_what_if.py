@@ -154,8 +154,9 @@ def test_the_search_goes_down_and_up_to_a_keys_bound(start, suffices, bounds, ex
 
 def test_a_move_beside_normal_traffic_shuts_out_the_cheapest(times):
     changes = {"demand.tx_per_s": chain_of("bitcoin").capacity(None).tx_per_s / 2}
-    changes["demand.elasticity"] = 1
-    row = pqcinblock.migration(times, model=1, sign="falcon", share=0.75, set=changes).iloc[0]
+    changes |= {"demand.elasticity": 1, "demand.fee_median_sat_vb": 2}
+    options = {"utxos": 186_676_874, "utxos_per_block": 17_020, "share": 0.75}
+    row = pqcinblock.migration(times, model=1, sign="falcon", set=changes, **options).iloc[0]
     assert row[["displaced_rate", "clearing_fee_sat_vb"]].tolist() == pytest.approx([0.5, 4])
     assert row["days_in_spare_space"] == pytest.approx(2 * 76.2, abs=0.1)
 
@@ -169,13 +170,14 @@ def test_replay_prices_todays_signatures_by_the_scenario_as_classical(data, time
 
 
 def test_migration_and_the_adoption_curve(times):
-    said = run("migration", "-i", times, "-m", 1, "--sign", "mldsa", "--no-charts", "-o", "out")
-    assert "76.2 days" in said.stdout
-    assert "305 days with 25 %" in said.stdout
+    ponts = ("--utxos", 186_676_874, "--utxos-per-block", 17_020)
+    said = run("migration", "-i", times, "-m", 1, "-s", "mldsa", *ponts, "--no-charts", "-o", "out")
+    assert pd.read_csv("out/migration.csv")["days"].round(1).tolist() == [76.2, 304.7]
+    assert "All 186,676,874 UTXOs take 305 days" in " ".join(said.stdout.split())
     assert_legible(pqcinblock.plot("out"))
     curve = pd.read_csv("out/adoption.csv").query("variant == 'ML-DSA-44'")["share_of_today"]
     assert curve.is_monotonic_decreasing
-    assert (curve.iloc[0], curve.iloc[-1]) == (1, pytest.approx(0.120, abs=0.001))
+    assert (curve.iloc[0], curve.iloc[-1]) == (1, pytest.approx(0.1255, abs=0.001))
 
 
 def test_replay_tells_both_chains_apart(data, times):
@@ -209,7 +211,9 @@ def test_replay_tells_both_chains_apart(data, times):
     ]
     assert table.loc[(739990, "today")].iloc[:4].tolist() == [645, 2913, 536_844, 1_213_449]
     assert table.loc[(22431084, "today"), "gas"] == 10_325_859
-    assert table.loc[(22431084, "ML-DSA-44"), "size_bytes"] == 44_674 - 6365 + 95 * (3732 + 33)
+    block = table.loc[(22431084, "ML-DSA-44")]
+    assert block["inner_signatures"] == 5
+    assert block["size_bytes"] == 44_674 - 6365 + 95 * (3732 + 33) + 5 * (3732 - 65)
     assert table.loc[(739990, "ML-DSA-44"), ["blocks_needed", "verify_ms"]].tolist() == [
         4,
         pytest.approx(2913 * 0.03),

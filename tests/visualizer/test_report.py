@@ -178,6 +178,6 @@ def test_the_finding_says_where_the_two_models_disagree():
         input_file="times.csv", model=1, runs_simulator=4, set=SMALL | {"blocks": 40}
     )
     assert (
-        "ML-DSA-44 ahead of Falcon-512, yet they keep 12.0 % and 25.2 % on Bitcoin"
+        "ML-DSA-44 ahead of Falcon-512, yet they keep 12.5 % and 26.2 % on Bitcoin"
         in findings_of(results)[-1]
     )

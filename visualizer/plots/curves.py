@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pqcinblock.visualizer.marks import SPANNED
+from pqcinblock.visualizer.marks import MISSED, SPANNED
 from pqcinblock.visualizer.plots import theme as look
 from pqcinblock.visualizer.plots.theme import Theme
 
@@ -21,6 +21,7 @@ def draw_curves(
     data: pd.DataFrame, title: str, theme: Theme, x_label: str, scale: str = ""
 ) -> Figure:
     labels, panels = list(data["label"].unique()), list(data["panel"].unique())
+    has_families = (data["family"] != "").any()
     across = 1 if theme.is_narrow else min(2, len(panels))
     down = math.ceil(len(panels) / across)
     figure = theme.figure(
@@ -31,10 +32,11 @@ def draw_curves(
         spare.remove()
     for axes, panel in zip(grid, panels, strict=False):
         rows = data[(data["panel"] == panel) & np.isfinite(data["value"])].sort_values("x")
-        of_panel = SPANNED if rows["mark"].str.contains(SPANNED).any() else ""
-        rows = rows.assign(mark=rows["mark"].str.replace(SPANNED, ""))
+        of_panel = "".join(s for s in (SPANNED, MISSED) if rows["mark"].str.contains(s).any())
+        rows = rows.assign(mark=rows["mark"].str.replace(f"[{SPANNED}{MISSED}]", "", regex=True))
         for label, line in rows.groupby("label", sort=False):
-            index, colour = labels.index(label), look.colour_of(line["family"].iloc[0])
+            index, family = labels.index(label), line["family"].iloc[0]
+            colour = look.colour_of(family) if has_families else look.colour_at(index)
             (handles[label],) = axes.plot(
                 line["x"],
                 line["value"],
@@ -64,7 +66,9 @@ def draw_curves(
             ylabel=textwrap.fill(panel + of_panel, 18 if down > 3 else 30),
         )
         axes.grid()
-        look.set_ticks(axes.xaxis, 5, at=sorted(set(rows["x"])))
+        tried = sorted(set(rows["x"]))
+        is_grid = len(tried) == rows.groupby("label").size().max()
+        look.set_ticks(axes.xaxis, 5 if is_grid else 7, at=tried if is_grid else ())
         look.set_ticks(axes.yaxis, 5)
     shown = [label for label in labels if label in handles]
     if shown:

@@ -55,6 +55,7 @@ GROUP_COLOURS = {
 # KEMs share no chart of times with signatures, so their colours can repeat.
 KEM_COLOURS = {"x25519": "#777777", "ml-kem": "#4477AA", "bike": "#EE8866"}
 OTHER_COLOURS = ("#EE8866", "#4477AA", "#FFAABB", "#BBCC33", "#99DDFF", "#EEDD88")
+SERIES_COLOURS = ("#4477AA", "#EE6677", "#228833", "#CCBB44", "#66CCEE", "#AA3377")
 # Colour is never the only cue: bars have labels and hatches, points markers, lines dashes.
 # No hatch is dotted: dots make an SVG fifty times as large.
 HATCHES = ("", "/////", "xxxxx", "\\\\\\\\\\", "-----", "|||||", "++++", "//--")
@@ -71,6 +72,11 @@ def colour_of(family: str) -> str:
     return (
         GROUP_COLOURS.get(group) or OTHER_COLOURS[zlib.crc32(group.encode()) % len(OTHER_COLOURS)]
     )
+
+
+def colour_at(index: int) -> str:
+    """For lines that are not schemes."""
+    return SERIES_COLOURS[index % len(SERIES_COLOURS)]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pqcinblock.chains.bitcoin.spends import is_threshold
@@ -58,6 +59,7 @@ def stack_bytes(spend: Spend, item_lengths: Sequence[int]) -> int:
     return count_bytes + sum(map(item_bytes, item_lengths)) + spend.other_item_bytes
 
 
+@lru_cache(maxsize=4096)
 def data_bytes(spend: Spend) -> int:
     """What a spend holds besides its keys and signatures, such as an inscription."""
     if is_threshold(spend):

@@ -1,5 +1,6 @@
 """Signatures where Segregated Witness has them: each input's own, in the transaction's witness."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -23,18 +24,9 @@ class NoAggregation(Aggregator):
     name, source = "none", SOURCE
 
     def costs(self, tx: BitcoinCounts, signing: Signing) -> BitcoinCosts:
-        signed, linked = signing.sharing.split(tx.spends)
-        witness_bytes = weight.MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes
-        scheme_bytes = signatures = 0
-        for spend, count in Counter(signed).items():
-            witness = _witness(spend, signing)
-            witness_bytes += count * witness.size_bytes
-            scheme_bytes += count * witness.scheme_bytes
-            signatures += count * spend.signatures
-        for spend, count in Counter(linked).items():
-            witness_bytes += count * signing.sharing.link_bytes(spend, signing)
-
-        witness = weight.Witness(witness_bytes, scheme_bytes)
+        inputs, signatures, linked = _signed(tx.spends, _with_any_discount(signing))
+        other_bytes = weight.MARKER_AND_FLAG_BYTES + tx.kept_witness_bytes
+        witness = weight.Witness(inputs.size_bytes + other_bytes, inputs.scheme_bytes)
         size_bytes, tx_weight = weight.size_and_weight(tx, witness, signing.discount)
         return BitcoinCosts(
             txs=1,
@@ -42,7 +34,7 @@ class NoAggregation(Aggregator):
             size_bytes=size_bytes,
             relay_bytes=size_bytes,
             inputs=tx.inputs,
-            linked_inputs=len(linked),
+            linked_inputs=linked,
             own_signatures=signatures,
             schnorr_signatures=signatures if signing.hybrid else 0,
         )
@@ -51,8 +43,29 @@ class NoAggregation(Aggregator):
         return signing.output.worst_blocks(signing, weight_limit, attack)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=64)
+def _with_any_discount(signing: Signing) -> Signing:
+    """A witness depends on whether there is a discount, and not on how large it is."""
+    return signing._replace(discount=math.inf if signing.discount > 1 else 1.0)
+
+
+@lru_cache(maxsize=16_384)
+def _signed(spends: tuple[Spend, ...], signing: Signing) -> tuple[weight.Witness, int, int]:
+    """The witnesses of these inputs together, their signatures, and how many are linked."""
+    signed, linked = signing.sharing.split(spends)
+    witness_bytes = scheme_bytes = signatures = 0
+    for spend, count in Counter(signed).items():
+        witness = _witness(spend, signing)
+        witness_bytes += count * witness.size_bytes
+        scheme_bytes += count * witness.scheme_bytes
+        signatures += count * spend.signatures
+    for spend, count in Counter(linked).items():
+        witness_bytes += count * signing.sharing.link_bytes(spend, signing)
+    return weight.Witness(witness_bytes, scheme_bytes), signatures, len(linked)
+
+
+@lru_cache(maxsize=4096)
 def _witness(spend: Spend, signing: Signing) -> weight.Witness:
-    """Thousands of real transactions have fewer than a hundred distinct spends."""
+    """Many transactions have the same few spends."""
     output = signing.output
     return (output.curve_witness if signing.is_by_curve else output.witness)(spend, signing)
