@@ -58,7 +58,7 @@ def test_ethereums_senders_need_more_than_the_66_days_that_their_keys_alone_take
 
 
 def test_traffic_that_adopts_the_scheme_leaves_the_move_less_room(once):
-    options = ("--model", 1, "--share", 0.1, "--set", "adoption=0.5")
+    options = ("--model", 1, "--share", 0.05, "--set", "adoption=0.5")
     folder, _ = once("migration-adopted", *COMMAND, *options, files={"times.csv": TIMES})
     rows = pd.read_csv(folder / "migration.csv").set_index("variant")
     assert rows.loc["today", "displaced_rate"] == 0
