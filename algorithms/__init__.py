@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable
 
-# Provider name -> module, or module:object. The first four need no toolchain.
+# Provider name -> module, or module:object. The last three need a toolchain of their own.
 BUILT_IN = {
     "liboqs": "liboqs",
-    "rustcrypto": "rustcrypto",
+    "rustcrypto": "crates:rustcrypto",
+    "purecrypto": "crates:purecrypto",
+    "fn-dsa": "crates:fn_dsa",
+    "sqisign-rs": "crates:sqisign",
+    "faest": "crates:faest",
+    "blst": "crates:blst",
+    "py-lean-pq": "lean",
     "libsecp256k1": "secp256k1",
     "openssl": "openssl",
     "bouncycastle": "foreign:bouncycastle",
@@ -13,6 +19,7 @@ BUILT_IN = {
     "circl": "foreign:circl",
 }
 RUNNER_PROVIDERS = ("bouncycastle", "jdk", "circl")
+AGGREGATING_PROVIDERS = ("blst", "py-lean-pq")
 NO_NATIVE_LIBRARY = (
     "the native library is not built; use our times with -i reference, or install Rust and a C "
     "compiler and run `pip install --force-reinstall --no-deps .` in the clone"

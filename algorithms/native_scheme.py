@@ -1,6 +1,7 @@
 """A scheme made of liboqs-shaped C functions, timed by the loops in `native/`."""
 
 import ctypes as ct
+import itertools
 import sys
 import time
 from array import array
@@ -85,14 +86,17 @@ class NativeScheme:
         return elapsed_ns, statuses
 
     def time_batches(
-        self, inputs: Sequence[Arguments], threads: int, batch_size: int, batches: int
+        self, operation: str, inputs: Sequence[Arguments], threads: int, size: int, batches: int
     ) -> int:
-        calls = self.verifications(inputs)
+        if operation == "sign":  # Each call of a batch writes to a buffer of its own.
+            inputs = list(itertools.islice(itertools.cycle(inputs), size))
+        batch = batch_of(operation, inputs, self.lengths)
+        calls = self._calls(operation, batch)
         elapsed_ns: int = bundled().pqb_time_batches(
-            ct.byref(calls), threads, batch_size, batches, STACK_BYTES, self.thread_stop
+            ct.byref(calls), threads, size, batches, STACK_BYTES, self.thread_stop
         )
         if not elapsed_ns:
-            raise SchemeError(f"a valid signature was rejected on {threads} threads")
+            raise SchemeError(f"{operation} failed on {threads} threads")
         return elapsed_ns
 
     def stack_bytes(self, operation: str, arguments: Arguments) -> int:

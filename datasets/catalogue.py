@@ -12,6 +12,7 @@ from pqcinblock.datasets import FOLDER
 from pqcinblock.plugin import Kind, Variant
 
 ECDSA, SCHNORR, RECOVER = "secp256k1-ECDSA", "secp256k1-Schnorr", "secp256k1-ECDSA-recover"
+BLS = "BLS12-381"
 FALCON_512 = ("Falcon-512", "Falcon-padded-512", "FN-DSA-512")
 """A draft for one of these covers all three."""
 HYBRID_FAMILY = "hybrid"

@@ -6,9 +6,13 @@ from typing import Protocol, TypeVar
 from pqcinblock.datasets import catalogue
 
 QUICK_FAMILIES = (
-    *("secp256k1", "ecdsa", "mldsa", "falcon", "mayo"),
+    *("secp256k1", "ecdsa", "mldsa", "falcon", "fndsa", "mayo"),
     *("slh-dsa-sha-s", "cross-rsdpg-small"),
 )
+NOT_QUICK = ("MAYO-2",)
+"""It is broken, and MAYO-1 is its family's best at that level."""
+NOT_BY_FAMILY = ("MAYO-1",)
+"""The original's `mayo` is the paper's three sets, one for each level."""
 
 
 class Named(Protocol):
@@ -46,4 +50,17 @@ def at_levels(candidates: Sequence[Member], levels: Sequence[int]) -> list[Membe
 
 
 def quick_set(candidates: Sequence[Member], levels: Sequence[int]) -> list[Member]:
-    return at_levels([c for c in candidates if c.family in QUICK_FAMILIES], levels or [1])
+    quick = [c for c in candidates if c.family in QUICK_FAMILIES and c.name not in NOT_QUICK]
+    return at_levels(quick, levels or [1])
+
+
+def is_in_default_set(name: str) -> bool:
+    """A name that the catalogue lacks is a plugin's, and those are."""
+    entry = catalogue.find(name)
+    return entry is None or entry.in_default_set
+
+
+def usual_members(members: Sequence[Member]) -> list[Member]:
+    """What a family's name brings: those of the default set, if it has any."""
+    usual = [m for m in members if is_in_default_set(m.name) and m.name not in NOT_BY_FAMILY]
+    return usual or list(members)

@@ -8,9 +8,9 @@ A plugin is one Python file with
 The harness owns the clock, the messages and the check of every result.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from pqcinblock.core.limits import MAX_NAME_CHARACTERS
 
@@ -78,6 +78,9 @@ class SignatureScheme(Protocol):
 
     A scheme may also have `load_secret_key(data)` or `load_public_key(data)`. They run outside
     the timed region, and `sign` or `verify` then receives what they return.
+
+    A stateful scheme has the attribute `signatures_per_key`. Its `sign` then takes a third
+    argument, the leaf, which counts from 0 for each key and is never given twice.
     """
 
     def keypair(self) -> tuple[bytes, bytes]:
@@ -110,11 +113,26 @@ class NativeProbes(Protocol):
     """What a scheme in native code can measure besides single calls."""
 
     def time_batches(
-        self, inputs: Sequence[Arguments], threads: int, batch_size: int, batches: int
+        self, operation: str, inputs: Sequence[Arguments], threads: int, size: int, batches: int
     ) -> int:
-        """Nanoseconds for a pool of threads to verify `batches` batches."""
+        """Nanoseconds for a pool of threads to do that many batches of `size` calls."""
 
     def stack_bytes(self, operation: str, arguments: Arguments) -> int: ...
+
+
+class Aggregate(NamedTuple):
+    """One proof, or one sum of BLS signatures, in place of many signatures."""
+
+    signatures: int
+    prove_s: float
+    proof_bytes: int
+    verify_ms: float
+
+
+@runtime_checkable
+class Aggregating(Protocol):
+    def time_aggregates(self, counts: Sequence[int]) -> Iterable[Aggregate | None]:
+        """One for each count of signatures. A None only shows that it is still at work."""
 
 
 class SchemeError(Exception):

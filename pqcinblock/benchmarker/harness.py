@@ -92,15 +92,18 @@ class Round:
         return self._result
 
     def _run_signatures(self) -> None:
-        keys, length = itertools.cycle(self._public_keys), self._plan.message_bytes
-        fresh = ((key, os.urandom(length)) for key in keys)
+        fresh = ((key, os.urandom(self._plan.message_bytes)) for key in self._signing_keys())
+        is_stateful = self._watch.signatures_per_key is not None
         # The first round signs one input twice, which shows whether signing is randomised.
-        opening = [next(fresh)] * (2 if self._plan.is_first else 1)
+        signs_twice = self._plan.is_first and not is_stateful
+        opening = [next(fresh)] * (2 if signs_twice else 1)
         self._measure("sign", itertools.chain(opening, fresh), self._check_signatures)
-        if self._plan.is_first:
+        if signs_twice:
             first, *later = self._first_signatures
             again = later[0] if later else self._watch.call("sign", *opening[0])
             self._result.signing = "deterministic" if again == first else "randomised"
+        elif is_stateful:
+            self._result.signing = "stateful"
         # A node has just hashed the key that it verifies with, so a key is in the CPU's cache.
         self.cases.sort(key=lambda case: case[0])
         self._measure("verify", itertools.cycle(self.cases), self._check_accepted, capped=False)
@@ -108,6 +111,17 @@ class Round:
         for key, message, signature in self.cases[:ALTERED_CHECKS]:
             if not rejects(self._watch, key, flip_bit(message, signature[-1]), signature):
                 raise SchemeError("verify accepted a signature for an altered message")
+
+    def _signing_keys(self) -> Iterator[bytes]:
+        """They take turns. When stateful keys are spent, new ones are made outside the timing."""
+        keys, limit = list(self._public_keys), self._watch.signatures_per_key
+        for _ in itertools.count() if limit is None else range(limit):
+            yield from keys
+        while True:
+            public, secret = self._watch.call("keypair")
+            self._public_keys[secret] = public
+            self._beat()
+            yield from (secret for _ in range(limit or 0))
 
     def _run_kem(self) -> None:
         secret_keys = {public: secret for secret, public in self._public_keys.items()}

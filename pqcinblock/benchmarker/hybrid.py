@@ -33,6 +33,8 @@ class Hybrid:
 
     def __init__(self, parts: Sequence[tuple[Variant, Stopwatch]]) -> None:
         self._watches = [watch for _, watch in parts]
+        limits = (watch.signatures_per_key for watch in self._watches)
+        self.signatures_per_key = min(filter(None, limits), default=None)
         # The last part needs no length: it is what remains.
         self._lengths = {
             field: [_fixed_bytes(variant, field) for variant, _ in parts[:-1]]
@@ -40,7 +42,8 @@ class Hybrid:
         }
 
     def time_calls(self, operation: str, inputs: Sequence[Arguments]) -> list[Timed]:
-        shares = [self._share_out(operation, arguments) for arguments in inputs]
+        count = len(ARGUMENTS[operation])  # Without a leaf, since each part counts its own.
+        shares = [self._share_out(operation, arguments[:count]) for arguments in inputs]
         by_part = [
             watch.time_calls(operation, [share[index] for share in shares])
             for index, watch in enumerate(self._watches)

@@ -8,11 +8,11 @@ from pqcinblock.benchmarker.providers import Provider
 from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.records import Failure
 from pqcinblock.datasets import catalogue
-from pqcinblock.datasets.naming import Named, at_levels, matching, quick_set
+from pqcinblock.datasets.naming import Named, at_levels, matching, quick_set, usual_members
 from pqcinblock.plugin import Variant
 
 KEM_HYBRID = "X25519+ML-KEM-768"
-LATER_FAMILIES = ("ntru", "fndsa")
+LATER_FAMILIES = ("ntru",)
 """The bundled liboqs lacks these, so their group brings them only where a provider has them."""
 Parts = tuple[tuple[str, Variant], ...]
 
@@ -98,9 +98,7 @@ class Selection:
         if variant and len({member.name for member in members}) < 2:
             return [[variant]]
         if members:
-            # `mayo` is the paper's three sets; MAYO-1 comes only by its own name.
-            usual = [v for v in members if not (e := catalogue.find(v.name)) or e.in_default_set]
-            return [[member] for member in at_levels(usual or members, levels)]
+            return [[member] for member in at_levels(usual_members(members), levels)]
         if pieces := catalogue.split_hybrid(name, lambda piece: _key(piece) in self._known):
             parts = [self._known[_key(piece)] for piece in pieces]
             if len({part.kind for part in parts}) > 1:

@@ -2,6 +2,7 @@
 
 import gc
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -22,6 +23,9 @@ class Stopwatch:
     def __init__(self, scheme: Any, clock_ns: Callable[[], int] = time.perf_counter_ns) -> None:
         self.scheme, self._clock_ns = scheme, clock_ns
         self._is_self_timed = isinstance(scheme, SelfTimed)
+        self.signatures_per_key: int | None = getattr(scheme, "signatures_per_key", None)
+        """None for a stateless scheme."""
+        self._leaves_used: Counter[bytes] = Counter()
         self._loaders = {
             operation: lru_cache(LOADED_KEYS_KEPT)(getattr(scheme, hook))
             for operation, hook in KEY_LOADERS.items()
@@ -29,6 +33,8 @@ class Stopwatch:
         }
 
     def time_calls(self, operation: str, inputs: Sequence[Arguments]) -> list[Timed]:
+        if operation == "sign" and self.signatures_per_key is not None:
+            inputs = self._with_leaves(inputs)
         if self._is_self_timed:
             results: list[Timed] = self.scheme.time_calls(operation, inputs)
         else:
@@ -37,6 +43,17 @@ class Stopwatch:
             raise SchemeError(f"{operation} must give one time, of 0 ns or more, for each call")
         checked = CHECKS.get(operation, _bytes)
         return [(ns, checked(operation, value)) for ns, value in results]
+
+    def _with_leaves(self, inputs: Sequence[Arguments]) -> list[Any]:
+        """Every signature of every task is made through here, so no leaf signs twice."""
+        with_leaves = []
+        for key, message, *_ in inputs:
+            leaf = self._leaves_used[key]
+            if leaf == self.signatures_per_key:
+                raise SchemeError(f"a key is asked for more than its {leaf} signatures")
+            self._leaves_used[key] += 1
+            with_leaves.append((key, message, leaf))
+        return with_leaves
 
     def run_calls(self, operation: str, inputs: Sequence[Arguments]) -> list[Timed]:
         """For checks, whose times are not kept."""

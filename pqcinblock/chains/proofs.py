@@ -1,12 +1,14 @@
 """One proof in place of a block's signatures: what both chains' designs share."""
 
-from typing import Protocol, Self, TypeVar
+from dataclasses import replace
+from typing import Any, Protocol, Self, TypeVar
 
+from pqcinblock.chains.conditions import Conditions
 from pqcinblock.chains.design import Design
 from pqcinblock.chains.figures import Figures
 from pqcinblock.chains.scenario import MainnetScenario
 from pqcinblock.chains.signers import Time, Verification
-from pqcinblock.core.records import SignatureProfile
+from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.datasets.hash_based import is_hash_based
 
 NO_PROVER = "No prover is published for the scheme, so a hash-based scheme's figures are assumed"
@@ -14,6 +16,25 @@ NO_PROVER = "No prover is published for the scheme, so a hash-based scheme's fig
 
 class ProofDesign(Design):
     reads = ("aggregation.p*", "aggregation.verify_ms")
+
+
+def with_prover(conditions: Conditions[Any, Any], scheme: Scheme) -> Conditions[Any, Any]:
+    """The scheme's measured proofs in place of the assumed ones.
+
+    They are of the most signatures that were proven at once. A proof grows little with more.
+    """
+    scenario = conditions.scenario
+    proof = scheme.aggregate if scheme and scheme.status != "classical" else None
+    if not (proof and scenario.aggregation.measured):
+        return conditions
+    measured = {
+        "aggregation.proof_bytes": proof.proof_bytes,
+        "aggregation.verify_ms": proof.verify_ms,
+        "aggregation.prove_signatures_per_s": proof.signatures / proof.prove_s,
+    }
+    if scenario.chain == "ethereum":
+        measured["validators.proof_bytes"] = proof.proof_bytes
+    return replace(conditions, scenario=scenario.changed(measured))
 
 
 def mode_for(scenario: MainnetScenario, profile: SignatureProfile) -> str:

@@ -221,6 +221,7 @@ class MixSettings(Section):
 
 class AggregationSettings(Section):
     mode: str
+    measured: bool
     proof_bytes: int = Field(ge=0, le=MAX_SIZE_BYTES)
     verify_ms: NonNegative
     prove_signatures_per_s: Positive

@@ -134,7 +134,7 @@ class Measuring(Options):
         1, "N", "Measure on N physical cores at once.", ge=1, le=limits.MAX_JOBS
     )
     provider: Several[str] = option(
-        (), "NAME...", "liboqs, openssl, rustcrypto, bouncycastle, jdk, circl, or a plugin."
+        (), "NAME...", "Libraries or plugins to measure; --list-sign names them."
     )
     liboqs: AbsolutePath | None = option(None, "DIR", "Use the liboqs installed there.")
     jdk: AbsolutePath | None = option(None, "DIR", "The JDK for Java providers.")

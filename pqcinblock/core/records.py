@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pqcinblock.core.baseline import BASELINE
-from pqcinblock.plugin import OPERATIONS, Variant
+from pqcinblock.plugin import OPERATIONS, Aggregate, Variant
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -128,6 +128,10 @@ class SignatureProfile:
     verify_watts: float | None = None
     """What verifying on one core adds to the idle processor's power."""
     is_power_assumed: bool = False
+    aggregate: Aggregate | None = None
+    """The largest that was measured, for BLS or a scheme with a prover."""
+    faster_code: str = ""
+    """Code that is known to verify faster than the library behind these times."""
     target: Target | None = None
     """If this run measured it."""
 

@@ -11,7 +11,7 @@ from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.names import listed
 from pqcinblock.core.records import SignatureProfile, SilentReporter
 from pqcinblock.datasets import catalogue
-from pqcinblock.datasets.naming import at_levels, matching, quick_set
+from pqcinblock.datasets.naming import at_levels, is_in_default_set, matching, quick_set
 from pqcinblock.datasets.profiles import canonical_name
 from pqcinblock.inputs.text import is_toml, read_bytes
 from pqcinblock.inputs.times import schemes
@@ -24,8 +24,8 @@ from pqcinblock.results.folder import MANIFEST, ResultsFolder
 from pqcinblock.results.profiles import (
     Profiles,
     reference_profiles,
-    scaled_to,
     with_baselines,
+    with_published,
 )
 from pqcinblock.results.reference import reference
 
@@ -122,7 +122,8 @@ def _read_inputs(question: Question, reading: Reading) -> list[Profiles]:
     inputs = {path: read_input(path, reading) for path in question.input_file}
     if REFERENCE in inputs and not question.sign:
         own = {p.name for path, each in inputs.items() if path != REFERENCE for p in each.schemes}
-        usual = [profile for profile in inputs[REFERENCE].schemes if profile.name not in own]
+        shipped = inputs[REFERENCE].schemes
+        usual = [each for each in shipped if is_in_default_set(each.name) and each.name not in own]
         usual = quick_set(usual, question.levels) if question.has_small_set else usual
         inputs[REFERENCE] = replace(inputs[REFERENCE], schemes=usual)
     timers = [path for path, each in inputs.items() if each.stand_in]
@@ -150,7 +151,7 @@ def import_profiles(question: Question) -> Imported:
     chosen = _choose(timed, names, question.levels) if inputs and not is_all_picked else []
     baselines = [baseline for each in inputs for baseline in each.known_baselines]
     anchors = [*timed, *(reference_profiles().schemes if REFERENCE in question.input_file else ())]
-    profiles = Profiles([scaled_to(anchors, profile) for profile in (*chosen, *added)], baselines)
+    profiles = Profiles(with_published(chosen, added, anchors), baselines)
     return Imported(profiles, None if is_all_picked else names, notices)
 
 

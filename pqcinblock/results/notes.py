@@ -32,6 +32,16 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
             yield f"Times from an earlier liboqs are for other parameters of {listed(changed)}."
     if not mainnet or not schemes:
         return
+    for faster in dict.fromkeys(s.faster_code for s in schemes if s.faster_code):
+        slow = listed(s.name for s in schemes if s.faster_code == faster)
+        yield f"A fair price or a worst block of {slow} is too high, since {faster}."
+    if any(scenario.values.get("aggregation.measured") for scenario in mainnet) and (
+        names := [s.name for s in schemes if s.aggregate and s.status != "classical"]
+    ):
+        yield (
+            f"Proofs of {listed(names)} have their measured size and times. To use the "
+            "scenario's values instead, set aggregation.measured=false."
+        )
     if names := [s.name for s in schemes if not s.has_sizes]:
         yield f"No sizes are known for {listed(names)}, so it runs in the paper scenario only."
     if names := [s.name for s in schemes if s.has_sizes and s.sign is None]:

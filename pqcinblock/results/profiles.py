@@ -11,6 +11,7 @@ from pqcinblock.core.errors import InputError
 from pqcinblock.core.records import Baselines, Measurement, SignatureProfile, Timing
 from pqcinblock.core.steady_times import best_timing
 from pqcinblock.datasets import catalogue
+from pqcinblock.datasets.faster_code import faster_code
 from pqcinblock.datasets.profiles import complete
 from pqcinblock.results.reference import reference
 from pqcinblock.results.units import ImportedUnit, StoredProfile, StoredTiming
@@ -88,6 +89,23 @@ def scaled_to(known: Sequence[SignatureProfile], profile: SignatureProfile) -> S
     )
 
 
+def with_published(
+    schemes: Sequence[SignatureProfile],
+    added: Sequence[SignatureProfile],
+    timed: Sequence[SignatureProfile],
+) -> list[SignatureProfile]:
+    """Among those that are added, a scheme's own measurement replaces its published cycles."""
+    by_variant = {each.variant: each for each in reversed(timed) if each.origin != "unmeasured"}
+    present = {scheme.variant for scheme in schemes}
+    joined = [scaled_to(timed, scheme) for scheme in schemes]
+    for scheme in added:
+        if not (scheme.scaled_by and scheme.variant in by_variant):
+            joined.append(scaled_to(timed, scheme))
+        elif scheme.variant not in present:
+            joined.append(by_variant[scheme.variant])
+    return joined
+
+
 def measured_profile(name: str, measurement: Measurement) -> SignatureProfile:
     variant, signing = measurement.target.variant, measurement.samples_ms("sign")
     profile = SignatureProfile(
@@ -101,6 +119,7 @@ def measured_profile(name: str, measurement: Measurement) -> SignatureProfile:
         level=variant.level,
         status=variant.status,
         origin="measured",
+        faster_code=faster_code(variant.name, measurement.target.provider),
         target=measurement.target,
     )
     return complete(profile)

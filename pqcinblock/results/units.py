@@ -9,6 +9,7 @@ from pydantic import Field
 from pqcinblock.core.manifest import Record
 from pqcinblock.core.names import slug
 from pqcinblock.core.records import Failure
+from pqcinblock.plugin import Aggregate
 
 IMPORTED = "imported"
 FINISHED = "finished"
@@ -94,6 +95,8 @@ class StoredProfile(Record):
     scaled_by: tuple[str, float] | None = None
     verify_watts: float | None = None
     is_power_assumed: bool = False
+    aggregate: Aggregate | None = None
+    faster_code: str = ""
 
 
 class ImportedUnit(Record):

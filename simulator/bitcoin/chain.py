@@ -9,7 +9,7 @@ from pqcinblock.chains.bitcoin.signing import covers
 from pqcinblock.chains.bitcoin.traffic import traffic_of
 from pqcinblock.chains.costs import Capacity
 from pqcinblock.chains.figures import Figures, Row
-from pqcinblock.chains.proofs import fallback_of
+from pqcinblock.chains.proofs import fallback_of, with_prover
 from pqcinblock.chains.worst_blocks import WorstBlock, WorstBlocks
 from pqcinblock.core.counts import BitcoinCounts, Block
 from pqcinblock.core.declarations import ChainDeclaration
@@ -44,7 +44,7 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
         return bool(tx.spends)
 
     def capacity(self, scheme: Scheme) -> Capacity:
-        return traffic_of(self.conditions, scheme).capacity
+        return traffic_of(with_prover(self.conditions, scheme), scheme).capacity
 
     def designs_cover(self, profile: SignatureProfile) -> bool:
         return covers(self.scenario, profile)
@@ -53,20 +53,20 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
         return fallback_of(self.scenario, profile)
 
     def arithmetic(self, scheme: Scheme) -> Figures:
-        return arithmetic.figures_of(self.conditions, scheme)
+        return arithmetic.figures_of(with_prover(self.conditions, scheme), scheme)
 
     def cost_rows(self, scheme: Scheme, tx: BitcoinCounts) -> list[Row]:
-        return [tables.cost_row(self.conditions, scheme, tx)]
+        return [tables.cost_row(with_prover(self.conditions, scheme), scheme, tx)]
 
     @property
     def usual_fee_rate(self) -> float:
         return self.scenario.demand.fee_median_sat_vb
 
     def attacks(self, scheme: Scheme) -> WorstBlocks:
-        return tables.attacks(self.conditions, scheme)
+        return tables.attacks(with_prover(self.conditions, scheme), scheme)
 
     def full_block(self, scheme: Scheme) -> WorstBlock:
-        return tables.full_block(self.conditions, scheme)
+        return tables.full_block(with_prover(self.conditions, scheme), scheme)
 
     @cached_property
     def _network(self) -> RelayNetwork:
@@ -76,12 +76,16 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
         return relay_of_worst(self.scenario, self._network, block)
 
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
-        return BitcoinModel(self.conditions, scheme).replicate
+        return BitcoinModel(with_prover(self.conditions, scheme), scheme).replicate
 
     def own_tables(self, scheme: Scheme) -> dict[str, Row]:
         if scheme is None:
             return {}
-        return {metrics.LIMITS_TABLE.name: tables.limits_row(self.conditions, scheme)}
+        return {
+            metrics.LIMITS_TABLE.name: tables.limits_row(
+                with_prover(self.conditions, scheme), scheme
+            )
+        }
 
     def replay(self, scheme: Scheme, block: Block[BitcoinCounts]) -> Row:
-        return tables.replay_row(self.conditions, scheme, block)
+        return tables.replay_row(with_prover(self.conditions, scheme), scheme, block)

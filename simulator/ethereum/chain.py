@@ -9,6 +9,7 @@ from pqcinblock.chains.ethereum.scenario import EthereumScenario
 from pqcinblock.chains.ethereum.signing import TODAY, covers, fallback_of
 from pqcinblock.chains.ethereum.traffic import traffic_of
 from pqcinblock.chains.figures import Figures, Row
+from pqcinblock.chains.proofs import with_prover
 from pqcinblock.chains.worst_blocks import WorstBlock, WorstBlocks
 from pqcinblock.core.counts import Block, EthereumCounts
 from pqcinblock.core.declarations import ChainDeclaration
@@ -40,7 +41,7 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumCounts]):
         return block.txs
 
     def capacity(self, scheme: Scheme) -> Capacity:
-        return traffic_of(self.conditions, scheme).capacity
+        return traffic_of(with_prover(self.conditions, scheme), scheme).capacity
 
     def designs_cover(self, profile: SignatureProfile) -> bool:
         return covers(self.scenario, profile)
@@ -49,20 +50,20 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumCounts]):
         return fallback_of(self.scenario, profile)
 
     def arithmetic(self, scheme: Scheme) -> Figures:
-        return arithmetic.figures_of(self.conditions, scheme)
+        return arithmetic.figures_of(with_prover(self.conditions, scheme), scheme)
 
     def cost_rows(self, scheme: Scheme, tx: EthereumCounts) -> list[Row]:
-        return tables.cost_rows(self.conditions, scheme, tx)
+        return tables.cost_rows(with_prover(self.conditions, scheme), scheme, tx)
 
     @property
     def usual_fee_rate(self) -> float:
         return self.scenario.demand.base_fee_wei / 1e9
 
     def attacks(self, scheme: Scheme) -> WorstBlocks:
-        return tables.attacks(self.conditions, scheme)
+        return tables.attacks(with_prover(self.conditions, scheme), scheme)
 
     def full_block(self, scheme: Scheme) -> WorstBlock:
-        return tables.full_block(self.conditions, scheme)
+        return tables.full_block(with_prover(self.conditions, scheme), scheme)
 
     @cached_property
     def _nodes(self) -> Nodes:
@@ -72,13 +73,17 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumCounts]):
         return relay_of_worst(self.scenario, self._nodes, block)
 
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
-        return EthereumModel(self.conditions, scheme).replicate
+        return EthereumModel(with_prover(self.conditions, scheme), scheme).replicate
 
     def own_tables(self, scheme: Scheme) -> dict[str, Row]:
         rows = {}
         if scheme and not TODAY.covers(scheme):
-            rows[metrics.PRICES_TABLE.name] = tables.prices_row(self.conditions, scheme)
-        return rows | {metrics.VOTES_TABLE.name: tables.votes_row(self.conditions, scheme)}
+            rows[metrics.PRICES_TABLE.name] = tables.prices_row(
+                with_prover(self.conditions, scheme), scheme
+            )
+        return rows | {
+            metrics.VOTES_TABLE.name: tables.votes_row(with_prover(self.conditions, scheme), scheme)
+        }
 
     def replay(self, scheme: Scheme, block: Block[EthereumCounts]) -> Row:
-        return tables.replay_row(self.conditions, scheme, block)
+        return tables.replay_row(with_prover(self.conditions, scheme), scheme, block)

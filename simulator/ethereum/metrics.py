@@ -126,9 +126,7 @@ CHARTS = (
     ),
 )
 PRICES_TABLE = TableDeclaration("simulator/ethereum-prices", "Ethereum: the price of a signature")
-VOTES_TABLE = TableDeclaration(
-    "simulator/ethereum-validators", "Ethereum: validators' votes (proof sizes are XMSS's)"
-)
+VOTES_TABLE = TableDeclaration("simulator/ethereum-validators", "Ethereum: validators' votes")
 DECLARATION = ChainDeclaration(
     "ethereum",
     "mainnet",
@@ -146,5 +144,5 @@ DECLARATION = ChainDeclaration(
         shared.ADOPTION,
     ),
     rule_keys=("signature.key", "signature.bytes", "signature.verify_gas", "aggregation.mode"),
-    baselines=(catalogue.RECOVER,),
+    baselines=(catalogue.RECOVER, catalogue.BLS),
 )

@@ -101,6 +101,7 @@ class LimitsChain(CapacityChain[LimitsScenario, None]):
         broken = {name: any(each[name] for each in limits) for name in limits[0]}
         row: Row = {
             "size_bytes": mean.size_bytes,
+            "sign_ms": self._signers(scheme).sign_ms(mean),
             "cost": mean.size_bytes,
             "fits": not any(broken.values()),
             "limits_broken": names_of_broken(broken),

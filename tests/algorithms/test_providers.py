@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import itertools
+import pkgutil
 import sys
 
 import pandas as pd
@@ -8,9 +9,11 @@ import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from pqcinblock.algorithms import JDK_VARIABLE, foreign, liboqs, openssl, rustcrypto, secp256k1
+from pqcinblock.algorithms import JDK_VARIABLE, foreign, liboqs, openssl, secp256k1
+from pqcinblock.algorithms.crates import rustcrypto
 from pqcinblock.algorithms.native_scheme import BUNDLED_LIBRARY
 from pqcinblock.benchmarker.harness import Round, RoundPlan
+from pqcinblock.benchmarker.providers import built_in_location
 from pqcinblock.benchmarker.selection import LATER_FAMILIES
 from pqcinblock.benchmarker.stopwatch import Stopwatch
 from pqcinblock.datasets import catalogue
@@ -18,9 +21,8 @@ from pqcinblock.plugin import SchemeError
 from support import COMMAND, QUICK_BENCHMARK, refusal, run
 
 pytestmark = pytest.mark.toolchain
-HOMES = {"liboqs": liboqs, "rustcrypto": rustcrypto, "libsecp256k1": secp256k1, "openssl": openssl}
 # Seconds for each signature or key; the sets beside them share all their code.
-SLOW = ("192s", "256s", "SHAKE-128s", "OV-III", "OV-V")
+SLOW = ("192s", "256s", "SHAKE-128s", "OV-III", "OV-V", "SQIsign-V", "leanXMSS")
 BUNDLED = [e for e in catalogue.entries() if e.variant.family not in LATER_FAMILIES]
 QUICK_ENTRIES = [e for e in BUNDLED if not any(s in e.variant.name for s in SLOW)]
 
@@ -31,20 +33,21 @@ def test_the_catalogue_has_all_of_the_bundled_liboqs():
 
 @pytest.mark.parametrize("entry", QUICK_ENTRIES, ids=lambda entry: entry.variant.name)
 def test_a_variant_works_and_has_the_catalogues_sizes(entry):
-    variant, watch = entry.variant, Stopwatch(HOMES[entry.provider].load(entry.variant.name))
+    home = pkgutil.resolve_name(built_in_location(entry.provider))
+    variant, watch = entry.variant, Stopwatch(home.load(entry.variant.name))
     sizes = Round(watch, variant, RoundPlan(2, 1, 0, 0.01, 32), lambda: None).run().sizes
     assert set(sizes["public_key"]) == {variant.public_key_bytes}
     assert max(sizes["signature"]) == pytest.approx(entry.mean_signature_bytes, rel=0.04)
 
 
-def test_the_default_set_is_the_papers_with_slh_dsa_and_secp256k1(data):
+def test_the_default_set_is_the_papers_with_the_later_standards_and_secp256k1(data):
     published = set(
         pd.read_csv(data / "pqcinblock/desktop/time-evaluation-mean-std.csv")["variant"]
     )
     defaults = {entry.variant.name for entry in catalogue.entries() if entry.in_default_set}
     assert len(published) == 46
-    assert {name[:7] for name in defaults - published} == {"SLH-DSA", "secp256"}
-    assert len(defaults) == 46 + 12 + 2
+    assert {name[:6] for name in defaults - published} == {"SLH-DS", "FN-DSA", "MAYO-1", "secp25"}
+    assert len(defaults) == 46 + 12 + 2 + 1 + 2
 
 
 def test_the_bundled_liboqs_has_the_published_sizes_and_levels(data):

@@ -4,12 +4,16 @@ import csv
 import hashlib
 import itertools
 import json
+import os
 import struct
+from pathlib import Path
 
 import pytest
 from ecc.ecc import ssa
+from py_ecc.bls import G2ProofOfPossession
 
-from pqcinblock.algorithms import liboqs, openssl, rustcrypto, secp256k1
+from pqcinblock.algorithms import liboqs, openssl, secp256k1
+from pqcinblock.algorithms.crates import blst, faest, purecrypto, rustcrypto
 from pqcinblock.algorithms.liboqs_loader import import_wrapper
 from pqcinblock.benchmarker.stopwatch import Stopwatch
 
@@ -164,3 +168,40 @@ def test_slh_dsa_signs_as_fips_205_says():
     for message, is_valid in ((b"message", True), (b"massage", False)):
         assert slh_dsa_shake_128f_accepts(key, b"\0\0" + message, signature) == is_valid
         assert watch.call("verify", key, message, signature) == is_valid
+
+
+@pytest.mark.parametrize("name", [variant.name for variant in purecrypto.VARIANTS])
+def test_both_libraries_of_slh_dsa_agree(name):
+    """Only RustCrypto has the internal mode of NIST's vectors, so it vouches for the other."""
+    usual, tested = (Stopwatch(provider.load(name)) for provider in (purecrypto, rustcrypto))
+    key, secret = usual.call("keypair")
+    signature = usual.call("sign", secret, b"message")
+    for watch in (usual, tested):
+        assert watch.call("verify", key, b"message", signature)
+        assert not watch.call("verify", key, b"massage", signature)
+
+
+def test_bls_signs_as_the_library_of_ethereums_specification_does():
+    watch = Stopwatch(blst.load("BLS12-381"))
+    key, secret = watch.call("keypair")
+    number = int.from_bytes(secret)
+    assert key == G2ProofOfPossession.SkToPk(number)
+    assert watch.call("sign", secret, b"vote") == G2ProofOfPossession.Sign(number, b"vote")
+
+
+@pytest.mark.parametrize("suffix", ["128s", "128f"])
+def test_faest_against_the_known_answers_of_its_submission(suffix):
+    sources = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo") / "registry" / "src"
+    files = list(sources.glob(f"*/faest-0.3.0/tests/data/*PQCsignKAT_faest_{suffix}.rsp"))
+    if not files:
+        pytest.skip("needs the sources of the faest crate, which building the library fetches")
+    lines = [line.partition(" = ") for line in files[0].read_text().splitlines()]
+    keys, messages, signed = (
+        [bytes.fromhex(value) for name, _, value in lines if name == wanted]
+        for wanted in ("pk", "msg", "sm")
+    )
+    watch = Stopwatch(faest.load(f"FAEST-v2-{suffix}"))
+    assert keys
+    for key, message, both in zip(keys, messages, signed, strict=True):
+        assert watch.call("verify", key, message, both[len(message) :])
+        assert not watch.call("verify", key, message + b"!", both[len(message) :])

@@ -65,7 +65,7 @@ def test_a_time_that_company_raises_by_a_tenth_is_reported_so():
 
 def test_four_threads_at_three_times_the_rate_are_75_percent_efficient():
     rates = {(1, 8): [90, 110], (4, 8): [150, 150], (1, 64): [100, 100], (4, 64): [290, 310]}
-    rows = scaling_rows(Target(Variant("T", "t", 1), (), 32), rates)
+    rows = scaling_rows(Target(Variant("T", "t", 1), (), 32), rates, "per_s")
     assert [row["efficiency"] for row in rows] == [1, 0.375, 1, 0.75]
     assert speedups(rates) == {1: 1, 4: 3}
 
@@ -88,6 +88,15 @@ def test_scaling_covers_each_number_of_threads_and_batch_size(extras):
     verify_ms = single.query("variant == 'MAYO-5'")["median_ms"].iloc[0]
     assert 0.2 < rates[1, 32] * verify_ms / 1e3 < 5  # The two loops time the same calls.
     assert f"No scaling for {HYBRID}" in (extras / "notes.csv").read_text()
+
+
+def test_signing_is_scaled_too(extras):
+    table = pd.read_csv(extras / "benchmark/signing-scaling.csv").query("variant == 'MAYO-5'")
+    rates = table.set_index(["threads", "batch_size"])["signatures_per_s"]
+    single = pd.read_csv(extras / "benchmark/summary.csv").query("operation == 'sign'")
+    sign_ms = single.query("variant == 'MAYO-5'")["median_ms"].iloc[0]
+    assert set(rates.index) == {(1, 1), (2, 1), (1, 32), (2, 32)}
+    assert 0.2 < rates[1, 32] * sign_ms / 1e3 < 5  # The two loops time the same calls.
 
 
 def test_the_paper_notes_that_mayo_has_changed(extras):

@@ -80,6 +80,7 @@ def sheets(results: Results) -> Iterator[Sheet]:
                 | {
                     f"Fee ({record['fee_unit']})": cell_of(record["fee"]),
                     "× today": ranged_cell(record, "vs_today"),
+                    "Signing (ms)": cell_of(record.get("sign_ms")),
                     "Weight before (WU)": cell_of(record.get("weight_before")),
                     "Fits": cell_of(record["fits"] if has_unfit else None),
                     "Limits broken": Cell(_limits_broken(record)),

@@ -51,7 +51,8 @@ def benchmark_charts(results: Results) -> Iterator[Chart]:
     yield from _pareto(results)
     yield from _handshakes(results)
     yield from _energy(results)
-    yield from _scaling(results)
+    yield from _scaling(results, "", "verifications")
+    yield from _scaling(results, "signing-", "signatures")
     if not (memory := measured(results, "benchmark/memory")).empty:
         stacks = [name for name in memory if str(name).startswith("stack")]
         memory["stack"] = memory[stacks].astype(float).max(axis=1) if stacks else np.nan
@@ -149,20 +150,26 @@ def _pareto(results: Results) -> Iterator[Chart]:
         )
 
 
-def _scaling(results: Results) -> Iterator[Chart]:
-    if (table := measured(results, "benchmark/scaling")).empty:
+def _scaling(results: Results, prefix: str, counted: str) -> Iterator[Chart]:
+    if (table := measured(results, f"benchmark/{prefix}scaling")).empty:
         return
     for varied, fixed, words in (
         ("threads", "batch_size", "Threads"),
         ("batch_size", "threads", "Batch size"),
     ):
-        if table[varied].nunique() > 1 or varied == "threads":
-            rows = table[table[fixed] == table[fixed].max()].assign(x=table[varied])
+        by_label = table.groupby("label")
+        if by_label[varied].nunique().max() > 1 or varied == "threads":
+            rows = table[table[fixed] == by_label[fixed].transform("max")].assign(x=table[varied])
             rates = rows.rename(columns={"ci_low": "low", "ci_high": "high"})
-            rates = rates.assign(panel="Verifications a second", value=rows["verifications_per_s"])
+            rates = rates.assign(
+                panel=f"{counted.capitalize()} a second", value=rows[f"{counted}_per_s"]
+            )
             data = pd.concat(
                 [rates, rows.assign(panel="Scaling efficiency", value=rows["efficiency"])]
             )
-            held = f"{fixed.replace('_', ' ')}: {table[fixed].max()}"
+            at_most = "up to " if rows[fixed].nunique() > 1 else ""
+            held = f"{fixed.replace('_', ' ')}: {at_most}{table[fixed].max()}"
             title = f"Throughput against {words.casefold()} ({held})"
-            yield from curve_charts(f"{FOLDER}/{varied.replace('_', '-')}", title, data, words)
+            yield from curve_charts(
+                f"{FOLDER}/{prefix}{varied.replace('_', '-')}", title, data, words
+            )

@@ -15,7 +15,7 @@ pub struct Calls {
     pub count: usize,
 }
 
-// The caller keeps the arguments alive, and threads only run operations that read them.
+// The caller keeps the arguments alive, and no two threads write to the same ones at once.
 unsafe impl Sync for Calls {}
 
 type Three = unsafe extern "C" fn(usize, usize, usize) -> c_int;

@@ -1,4 +1,4 @@
-//! Throughput of a pool of threads that is handed verifications a batch at a time.
+//! Throughput of a pool of threads that is handed calls a batch at a time.
 
 use crate::call::Calls;
 use std::sync::Barrier;
@@ -10,7 +10,8 @@ use std::time::Instant;
 /// Returns the elapsed nanoseconds, or 0 if any call failed.
 ///
 /// # Safety
-/// The calls must only read their arguments. `thread_stop` runs as each helper ends.
+/// Calls that write need buffers of their own, and at least `batch_size` of them.
+/// `thread_stop` runs as each helper ends.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pqb_time_batches(
     calls: &Calls,

@@ -96,6 +96,7 @@ def cost_row(conditions: BitcoinConditions, scheme: Scheme, tx: BitcoinCounts) -
         "fits": fits(scenario, own),
         "limits_broken": names_of_broken(broken),
         "weight_before": signing_before(scenario, lead).costs(tx).weight,
+        "sign_ms": signers_of(conditions, scheme).sign_ms(proofs.as_relayed(own)),
     }
 
 

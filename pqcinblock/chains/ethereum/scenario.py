@@ -125,6 +125,7 @@ class Validators(Section):
     subnets: int = Field(ge=1, le=10**6)
     proof_bytes: Count
     proofs_per_block: Count
+    proofs_in_block: bool
 
 
 class EthereumScenario(MainnetScenario):
@@ -144,7 +145,7 @@ class EthereumScenario(MainnetScenario):
         *("gas.floor_nonzero_byte", "gas.access_list_byte", "gas.state_byte"),
         *("gas.cold_account", "gas.slot_write", "gas.account_write"),
         *("slot.seconds", "slot.deadline_s", "slot.validation_before_deadline"),
-        *("slot.fork_choice", "slot.reorg_below_votes"),
+        *("slot.fork_choice", "slot.reorg_below_votes", "validators.proofs_in_block"),
     )
     prerequisites = (
         *prerequisites_of(DESIGNS),

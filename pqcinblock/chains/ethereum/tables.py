@@ -50,19 +50,29 @@ def prices_row(conditions: EthereumConditions, profile: SignatureProfile) -> Row
         "verify_gas_source": signing.price.source,
         "fair_gas_by_ecrecover": AgainstEcrecover().price(profile, yardsticks).gas,
         "fair_gas_by_rate": AtARate().price(profile, yardsticks).gas,
+        "faster_code": profile.faster_code,
         "cost_set_by": "verification" if mean.verify_gas > mean.bytes_gas else "bytes",
         "limits_broken": names_of_broken(broken),
     }
 
 
 def votes_row(conditions: EthereumConditions, scheme: Scheme) -> Row:
-    """Validators' keys are registered, so a vote carries only a signature. BLS is not timed."""
-    validators, slot_s = conditions.scenario.validators, conditions.scenario.slot.seconds
-    scheme = scheme and lead_of(conditions, scheme)
-    vote_bytes = scheme.whole_sizes[1] if scheme else BLS_SIGNATURE_BYTES
-    aggregate_bytes = validators.proof_bytes if scheme else BLS_SIGNATURE_BYTES
+    """Validators' keys are registered, so a vote carries only a signature. Today it is BLS."""
+    scenario = conditions.scenario
+    validators, slot_s = scenario.validators, scenario.slot.seconds
+    voter = lead_of(conditions, scheme) if scheme else conditions.baselines[catalogue.BLS]
+    is_bls = scheme is None or scheme.variant == catalogue.BLS
+    vote_bytes = BLS_SIGNATURE_BYTES if is_bls else voter.whole_sizes[1]
+    aggregate_bytes = BLS_SIGNATURE_BYTES if is_bls else validators.proof_bytes
     slot_bytes = validators.votes_per_slot * vote_bytes
-    verify_s = validators.votes_per_slot * scheme.verify.mean_ms / 1e3 if scheme else math.nan
+    verify_s = validators.votes_per_slot * voter.verify.mean_ms / 1e3
+    subnet_votes = validators.votes_per_slot / validators.subnets
+    measured = voter.aggregate if is_bls or scenario.aggregation.measured else None
+    per_s, verify_ms = scenario.aggregation.prove_signatures_per_s, scenario.aggregation.verify_ms
+    if measured:
+        per_s, verify_ms = measured.signatures / measured.prove_s, measured.verify_ms
+    elif is_bls:
+        per_s = verify_ms = math.nan
     return {
         "unaggregated_bytes_per_slot": slot_bytes,
         "unaggregated_mbit_s": slot_bytes / slot_s / BYTES_PER_MBIT,
@@ -71,6 +81,9 @@ def votes_row(conditions: EthereumConditions, scheme: Scheme) -> Row:
         "subnet_verify_core_s": verify_s / validators.subnets,
         "aggregated_bytes_per_slot": validators.subnets * aggregate_bytes,
         "aggregated_bytes_per_block": validators.proofs_per_block * aggregate_bytes,
+        "subnet_aggregate_s": subnet_votes / per_s,
+        "aggregates_verify_ms_per_block": validators.proofs_per_block * verify_ms,
+        "aggregate_basis": f"measured on {measured.signatures}" if measured else "assumed",
     }
 
 
@@ -112,6 +125,7 @@ def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumCounts
         }
         return {
             "size_bytes": own.size_bytes,
+            "sign_ms": signers_of(conditions, scheme).sign_ms(proofs.as_relayed(own)),
             "gas": own.paid_gas,
             "fee_unit": "gwei",
             "cost": own.paid_gas,

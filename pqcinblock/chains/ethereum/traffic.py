@@ -90,6 +90,14 @@ def proof_costs(scenario: EthereumScenario, held: EthereumCosts) -> EthereumCost
     return AGGREGATORS.by_name[aggregation.mode].block_costs(aggregation.proof_bytes)
 
 
+def vote_costs(scenario: EthereumScenario) -> EthereumCosts:
+    """The proofs of validators' votes, which do not compress. BLS's are in `consensus_bytes`."""
+    validators = scenario.validators
+    count = validators.proofs_per_block if validators.proofs_in_block else 0
+    size_bytes = count * validators.proof_bytes
+    return EthereumCosts(outside_bytes=size_bytes, wire_bytes=size_bytes, proofs=count)
+
+
 def block_costs(scenario: EthereumScenario, held: EthereumCosts) -> EthereumCosts:
     """Of a block that holds these transactions, without their own costs."""
     block = scenario.block
@@ -97,7 +105,7 @@ def block_costs(scenario: EthereumScenario, held: EthereumCosts) -> EthereumCost
         outside_bytes=block.consensus_bytes + block.access_list_bytes,
         wire_bytes=block.access_list_bytes + block.consensus_bytes / CONSENSUS_COMPRESSION,
     )
-    return add(frame, proof_costs(scenario, held))
+    return add(add(frame, vote_costs(scenario)), proof_costs(scenario, held))
 
 
 def _room(scenario: EthereumScenario, per_block: EthereumCosts) -> EthereumCosts:

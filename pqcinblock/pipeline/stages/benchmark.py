@@ -16,8 +16,9 @@ from pqcinblock.config.settings import Measuring, Timeout
 from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.errors import InputError
 from pqcinblock.core.manifest import PlannedUnit, StoredProvider
-from pqcinblock.core.records import Measurement, Target
+from pqcinblock.core.records import Measurement, SignatureProfile, Target
 from pqcinblock.core.steady_times import is_sure
+from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.hash_based import standard_parameters
 from pqcinblock.pipeline.stage import Phase, Tables
 from pqcinblock.pipeline.stages.imported import Importing
@@ -27,7 +28,7 @@ from pqcinblock.results import original_tables
 from pqcinblock.results.benchmark_notes import benchmark_notes
 from pqcinblock.results.benchmark_tables import benchmark_tables
 from pqcinblock.results.measurements import at_one_speed, labelled, measurement_of
-from pqcinblock.results.profiles import Profiles, measured_profile, scaled_to
+from pqcinblock.results.profiles import Profiles, measured_profile, with_published
 from pqcinblock.results.units import Samples
 
 FEWEST_ROUNDS = 5
@@ -39,6 +40,12 @@ TIMES_ARE_IMPORTED = "the times come from a file"
 
 def refuse_with_input_file(option: str) -> InputError:
     return InputError(f"{flag(option)} is for the benchmark, which --input-file skips; drop one")
+
+
+def _to_time_beside(schemes: Sequence[SignatureProfile]) -> list[str]:
+    """For schemes with published times: what scales those, and any that we can time ourselves."""
+    anchors = [scheme.scaled_by[0] for scheme in schemes if scheme.scaled_by]
+    return anchors + [s.variant for s in schemes if s.scaled_by and catalogue.find(s.variant)]
 
 
 class Benchmark(WorkerStage[Samples]):
@@ -72,7 +79,7 @@ class Benchmark(WorkerStage[Samples]):
             imported.other_names,
             small_set=question.has_small_set,
             baseline_names=[name for chain in self.run.manifest.chains for name in chain.baselines],
-            anchors=[each.scaled_by[0] for each in imported.profiles.schemes if each.scaled_by],
+            anchors=_to_time_beside(imported.profiles.schemes),
         )
         self.run.note(*planned.notices)
         self.folder.amend(
@@ -186,7 +193,7 @@ class Benchmark(WorkerStage[Samples]):
         signatures = [m for m in self.measurements if m.target.variant.kind == "signature"]
         timed = [measured_profile(m.target.variant.name, m) for m in signatures]
         schemes = [measured_profile(name, m) for name, m in labelled(signatures).items()]
-        schemes += (scaled_to(timed, scheme) for scheme in earlier.schemes)
+        schemes = with_published(schemes, earlier.schemes, timed)
         baselines = [profile for profile in timed if profile.status == "classical"]
         return Profiles(schemes, [*baselines, *earlier.known_baselines])
 

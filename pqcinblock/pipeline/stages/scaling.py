@@ -1,12 +1,13 @@
-"""--threads and --batch-size: how many verifications a pool of native threads does in a second."""
+"""--threads and --batch-size: how fast a pool of native threads verifies and signs."""
 
 import itertools
+import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from pydantic import Field
 
 from pqcinblock.benchmarker.lanes import Job
 from pqcinblock.benchmarker.machine import usable_cores
+from pqcinblock.benchmarker.tasks.scaling import Points
 from pqcinblock.config.options import Options, Several, option
 from pqcinblock.core import limits, stats
 from pqcinblock.core.declarations import TableDeclaration
@@ -21,6 +23,7 @@ from pqcinblock.core.manifest import PlannedUnit
 from pqcinblock.core.names import listed
 from pqcinblock.core.records import SignatureProfile, Target
 from pqcinblock.pipeline.stage import Tables
+from pqcinblock.pipeline.stages.benchmark import Benchmark
 from pqcinblock.pipeline.stages.probe import Probe
 from pqcinblock.results.benchmark_tables import target_columns
 from pqcinblock.results.profiles import Profiles
@@ -28,12 +31,14 @@ from pqcinblock.results.profiles import Profiles
 TABLE = TableDeclaration(
     "benchmark/scaling", "Verification against threads and batch size", is_main=True
 )
+SIGNING_TABLE = TableDeclaration(
+    "benchmark/signing-scaling", "Signing against threads and batch size", is_main=True
+)
 MOST_ROUNDS = 5
+LONGEST_SIGNING_BATCH_MS = 500
 USUAL_BATCH_SIZE = 1024
-Points = list[tuple[int, int, float]]
-"""Threads, batch size, and verifications a second."""
 Rates = dict[tuple[int, int], list[float]]
-"""Verifications a second in each round, by threads and batch size."""
+"""Calls a second in each round, by threads and batch size."""
 
 
 class ScalingOptions(Options):
@@ -45,13 +50,13 @@ class ScalingOptions(Options):
     )
 
 
-def scaling_rows(target: Target, rates: Rates) -> Iterator[dict[str, Any]]:
+def scaling_rows(target: Target, rates: Rates, column: str) -> Iterator[dict[str, Any]]:
     for (threads, batch_size), by_round in rates.items():
         mean, low, high = stats.mean_interval(np.array(by_round))
         yield target_columns(target) | {
             "threads": threads,
             "batch_size": batch_size,
-            "verifications_per_s": mean,
+            column: mean,
             "ci_low": low,
             "ci_high": high,
             "efficiency": mean / (threads * np.mean(rates[1, batch_size])),
@@ -68,10 +73,10 @@ def speedups(rates: Rates) -> dict[int, float]:
     }
 
 
-class Scaling(Probe[Points]):
-    name = "scaling"
-    option_group, result_type, declared_tables = ScalingOptions, Points, (TABLE,)
+class OnThreads(Probe[Points]):
+    option_group, result_type = ScalingOptions, Points
     options: ScalingOptions
+    rate_column: ClassVar[str]
 
     def prepare(self) -> None:
         self.refuse_input_file("threads", "batch_size")
@@ -85,10 +90,16 @@ class Scaling(Probe[Points]):
             return ()
         return self.rounds_of(list(self._signers), min(self.rounds, MOST_ROUNDS))
 
+    @property
+    def _threads(self) -> list[int]:
+        return sorted({1, *(self.options.threads or [usable_cores()])})
+
+    def batch_sizes(self, unit: PlannedUnit) -> Collection[int]:
+        return self.options.batch_size or [USUAL_BATCH_SIZE]
+
     def job(self, unit: PlannedUnit) -> Job:
-        threads = sorted({1, *(self.options.threads or [usable_cores()])})
-        sizes = sorted(self.options.batch_size or [USUAL_BATCH_SIZE])
-        points = [(count, size) for size in sizes for count in threads]
+        sizes = sorted(self.batch_sizes(unit))
+        points = [(count, size) for size in sizes for count in self._threads]
         return Job(unit, self.request(unit, points=points))
 
     @cached_property
@@ -99,6 +110,16 @@ class Scaling(Probe[Points]):
                 rates[target][threads, batch_size].append(per_s)
         return dict(rates)
 
+    def tables(self) -> Tables:
+        rows = [
+            row for each in self._rates.items() for row in scaling_rows(*each, self.rate_column)
+        ]
+        return {self.declared_tables[0].name: pd.DataFrame(rows)}
+
+
+class Scaling(OnThreads):
+    name, rate_column, declared_tables = "scaling", "verifications_per_s", (TABLE,)
+
     def profiles(self, earlier: Profiles) -> Profiles:
         def with_speedups(profile: SignatureProfile) -> SignatureProfile:
             if profile.target not in self._rates:
@@ -106,10 +127,6 @@ class Scaling(Probe[Points]):
             return replace(profile, speedup_by_threads=speedups(self._rates[profile.target]))
 
         return earlier.each(with_speedups)
-
-    def tables(self) -> Tables:
-        rows = [row for item in self._rates.items() for row in scaling_rows(*item)]
-        return {TABLE.name: pd.DataFrame(rows)}
 
     def notes(self, tables: Tables) -> Iterator[str]:
         lacking = [
@@ -119,3 +136,15 @@ class Scaling(Probe[Points]):
         ]
         if self.planned and lacking:
             yield f"No scaling for {listed(lacking)}: only schemes in our native loops have it."
+
+
+class SigningScaling(OnThreads):
+    name, rate_column, declared_tables = "signing_scaling", "signatures_per_s", (SIGNING_TABLE,)
+
+    def batch_sizes(self, unit: PlannedUnit) -> Collection[int]:
+        """A slow signer gets smaller batches than were asked for, which still fill each thread."""
+        assert unit.target is not None
+        sign_ms = self.run.stage(Benchmark).by_target[unit.target].samples_ms("sign").mean()
+        step = math.lcm(*self._threads)
+        fitting = max(max(self._threads), int(LONGEST_SIGNING_BATCH_MS / sign_ms) // step * step)
+        return {min(size, fitting) for size in super().batch_sizes(unit)}
