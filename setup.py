@@ -34,7 +34,7 @@ FLAG_VARIABLES = (
     "MACOSX_DEPLOYMENT_TARGET",
 )
 TOOLS = {
-    "cargo": "Rust 1.95 or later: install it with rustup (https://rustup.rs)",
+    "cargo": "Rust 1.89 or later: install it with rustup (https://rustup.rs)",
     COMPILER[0]: "a C compiler: install build-essential (Debian) or Xcode's command line tools",
 }
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 BUILT_IN = {
     "liboqs": "liboqs",
     "rustcrypto": "crates:rustcrypto",
-    "purecrypto": "crates:purecrypto",
     "fn-dsa": "crates:fn_dsa",
     "sqisign-rs": "crates:sqisign",
     "faest": "crates:faest",

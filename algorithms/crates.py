@@ -63,7 +63,6 @@ class Blst(Crates):
 rustcrypto = Crates(
     "rustcrypto", ["slh-dsa", "ml-dsa", "ml-kem"], ["slh-dsa", "ml-dsa", "ml-kem", "sha2", "shake"]
 )
-purecrypto = Crates("purecrypto", ["slh-dsa"])
 fn_dsa = Crates("fn-dsa", ["fndsa"])
 sqisign = Crates("sqisign-rs", ["sqisign"])
 faest = Crates("faest", ["faest-v2"])

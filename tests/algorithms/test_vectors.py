@@ -13,7 +13,7 @@ from ecc.ecc import ssa
 from py_ecc.bls import G2ProofOfPossession
 
 from pqcinblock.algorithms import liboqs, openssl, secp256k1
-from pqcinblock.algorithms.crates import blst, faest, purecrypto, rustcrypto
+from pqcinblock.algorithms.crates import blst, faest, rustcrypto
 from pqcinblock.algorithms.liboqs_loader import import_wrapper
 from pqcinblock.benchmarker.stopwatch import Stopwatch
 
@@ -168,17 +168,6 @@ def test_slh_dsa_signs_as_fips_205_says():
     for message, is_valid in ((b"message", True), (b"massage", False)):
         assert slh_dsa_shake_128f_accepts(key, b"\0\0" + message, signature) == is_valid
         assert watch.call("verify", key, message, signature) == is_valid
-
-
-@pytest.mark.parametrize("name", [variant.name for variant in purecrypto.VARIANTS])
-def test_both_libraries_of_slh_dsa_agree(name):
-    """Only RustCrypto has the internal mode of NIST's vectors, so it vouches for the other."""
-    usual, tested = (Stopwatch(provider.load(name)) for provider in (purecrypto, rustcrypto))
-    key, secret = usual.call("keypair")
-    signature = usual.call("sign", secret, b"message")
-    for watch in (usual, tested):
-        assert watch.call("verify", key, b"message", signature)
-        assert not watch.call("verify", key, b"massage", signature)
 
 
 def test_bls_signs_as_the_library_of_ethereums_specification_does():

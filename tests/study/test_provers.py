@@ -34,7 +34,7 @@ def test_the_validators_table_has_measured_proofs_and_bls():
         scenario="mainnet",
         runs_simulator=1,
         set=SMALL_ETHEREUM,
-        no_charts=True,
+        charts=False,
     ).table(VOTES)
     today, lean, lattice = (table.set_index("variant").loc[n] for n in table["variant"])
     assert table["aggregate_basis"].str.split().str[0].tolist() == ["measured"] * 2 + ["assumed"]
@@ -57,7 +57,7 @@ def test_the_proofs_of_votes_reach_the_deadline():
 @pytest.mark.toolchain
 def test_the_real_prover_and_bls():
     pytest.importorskip("py_lean_pq", reason="needs the lean extra")
-    options = {"runs": 4, "rounds": 1, "warm_up": 0, "runs_simulator": 0, "no_charts": True}
+    options = {"runs": 4, "rounds": 1, "warm_up": 0, "runs_simulator": 0, "charts": False}
     results = pqcinblock.run(sign=["leanSPHINCS", "bls"], aggregate=[1, 4], **options)
     table = results.table("benchmark/aggregation").set_index(["variant", "signatures"])
     assert table.loc["BLS12-381", "proof_bytes"].tolist() == [96, 96]

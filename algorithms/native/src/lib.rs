@@ -11,7 +11,6 @@ mod faest;
 mod fn_dsa;
 mod hash_rates;
 mod nist_api;
-mod purecrypto;
 mod rustcrypto;
 mod scaling;
 mod secp256k1;
@@ -35,7 +34,6 @@ pub unsafe extern "C" fn pqb_functions(provider: *const c_char, name: *const c_c
         b"blst" => bls::functions,
         b"faest" => faest::functions,
         b"fn-dsa" => fn_dsa::functions,
-        b"purecrypto" => purecrypto::functions,
         b"rustcrypto" => rustcrypto::functions,
         b"sqisign-rs" => sqisign::functions,
         _ => return Functions::default(),
