@@ -143,8 +143,9 @@ def import_profiles(question: Question) -> Imported:
     timed = [profile for each in inputs for profile in each.schemes]
     added = [p for name in question.scheme for p in _read_schemes(schemes.locate(name), reading)]
     picks = {name: list(itertools.chain(*_matches(name, added))) for name in question.sign}
-    # A name of the catalogue still means our own variants too.
-    names = tuple(name for name, found in picks.items() if not found or _is_ours(name, timed))
+    # A name also means what the inputs have under it, or with no inputs, what we can measure.
+    has_others = (lambda name: any(_matches(name, timed))) if inputs else _is_in_catalogue
+    names = tuple(name for name, found in picks.items() if not found or has_others(name))
     if picked := [p for name, found in picks.items() if name not in names for p in found]:
         added = list(dict.fromkeys(picked))
     is_all_picked = bool(picked) and not names
@@ -155,6 +156,6 @@ def import_profiles(question: Question) -> Imported:
     return Imported(profiles, None if is_all_picked else names, notices)
 
 
-def _is_ours(name: str, timed: Sequence[SignatureProfile]) -> bool:
+def _is_in_catalogue(name: str) -> bool:
     variants = [entry.variant for entry in catalogue.entries()]
-    return bool(catalogue.find(name) or matching(name, variants) or any(_matches(name, timed)))
+    return bool(catalogue.find(name) or matching(name, variants))

@@ -6,11 +6,12 @@ import itertools
 import json
 import os
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from ecc.ecc import ssa
-from py_ecc.bls import G2ProofOfPossession
 
 from pqcinblock.algorithms import liboqs, openssl, secp256k1
 from pqcinblock.algorithms.crates import blst, faest, rustcrypto
@@ -173,9 +174,13 @@ def test_slh_dsa_signs_as_fips_205_says():
 def test_bls_signs_as_the_library_of_ethereums_specification_does():
     watch = Stopwatch(blst.load("BLS12-381"))
     key, secret = watch.call("keypair")
-    number = int.from_bytes(secret)
-    assert key == G2ProofOfPossession.SkToPk(number)
-    assert watch.call("sign", secret, b"vote") == G2ProofOfPossession.Sign(number, b"vote")
+    # In a process of its own, since importing py_ecc raises the recursion limit.
+    program = f"""
+from py_ecc.bls import G2ProofOfPossession as bls
+print(bls.SkToPk(0x{secret.hex()}).hex(), bls.Sign(0x{secret.hex()}, b"vote").hex())
+"""
+    theirs = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert [key.hex(), watch.call("sign", secret, b"vote").hex()] == theirs
 
 
 @pytest.mark.parametrize("suffix", ["128s", "128f"])

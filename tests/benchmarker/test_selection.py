@@ -50,7 +50,7 @@ def test_groups(group, count):
 
 
 def test_levels_1_3_5_cover_the_whole_default_set():
-    assert len(chosen([], [1, 3, 5])) == 60
+    assert len(chosen([], [1, 3, 5])) == 63
 
 
 @pytest.mark.parametrize(

@@ -193,7 +193,8 @@ def test_the_reference_times_say_whose_they_are():
     said = run("cost", "-i", "reference", "--no-charts", "-o", "out").stderr
     assert "The times are pqcinblock's reference times (AMD" in said
     results = pqcinblock.load("out")
-    assert len(results.schemes) == 8
+    assert len(results.schemes) == 9
+    assert {"MAYO-1", "FN-DSA-512"} < {scheme.name for scheme in results.schemes}
     assert all(scheme.verify.samples_ms.size == 1000 for scheme in results.schemes)
     assert "--input-file reference" in results.manifest["command"]
     assert len(pqcinblock.cost("reference", sign="cross", tx="payment")) == 1 + 18

@@ -12,6 +12,7 @@ STORED, SLOTS = {"signature.key": "stored"}, {"signature.key": "stored", "signat
 LONG, LATE = {"blocks": 100}, {"blocks": 100, "slot.release_s": 3.2}
 PROOF, SHARED = {"aggregation.mode": "block-proof"}, {"spend.sharing": "transaction"}
 CROWDED = {"demand.warm_up_blocks": 20, "relay.small_mempool_mb": 5}
+OF_PROVERS = {"aggregation.measured", "validators.proofs_in_block"}  # See test_provers.py.
 DAYS = {"demand.tx_per_s": 0.3, "demand.settle_blocks": 1008}
 PARALLEL = {"block.parallel_execution": True}
 METERED = {"gas.state_byte": 1530}
@@ -197,4 +198,4 @@ def test_a_key_moves_its_output(chain, case):
 @pytest.mark.parametrize("chain", CASES)
 def test_no_key_is_left_out(chain):
     keys = set(chain_of(chain).scenario.values())
-    assert keys - SAMPLING == {case[0] for case in CASES[chain]}
+    assert keys - SAMPLING - OF_PROVERS == {case[0] for case in CASES[chain]}

@@ -74,4 +74,5 @@ def test_a_measured_scheme_replaces_its_published_cycles():
 def test_cost_gives_the_time_to_sign_every_signature_of_a_transaction():
     times = pd.DataFrame({"variant": ["ML-DSA-44"], "mean_verify": [20.0], "mean_sign": [150.0]})
     table = pqcinblock.cost(times, tx=["payment", "consolidation-100", "safe-2-of-3"])
-    assert table.query("variant == 'ML-DSA-44'")["sign_ms"].tolist() == [150, 15_000, 300]
+    sign_ms = table.query("variant == 'ML-DSA-44'")["sign_ms"].tolist()
+    assert sign_ms == pytest.approx([150, 15_000, 300], abs=0.1)  # A Safe's relayer signs too.

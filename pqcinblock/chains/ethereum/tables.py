@@ -135,7 +135,7 @@ def cost_rows(conditions: EthereumConditions, scheme: Scheme, tx: EthereumCounts
         }
 
     first, later = row(is_first=1), row(is_first=0)
-    if first == later:
+    if all(first[key] == later[key] for key in ("size_bytes", "gas")):
         return [first | {"use": ""}]
     return [first | {"use": "first"}, later | {"use": "later"}]
 
