@@ -178,4 +178,5 @@ def _declared_name(name: str) -> str:
 def point_keys(columns: Iterable[object]) -> list[str]:
     """Those columns of a table of means that name a point, such as a sweep's keys."""
     names = list(map(str, columns))
-    return [name for name in names[names.index("n") + 1 :] if name not in RANGE_COLUMNS]
+    figures = (*RANGE_COLUMNS, AGAINST_CLASSICAL)
+    return [name for name in names[names.index("n") + 1 :] if name not in figures]

@@ -16,14 +16,15 @@ from pqcinblock.visualizer.report.contents import findings_of
 from support import TEN_BLOCKS, chain_of, profile, refusal, run, simulate
 
 
-def limits_study(chain, *names):
-    results = pqcinblock.run(input_file="reference", sign=names, model=chain)
+def limits_study(chain, *names, **options):
+    results = pqcinblock.run(input_file="reference", sign=names, model=chain, **options)
     ratios = results.table("simulator/against-today").query("metric == 'capacity_tx_per_s'")
     return results, (100 * ratios.set_index("variant")["ratio"]).to_dict()
 
 
 def test_solana_has_the_limits_that_are_live_and_its_capacity_is_a_ceiling():
-    results, kept = limits_study("solana", "Falcon-512", "ML-DSA-44")
+    # The reference's CPU is too slow for Ed25519 at this ceiling, and the finding would say so.
+    results, kept = limits_study("solana", "Falcon-512", "ML-DSA-44", set={"node.speed": 2})
     assert kept == pytest.approx({"Falcon-512": 18.1, "ML-DSA-44": 7.9}, abs=0.06)
     assert "of today's ceiling of 169,720" in findings_of(results)[0]
 

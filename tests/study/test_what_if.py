@@ -228,7 +228,7 @@ def test_select_gives_each_failure_its_reason(study):
     assert "Pass (1 of 4): ML-DSA-44" in said
     assert "Falcon-512 fails: level is 1, against level ≥ 2; status is selected" in said
     said = run("select", study[0], "--require", "bitcoin.capacity_tx_per_s_vs_today>20%").stdout
-    assert "ML-DSA-44 fails: bitcoin.capacity_tx_per_s_vs_today is 12 % on bitcoin mainnet" in said
+    assert "fails: bitcoin.capacity_tx_per_s_vs_today is 12.5 % on bitcoin mainnet, against" in said
 
 
 def test_compare_finds_a_slowdown_and_warns_of_other_sizes(study):
@@ -243,7 +243,7 @@ def test_compare_finds_a_slowdown_and_warns_of_other_sizes(study):
     outcome = run("compare", study[0], "slow", "-o", "out")
     table = pd.read_csv("out/compare.csv").set_index("operation")
     assert set(table.loc["verify", "verdict"]) == {"slower"}
-    assert table.loc["verify", "ratio"].tolist() == pytest.approx([50] * 5)
+    assert table.loc["verify", "ratio"].tolist() == pytest.approx([50] * 6)
     assert set(table.loc["sign", "verdict"]) == {"no difference"}
     assert "ML-DSA-44 has different sizes" in outcome.stderr
 

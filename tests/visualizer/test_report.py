@@ -122,7 +122,7 @@ def test_a_lone_file_has_its_downloads(study, open_report, tmp_path):
         return waiting.value.path()
 
     table = pd.read_csv(downloaded("bitcoin-mainnet.csv")).set_index("Variant")
-    assert table.loc["ML-DSA-44", "Capacity kept (%)"] == pytest.approx(11.98, abs=0.01)
+    assert table.loc["ML-DSA-44", "Capacity kept (%)"] == pytest.approx(12.55, abs=0.01)
     numbers = study[0] / "benchmark/graphs/operations-level-1.csv"
     assert downloaded(numbers.name).read_bytes() == numbers.read_bytes()
     assert downloaded("operations-level-1.svg").read_text().rstrip().endswith("</svg>")
