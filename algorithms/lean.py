@@ -110,7 +110,7 @@ class Xmss(LeanScheme):
         return _library().XmssSecretKey.generate()
 
     def load_secret_key(self, data: bytes) -> Any:
-        """A signer builds each bottom tree ahead of time, once for 65,536 signatures."""
+        """A signer builds each bottom tree ahead of time, once for many signatures."""
         key = super().load_secret_key(data)
         key.prepare(0)
         return key
