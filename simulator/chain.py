@@ -25,6 +25,7 @@ from pqcinblock.core.records import Scheme, SignatureProfile
 from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import catalogue
 from pqcinblock.plugin import CLASSICAL, TODAY
+from pqcinblock.simulator.shared.outlook import Outlook
 
 TODAYS_SIGNATURES = "today's signatures"
 Samples = dict[str, dict[str, list[float]]]
@@ -173,6 +174,10 @@ class CapacityChain(Chain[ScenarioType, Tx]):
     def relay_of(self, block: Row) -> Row:
         """What the network model does with one of those, if there is one."""
         return {}
+
+    def outlook(self) -> Outlook:
+        """A chain that declares controls for the report overrides this."""
+        raise NotImplementedError(f"{self.scenario.chain} has no controls")
 
     def ranges(
         self,

@@ -152,7 +152,7 @@ def relay(contents: str) -> Metric:
     )
 
 
-ADOPTION = Control("adoption", "Adoption", (0.1, 0.5, 1.0))
+ADOPTION = Control("adoption", (0.1, 0.5, 1.0))
 VERIFICATION_CHART = MetricChart(
     "verification", "every signature of a block, on one core", ("verify_ms",)
 )

@@ -158,3 +158,19 @@ def engines():
         if not all(map(shutil.which, runner_build.TOOLCHAINS["geth"])):
             pytest.skip("needs go and npm to build go-ethereum")
         run("runner", "build", "geth")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _every_column_that_a_test_publishes_is_defined():
+    """So no command or measurement needs a test of its own for that."""
+    from pqcinblock.visualizer.report import glossary
+
+    def checked(sheets, terms_of=glossary.terms_of):
+        terms = terms_of(sheets)
+        assert [
+            (t.sheet.name, t.column.name) for t in terms.values() if not t.column.definition
+        ] == []
+        return terms
+
+    with mock.patch.object(glossary, "terms_of", checked):
+        yield

@@ -14,7 +14,7 @@ import numpy as np
 
 from pqcinblock.chains.bitcoin.signing import signing_of
 from pqcinblock.chains.conditions import Conditions
-from pqcinblock.cli import exits
+from pqcinblock.cli import exits, reporter
 from pqcinblock.config import overrides, scenarios
 from pqcinblock.config.workloads import Workloads
 from pqcinblock.core.names import name_of
@@ -57,13 +57,17 @@ def _checked(outcome, status):
     return outcome
 
 
-def run(*arguments, status=0, cwd=".", env=None):
-    """Runs the command in this process, which saves importing it, and checks its exit status."""
+def run(*arguments, status=0, cwd=".", env=None, columns=10_000):
+    """Runs the command in this process, which saves importing it, and checks its exit status.
+
+    By default no line is broken, so that a test can look for a whole sentence.
+    """
     out, err, handler = io.StringIO(), io.StringIO(), signal.getsignal(signal.SIGTERM)
     with (
         contextlib.chdir(cwd),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
+        mock.patch.object(reporter, "MOST_COLUMNS", columns),
         mock.patch.dict(os.environ, env or {}, clear=bool(env)),
     ):
         returned = exits.run(list(map(str, arguments)))
@@ -170,6 +174,10 @@ def tables_of(folder, pattern="simulator/*.csv"):
     found = {path.name: path.read_bytes() for path in Path(folder).glob(pattern)}
     assert found
     return found
+
+
+def small_print(figure):
+    return " ".join(" ".join(t.get_text() for t in figure.texts if t.get_fontsize() < 7).split())
 
 
 def assert_legible(figure):

@@ -9,7 +9,7 @@ import pandas as pd
 from pqcinblock.core.declarations import EXTRAPOLATED_SHARE, LOST, ChainDeclaration, Metric
 from pqcinblock.core.results import Results
 
-EXTRAPOLATED, FALLBACK, FAILING, NO_FIT, SPANNED, MISSED = "*", "†", "‡", "§", "¶", "#"
+SIGNS = EXTRAPOLATED, FALLBACK, FAILING, NO_FIT, SPANNED, MISSED = "*", "†", "‡", "§", "¶", "#"
 
 
 def _where(rows: pd.DataFrame, chosen: pd.DataFrame, place: Sequence[str]) -> "pd.Series[bool]":

@@ -18,15 +18,13 @@ from pqcinblock.core.declarations import (
     point_keys,
 )
 from pqcinblock.core.manifest import StoredScenario
-from pqcinblock.core.names import BASELINES, slug
+from pqcinblock.core.names import BASELINES
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer import marks
 from pqcinblock.visualizer.ranking import Estimate, rank
-from pqcinblock.visualizer.schemes import schemes_of, with_schemes
+from pqcinblock.visualizer.schemes import MOST_EXAMPLES, schemes_of, with_schemes
 from pqcinblock.visualizer.wording import amount, joined
-
-MOST_LEADING = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +53,7 @@ class ScenarioRows:
 
     @property
     def stem(self) -> str:
-        """For a file's name."""
-        return f"{slug(self.chain)}-{slug(self.scenario.name)}"
+        return self.scenario.stem
 
     @property
     def records(self) -> list[dict[Any, Any]]:
@@ -206,10 +203,10 @@ class ScenarioResult(ScenarioRows):
     def leading(self) -> list[str]:
         """The contenders, best first; of many, the best set of each leading family."""
         ranked = list(dict.fromkeys([*self.ranks(self.contenders), *self.contenders]))
-        if len(ranked) <= MOST_LEADING:
+        if len(ranked) <= MOST_EXAMPLES:
             return ranked
         families = self.schemes.loc[ranked].drop_duplicates("family")
-        return list(families.index[:MOST_LEADING])
+        return list(families.index[:MOST_EXAMPLES])
 
     @property
     def ranked_by(self) -> Metric:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pqcinblock.core.results import Results
+from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.standing import flagged
 
 UNRATED = "unrated"
+MOST_EXAMPLES = 12
 SCHEME_COLUMNS = ["variant", "family", "level", "status", "origin"]
 
 
@@ -28,6 +30,23 @@ def schemes_of(results: Results) -> pd.DataFrame:
         remarks = ["unmeasured"] if row["origin"] == "unmeasured" else []
         labels.append(flagged(row["variant"], row["public_key_bytes"], *remarks))
     return with_level_groups(table.assign(label=labels), results).set_index("variant")
+
+
+def schemes_asked_about(results: Results) -> list[str]:
+    """A classical scheme is no answer to the question, unless the user named it."""
+    statuses = schemes_of(results)["status"]
+    if results.manifest.settings.get("sign") or (statuses == "classical").all():
+        return list(statuses.index)
+    return list(statuses.index[statuses != "classical"])
+
+
+def examples_of(schemes: pd.DataFrame) -> list[str]:
+    """All of a few variants; of many, the one of each kind with the smallest key and signature."""
+    if len(schemes) <= MOST_EXAMPLES:
+        return list(schemes.index)
+    sizes_bytes = schemes["public_key_bytes"] + schemes["signature_bytes"]
+    kinds = schemes["family"].map(catalogue.group_of)[sizes_bytes.sort_values(kind="stable").index]
+    return list(kinds.drop_duplicates().index)
 
 
 def with_schemes(table: pd.DataFrame, schemes: pd.DataFrame) -> pd.DataFrame:

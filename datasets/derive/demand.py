@@ -69,8 +69,8 @@ def fitted(mempool: pd.DataFrame) -> dict[str, object]:
     inflow_vb_s = arrivals["mempool_vsize"] / arrivals["timestamp"]
     times = pd.DatetimeIndex(arrivals.index)
     level = inflow_vb_s / inflow_vb_s.mean()
-    by_hour, by_weekday = (level.groupby(part).mean() for part in (times.hour, times.weekday))
-    usual = by_hour[times.hour].to_numpy() * by_weekday[times.weekday].to_numpy()
+    by_hour, by_weekday = (level.groupby(part).mean() for part in (times.hour, times.day_of_week))
+    usual = by_hour[times.hour].to_numpy() * by_weekday[times.day_of_week].to_numpy()
     days = np.log((level / usual).resample("D").mean())
     median_sat_vb, spread = _bids(arrivals)
     workload = workloads.bitcoin(workloads.ALL_YEARS)

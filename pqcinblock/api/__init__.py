@@ -14,16 +14,20 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from pqcinblock.api.arguments import FilePath, Times, as_path, in_api_words, plain
+from pqcinblock.api.documentation import with_options
 from pqcinblock.commands.common.command import commands
-from pqcinblock.commands.common.question import QuestionCommand
+from pqcinblock.commands.common.question import QuestionCommand, StageOptions
 from pqcinblock.commands.common.saved import load_folder
 from pqcinblock.commands.compare import Compare
 from pqcinblock.commands.figure import ChartOptions, chosen_chart
+from pqcinblock.commands.paper import Paper
 from pqcinblock.commands.select import selection
 from pqcinblock.commands.study import Study
+from pqcinblock.config.settings import Measuring, Modelling
 from pqcinblock.core.errors import InputError
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import Variant
+from pqcinblock.results.folder import refuse_if_used
 from pqcinblock.visualizer.plots.rendering import draw
 
 __all__ = [
@@ -33,11 +37,13 @@ __all__ = [
     "compare",
     "load",
     "measure",
+    "paper",
     "plot",
     "run",
     "select",
     "simulate",
 ]
+MEASURING = [*Measuring.model_fields, *StageOptions.model_fields.keys() - {"watts"}, "input_file"]
 logger = logging.getLogger("pqcinblock")
 
 
@@ -95,22 +101,29 @@ def _as_results(source: Any, function: str) -> Results:
     return source
 
 
+@with_options(Study)
 def run(**options: Any) -> Results:
     """A whole study, as `pqcinblock` runs it."""
     return _ask(Study, options)
 
 
+@with_options(Study, without=[*Modelling.model_fields, "input_file", "runs_simulator", "scheduler"])
 def measure(sign: str | Sequence[str] = (), **options: Any) -> pd.DataFrame:
     """Benchmarks these families or variants. Returns the rows of benchmark/summary.csv."""
     results = _ask(Study, {**options, "sign": sign, "runs_simulator": 0})
     return pd.concat([results.benchmark, results.table("benchmark/kem")], ignore_index=True)
 
 
+@with_options(Study, without=MEASURING)
 def simulate(times: Times, **options: Any) -> pd.DataFrame:
-    """Simulates the chains from known times. Returns the rows of simulator/summary.csv."""
+    """Simulates the chains from known times. Returns the rows of simulator/summary.csv.
+
+    `times` is "reference" (ours), a results folder, Results, a file, or a DataFrame.
+    """
     return _ask(Study, options, times).simulation
 
 
+@with_options(Compare, without=["folders"])
 def compare(*studies: Results | FilePath, **options: Any) -> pd.DataFrame:
     """Tests for differences between machines or libraries. Returns the rows of compare.csv."""
     given = [each for s in studies for each in (s if isinstance(s, list | tuple) else [s])]
@@ -119,6 +132,24 @@ def compare(*studies: Results | FilePath, **options: Any) -> pd.DataFrame:
         (results,) = Compare.parse(plain(options)).run(_LogReporter(), in_memory).results
     _log_notes(results)
     return results.table("compare")
+
+
+@with_options(Paper, without=["folders"])
+def paper(*machines: Results | FilePath, **options: Any) -> Results:
+    """The PQCinBlock paper's tables, "table-v" and "table-vi"; `plot` draws its figures.
+
+    Each of `machines` adds one: Results, a results folder, or a file of times.
+    """
+    in_memory = [machine for machine in machines if isinstance(machine, Results)]
+    paths = [machine for machine in machines if not isinstance(machine, Results)]
+    with _own_words():
+        command = Paper.parse(plain(options) | {"folders": paths})
+        refuse_if_used(command.output_dir)
+        analysed = command.analyse(in_memory)
+        if command.output_dir:
+            command.written(analysed, _LogReporter())
+    _log_notes(analysed.studies[0])
+    return analysed.studies[0]
 
 
 def select(results: Results | FilePath, require: str | Iterable[str]) -> pd.DataFrame:
@@ -136,20 +167,21 @@ def load(folder: FilePath) -> Results:
         return load_folder(Path(folder).expanduser())
 
 
+@with_options(ChartOptions, without=["figure_size"])
 def plot(
     results: Results | FilePath, chart: str | None = None, size: str | None = None, **options: Any
 ) -> Figure:
     """The chart with this file name, such as `operations-level-1`; by default the first.
 
-    The options are those of `pqcinblock figure`, where `size` is --figure-size.
+    `size` is a journal's width: "ieee-1", "ieee-2", "acm-1" or "acm-2".
     """
     study = _as_results(results, "plot")
     try:
         checked = ChartOptions.parse({"figure_size": size} | plain(options))
         chosen = chosen_chart(study, chart, checked)
+        return draw(chosen, checked.figure_size, checked.width, checked.height)
     except InputError as error:
         raise InputError(in_api_words(str(error).replace("--figure-size", "size"))) from None
-    return draw(chosen, checked.figure_size, checked.width, checked.height)
 
 
 def _function_of(question: type[QuestionCommand]) -> Callable[..., pd.DataFrame]:
@@ -170,7 +202,7 @@ def _function_of(question: type[QuestionCommand]) -> Callable[..., pd.DataFrame]
     function.__name__ = function.__qualname__ = question.name.replace("-", "_")
     function.__doc__ = f"{question.__doc__} Returns the rows of {table}.csv."
     vars(function)["__signature__"] = signature
-    return function
+    return with_options(question, without=["input_file"])(function)
 
 
 FUNCTIONS = {

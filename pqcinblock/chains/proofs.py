@@ -32,7 +32,7 @@ def with_prover(conditions: Conditions[Any, Any], scheme: Scheme) -> Conditions[
         "aggregation.verify_ms": proof.verify_ms,
         "aggregation.prove_signatures_per_s": proof.signatures / proof.prove_s,
     }
-    if scenario.chain == "ethereum":
+    if "validators.proof_bytes" in scenario.key_names():
         measured["validators.proof_bytes"] = proof.proof_bytes
     return replace(conditions, scenario=scenario.changed(measured))
 

@@ -9,7 +9,7 @@ import typer
 import pqcinblock
 from pqcinblock.cli.console import print_outcome
 from pqcinblock.cli.parsing import ListCommand, parameters_of
-from pqcinblock.cli.reporter import TerminalReporter
+from pqcinblock.cli.reporter import MOST_COLUMNS, TerminalReporter, wrapped
 from pqcinblock.commands.common.command import Command, commands
 from pqcinblock.commands.list_sign import ListSign
 from pqcinblock.commands.study import Study
@@ -17,12 +17,13 @@ from pqcinblock.config.options import Options, option
 from pqcinblock.core.errors import InputError
 
 EXIT_FAILED = 1
-CONTEXT = {"help_option_names": ["--help", "-h"], "max_content_width": 110}
+CONTEXT = {"help_option_names": ["--help", "-h"], "max_content_width": MOST_COLUMNS}
 
 
 class Terminal(Options):
     """Every command has these on the command line."""
 
+    details: bool = option(False, None, "Print every table and note, and not only the answer.")
     verbosity: int = option(
         1, "N", "0 errors only, 1 progress, 2 every unit. Or a logging level: 10 to 50.", "-v", ge=0
     )
@@ -36,10 +37,10 @@ class Root(Options):
 
 
 def _perform(command: type[Command], options: Mapping[str, Any]) -> None:
-    checked = command.among(options)
-    with TerminalReporter(Terminal.among(options).verbosity) as reporter:
+    checked, terminal = command.among(options), Terminal.among(options)
+    with TerminalReporter(terminal.verbosity) as reporter:
         outcome = checked.run(reporter)
-    print_outcome(outcome, reporter)
+    print_outcome(outcome, reporter, terminal.details)
     if outcome.has_failed:
         raise typer.Exit(EXIT_FAILED)
 
@@ -92,7 +93,10 @@ def study_app() -> typer.Typer:
     context = inspect.signature(study).parameters["context"]
     parameters = [context, *parameters_of(Study, Root, Terminal)]
     vars(study)["__signature__"] = inspect.Signature(parameters)
-    summaries = (f"  {name:14}{each.__doc__}" for name, each in _named_commands().items())
+    summaries = (
+        wrapped(f"{name:14}{each.__doc__}", MOST_COLUMNS - 4, " " * 14)
+        for name, each in _named_commands().items()
+    )
     app = _new_app()
     app.command(
         cls=ListCommand,

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Annotated, Any, get_origin
 
 import typer
-from pydantic.fields import FieldInfo
 from typer.core import TyperCommand, TyperOption
 
 from pqcinblock.config.options import Options, Usage, flag
@@ -51,16 +50,9 @@ class ListCommand(TyperCommand):
         return super().parse_args(ctx, spread_values(self.params, args, takes_files))
 
 
-def _help(field: FieldInfo, usage: Usage) -> str:
-    default = usage.usual
-    if not (default or field.is_required() or field.annotation is bool):
-        values = field.default if isinstance(field.default, tuple) else [field.default]
-        default = ", ".join(str(value) for value in values if value)
-    return f"{field.description} Default: {default}." if default else str(field.description)
-
-
-def _parameter(name: str, field: FieldInfo, usage: Usage) -> inspect.Parameter:
+def _parameter(model: type[Options], name: str, usage: Usage) -> inspect.Parameter:
     """Typer only gathers the words, and the options' model checks them. None is "not given"."""
+    field = model.model_fields[name]
     kind: Any = str
     flags = [flag(name), *usage.aliases]
     if field.annotation is bool:
@@ -69,7 +61,7 @@ def _parameter(name: str, field: FieldInfo, usage: Usage) -> inspect.Parameter:
             flags = [f" /{flag(f'no_{name}')}"]  # Typer's form for a switch that only turns off.
     elif get_origin(field.annotation) in (tuple, dict):
         kind = list[str]
-    shown: Any = {"metavar": usage.metavar, "help": _help(field, usage), "show_default": False}
+    shown: Any = {"metavar": usage.metavar, "help": model.help_of(name), "show_default": False}
     info = typer.Argument(**shown) if usage.is_argument else typer.Option(*flags, **shown)
     return inspect.Parameter(
         name,
@@ -81,7 +73,5 @@ def _parameter(name: str, field: FieldInfo, usage: Usage) -> inspect.Parameter:
 
 def parameters_of(*models: type[Options]) -> list[inspect.Parameter]:
     return [
-        _parameter(name, model.model_fields[name], usage)
-        for model in models
-        for name, usage in model.usages().items()
+        _parameter(model, name, usage) for model in models for name, usage in model.usages().items()
     ]

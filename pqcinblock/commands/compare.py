@@ -167,5 +167,4 @@ class Compare(Analysis):
         analysed = self.from_times(comparison, in_memory)
         if self.output_dir:
             return self.written(analysed, reporter)
-        page = page_of(analysed.studies)
-        return Outcome(page.sheets, page.findings, page.notes, results=analysed.studies)
+        return Outcome(page_of(analysed.studies), results=analysed.studies)

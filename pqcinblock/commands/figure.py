@@ -1,6 +1,5 @@
 """`pqcinblock figure`: one figure, as its author wants it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -20,11 +19,11 @@ from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import flagged
 from pqcinblock.results.files import as_csv
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart, metric_panels
-from pqcinblock.visualizer.report.contents import charts_of, incompleteness, with_footnotes
+from pqcinblock.visualizer.charts.editing import renamed, with_panels
+from pqcinblock.visualizer.report.contents import charts_of, with_footnotes
+from pqcinblock.visualizer.report.findings import incompleteness
 from pqcinblock.visualizer.scenario_result import scenario_results
 from pqcinblock.visualizer.schemes import schemes_of
-
-TEXT_COLUMNS = ("label", "panel", "series", "row")
 
 
 def _as_renamings(given: Any) -> Any:
@@ -44,6 +43,7 @@ class ChartOptions(Drawing):
     scenario: str | None = option(
         None, "NAME", "For --metric: a scenario, a chain, or both, as in bitcoin-mainnet."
     )
+    panel: Several[str] = option((), "NAME...", "Only these panels, each by words of its heading.")
     sign: Several[str] = option((), "NAME...", "The schemes, in this order.", "-s")
     label: Annotated[dict[str, str], BeforeValidator(_as_renamings)] = option(
         {}, "OLD=NEW", "Rename a scheme or an axis; repeatable."
@@ -71,11 +71,11 @@ class DrawFigure(Command, ChartOptions):
             if given := sorted(self.model_fields_set - {"folder"}):
                 raise InputError(f"{flag(given[0])} needs a chart's name or --metric")
             charts = charts_by_name(studies_in(results))
-            return Outcome(lines=[f"{name}: {chart.title}" for name, chart in charts.items()])
+            return Outcome(lines=[f"{name}\t{chart.title}" for name, chart in charts.items()])
         chart = chosen_chart(results, self.chart, self)
         if self.output is None:
             raise InputError("figure needs -o FILE, such as -o figure.pdf")
-        lines = [f"Wrote {path}" for path in save_figure(chart, self.output, self)]
+        lines = [save_figure(chart, self.output, self)]
         return Outcome(lines=lines, errors=list(incompleteness(results)))
 
 
@@ -117,20 +117,6 @@ def _in_order(chart: Chart, study: Results, variants: list[str]) -> pd.DataFrame
     )
 
 
-def _renamed(chart: Chart, options: ChartOptions) -> pd.DataFrame:
-    data = chart.data
-    columns = [name for name in TEXT_COLUMNS if name in data]
-    texts = {text for column in columns for text in data[column]}
-    for old, new in options.label.items():
-        if not (found := {text for text in texts if old in (text, chart.scheme_label(text))}):
-            raise InputError(f"--label {old}: the chart has no such text{did_you_mean(old, texts)}")
-        if new in texts - found:
-            raise InputError(f"--label {old}: the chart already has {new!r}")
-        data = data.replace({column: dict.fromkeys(found, new) for column in columns})
-        texts = texts - found | {new}
-    return data
-
-
 def chosen_chart(results: Results, name: str | None, options: ChartOptions) -> Chart:
     """With no name and no metric, the first."""
     studies = studies_in(results)
@@ -155,27 +141,35 @@ def chosen_chart(results: Results, name: str | None, options: ChartOptions) -> C
         raise InputError(f"--scale is for bars and curves, and {name} is neither")
     if variants and "label" in chart.data:
         chart = replace(chart, data=_in_order(chart, studies[0], variants))
+    if options.panel:
+        chains = (chain for study in studies for chain in study.manifest.chains)
+        headings = {metric.name: metric.heading for chain in chains for metric in chain.metrics}
+        chart = with_panels(chart, options.panel, headings)
+    chart = renamed(chart, options.label)
     return replace(
         chart,
         title=chart.title if options.title is None else options.title,
-        data=_renamed(chart, options),
         options={**chart.options, **({"scale": options.scale} if options.scale else {})},
     )
 
 
-def save_figure(chart: Chart, path: Path, options: ChartOptions) -> Iterator[Path]:
-    """Without a height, a chart that is taller than a page is saved in parts."""
-    from pqcinblock.visualizer.plots import rendering  # Only a command that draws needs it.
+def save_figure(chart: Chart, path: Path, options: ChartOptions) -> str:
+    """Returns what to tell the user."""
+    from pqcinblock.visualizer.plots import (
+        rendering,
+        theme,
+    )  # Only a command that draws needs them.
 
-    suffix, size = path.suffix.casefold().removeprefix("."), options.figure_size
+    suffix = path.suffix.casefold().removeprefix(".")
     if suffix not in (*rendering.FORMATS, "csv") or not path.parent.is_dir():
         raise InputError(f"-o {path}: give a .pdf, .svg, .png or .csv in a folder that exists")
     if suffix == "csv":
         path.write_text(as_csv(chart.data), encoding="utf-8")
-        yield path
-        return
-    for part in [chart] if options.height else rendering.pages(chart, size, options.width):
-        own = path.with_stem(path.stem + part.name.removeprefix(chart.name))
-        figure = rendering.draw(part, size, options.width, options.height)
-        own.write_bytes(rendering.files_of(figure, [suffix])[suffix])
-        yield own
+        return f"Wrote {path}"
+    figure = rendering.draw(chart, options.figure_size, options.width, options.height)
+    path.write_bytes(rendering.files_of(figure, [suffix])[suffix])
+    width_in, height_in = figure.get_size_inches()
+    said = f"Wrote {path}, {width_in:.1f} by {height_in:.1f} inches."
+    if height_in > theme.PAGE_IN and not options.height:
+        said += " That is taller than a page; --panel or --sign draws less."
+    return said

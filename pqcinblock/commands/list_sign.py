@@ -1,7 +1,7 @@
 """`pqcinblock --list-sign`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pandas as pd
 
@@ -17,12 +17,14 @@ from pqcinblock.datasets.standing import flagged
 from pqcinblock.pipeline.importing import import_profiles
 from pqcinblock.pipeline.question import Question, Rows
 from pqcinblock.pipeline.targets import open_selection
+from pqcinblock.visualizer.report.page import Page
 from pqcinblock.visualizer.tables.sheet import plain_sheet
 
 COLUMNS = [
     *("variant", "family", "level", "status", "providers", "default"),
     *("public_key_bytes", "secret_key_bytes", "signature_bytes"),
 ]
+BRIEF = ("variant", "level", "providers", "public_key_bytes", "signature_bytes", "ciphertext_bytes")
 USED_OPTIONS = ("sign", "levels", "scheme", "plugin", "provider", "liboqs", "jdk", "timeout", "kem")
 KINDS = {
     "signature": ("Signatures", "signature_bytes"),
@@ -56,8 +58,11 @@ class ListSign(Command, Timeout, Settings):
         sheets = []
         for kind, (title, output) in KINDS.items():
             rows = table[table["kind"] == kind][COLUMNS].rename(columns={"signature_bytes": output})
-            sheets.append(plain_sheet(kind, f"{title}; sizes are the declared maxima", rows))
-        return Outcome(sheets)
+            sheet = plain_sheet(kind, f"{title}; sizes are the declared maxima", rows)
+            families = f"--sign also takes a family: {', '.join(rows['family'].unique())}."
+            brief = [column.heading for column in sheet.own_columns if column.name in BRIEF]
+            sheets.append(replace(sheet, brief=brief, brief_caption=families))
+        return Outcome(Page("Variants", [sheet for sheet in sheets if sheet.rows]))
 
 
 def _offered(selection: Selection, sign: Sequence[str], levels: Sequence[int]) -> Rows:

@@ -57,8 +57,8 @@ class Migration(QuestionCommand):
             "adoption": _adoption(inquiry),
         }
         note = (
-            f"{migration.never_spent_share():.0%} of the exposed value lies at addresses that have "
-            "never spent. The days assume that it moves, though its keys may be lost."
+            f"{100 * migration.never_spent_share():.0f} % of the exposed value lies at addresses "
+            "that have never spent. The days assume that it moves, though its keys may be lost."
         )
         return Answer(tables=tables, notes=[note] if moves else [])
 

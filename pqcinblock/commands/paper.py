@@ -40,10 +40,10 @@ class Paper(Replicating, Analysis):
     name = "paper"
     tables = (TableDeclaration("table-v"), TableDeclaration("table-vi"))
 
-    def analyse(self) -> Analysed:
+    def analyse(self, in_memory: Sequence[Results] = ()) -> Analysed:
         if self.runs_simulator == 0:
             raise InputError("--runs-simulator 0 leaves no Table VI; give 1 or more")
-        return self.from_times(self._tables_of)
+        return self.from_times(self._tables_of, in_memory)
 
     def _tables_of(self, studies: Sequence[Results]) -> TablesAndNotes:
         tables = paper_tables(studies, self.seed, self.runs_simulator, self.jobs)

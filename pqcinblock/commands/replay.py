@@ -22,12 +22,12 @@ COLUMNS = (
 
 
 class Replay(QuestionCommand):
-    """Show real blocks re-signed under each scheme."""
+    """Work out what real blocks would take under each scheme."""
 
     name = "replay"
     simulates = False
     api_arguments = ("blocks", "times")
-    tables = (TableDeclaration("replay", "Blocks re-signed", is_main=True),)
+    tables = (TableDeclaration("replay", "Real blocks under each scheme", is_main=True),)
 
     blocks: Several[AbsolutePath] = argument(
         (), "BLOCKFILE...", "Blocks and receipts of either chain, or folders of them."

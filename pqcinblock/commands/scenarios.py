@@ -17,7 +17,7 @@ class Scenarios(Command):
     def run(self, reporter: Reporter) -> Outcome:
         if not self.scenario:
             listed = scenario_descriptions().items()
-            return Outcome(lines=[f"{path.stem:24}{description}" for path, description in listed])
+            return Outcome(lines=[f"{path.stem}\t{description}" for path, description in listed])
         files = scenario_files()
         chosen = [path for names, path in files.items() if self.scenario in (path.stem, *names)]
         if not chosen:
@@ -26,4 +26,4 @@ class Scenarios(Command):
             raise InputError(
                 f"unknown scenario {self.scenario!r}{hint}; choose from {', '.join(stems)}"
             )
-        return Outcome(lines=[path.read_text(encoding="utf-8") for path in chosen])
+        return Outcome(verbatim="\n".join(path.read_text(encoding="utf-8") for path in chosen))

@@ -24,7 +24,7 @@ from pqcinblock.core.results import Results
 from pqcinblock.datasets.standing import standing_of
 from pqcinblock.plugin import TODAY
 from pqcinblock.results.files import as_csv
-from pqcinblock.visualizer.report.contents import incompleteness
+from pqcinblock.visualizer.report.findings import incompleteness
 from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.wording import setting
 
@@ -51,7 +51,7 @@ class Select(Command):
         studies = load_studies([self.folder])
         table, warnings = selection(studies, self.require), list(incompleteness(studies[0]))
         if self.csv:
-            return Outcome(lines=[as_csv(table).removesuffix("\n")], errors=warnings)
+            return Outcome(verbatim=as_csv(table), errors=warnings)
         table["variant"] = table["variant"].map(schemes_of(studies[0])["label"])
         passing = table["variant"][table["passes"]]
         lines = [f"Pass ({len(passing)} of {len(table)}): {', '.join(passing) or 'none'}"]

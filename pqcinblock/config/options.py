@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
@@ -77,6 +78,7 @@ class Options(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     @classmethod
+    @cache
     def usages(cls) -> dict[str, Usage]:
         """The arguments come first, then the class's own options, then those that it inherits."""
         fields: Any = cls.model_fields
@@ -84,6 +86,20 @@ class Options(BaseModel):
         own = inspect.get_annotations(cls)
         order = sorted(usages, key=lambda name: (not usages[name].is_argument, name not in own))
         return {name: usages[name] for name in order}
+
+    @classmethod
+    def default_in_words(cls, name: str) -> str:
+        """Empty for a switch, and for an option that has none."""
+        field, usual = cls.model_fields[name], cls.usages()[name].usual
+        if usual or field.is_required() or field.annotation is bool:
+            return usual
+        values = field.default if isinstance(field.default, tuple) else [field.default]
+        return ", ".join(str(value) for value in values if value)
+
+    @classmethod
+    def help_of(cls, name: str) -> str:
+        description, default = cls.model_fields[name].description, cls.default_in_words(name)
+        return f"{description} Default: {default}." if default else str(description)
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:

@@ -34,6 +34,8 @@ class Caution:
     """What those blocks do, to follow "over 10 % of the blocks"."""
     key: str
     """The scenario's key behind it."""
+    qualifies: tuple[str, ...] = ()
+    """The other metrics that cannot be read without it."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,6 @@ class Control:
     """A scenario's key that a reader of the report can change."""
 
     key: str
-    label: str
     choices: tuple[int | float | str, ...]
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from pqcinblock.core.declarations import ChainDeclaration, TableDeclaration
 from pqcinblock.core.keys import Values, flatten
+from pqcinblock.core.names import slug
 from pqcinblock.core.records import Failure, Target
 
 FORMAT_VERSION = 3
@@ -37,6 +38,11 @@ class StoredScenario(Record):
     @cached_property
     def values(self) -> Values:
         return flatten(self.model_dump())
+
+    @property
+    def stem(self) -> str:
+        """For a file's name."""
+        return f"{slug(self.chain)}-{slug(self.name)}"
 
 
 class Override(Record):

@@ -1,7 +1,8 @@
 """Names in messages and in paths."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from pqcinblock.plugin import CLASSICAL, TODAY
@@ -29,3 +30,11 @@ def listed(names: Iterable[str]) -> str:
 def slug(text: str) -> str:
     """The only way that a user's text becomes part of a path."""
     return "-".join(re.findall(r"[a-z0-9]+", text.casefold()))[:60] or "unnamed"
+
+
+def distinct(names: Sequence[str]) -> Iterator[str]:
+    """Numbers the repeats, since two of the user's names can have one slug."""
+    seen: Counter[str] = Counter()
+    for name in names:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}--{seen[name]}"

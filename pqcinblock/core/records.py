@@ -182,3 +182,11 @@ class SilentReporter:
     def warning(self, text: str) -> None: ...
 
     def progress(self, stage: str, done: int, total: int, detail: str) -> None: ...
+
+
+class Aside(NamedTuple):
+    """A note that qualifies only some figures, and is printed only beside them."""
+
+    text: str
+    columns: tuple[str, ...]
+    """The names of those figures' columns."""

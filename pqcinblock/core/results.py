@@ -1,5 +1,6 @@
 """A results folder in memory."""
 
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from pqcinblock.core.records import Measurement, SignatureProfile
 from pqcinblock.core.saved_tables import read_saved, saved_names
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Results:
     """`tables` is keyed by path without `.csv`."""
 
@@ -27,6 +28,11 @@ class Results:
     """Where its other CSVs are, such as a figure's numbers."""
     declared: frozenset[str] = frozenset()
     """The tables that any command, stage or chain can make."""
+
+    def __repr__(self) -> str:
+        names = [f"{name} ({len(table):,})" for name, table in self.tables.items() if len(table)]
+        rows = textwrap.fill(", ".join(names), 100, initial_indent="  ", subsequent_indent="  ")
+        return f"Results of {self.manifest.kind} {self.name!r}, with these tables (rows):\n{rows}"
 
     def table(self, name: str) -> pd.DataFrame:
         """The table with that path. It is empty if only other runs make it."""

@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 import pandas as pd
 
 import pqcinblock
-from pqcinblock.core.records import Failure
+from pqcinblock.core.records import Aside, Failure
 from pqcinblock.core.results import Results
 from pqcinblock.pipeline.stage import Gap, Run, gaps_in_words
 from pqcinblock.results.folder import ResultsFolder
@@ -36,6 +36,12 @@ def _failures_table(run: Run) -> pd.DataFrame:
     return pd.DataFrame(map(asdict, failures), columns=[field.name for field in fields(Failure)])
 
 
+def _notes_table(notes: Sequence[str | Aside]) -> pd.DataFrame:
+    """`about` is empty for a note on the whole result."""
+    rows = [(n, "") if isinstance(n, str) else (n.text, " ".join(n.columns)) for n in notes]
+    return pd.DataFrame(rows, columns=["note", "about"])
+
+
 def load_results(run: Run) -> Results:
     tables: dict[str, pd.DataFrame] = {}
     for stage in run.stages:
@@ -43,10 +49,10 @@ def load_results(run: Run) -> Results:
     tables |= run.question.joined_tables(tables)
     gaps = [gap for stage in run.stages for gap in stage.gaps()]
     tables["missing"] = pd.DataFrame(gaps, columns=Gap._fields).drop(columns="subject")
-    notes = [*_completeness_notes(run.folder, gaps), *run.manifest.notices]
+    notes: list[str | Aside] = [*_completeness_notes(run.folder, gaps), *run.manifest.notices]
     for stage in run.stages:
         notes += stage.notes(tables)
-    tables["notes"] = pd.DataFrame({"note": notes})
+    tables["notes"] = _notes_table(notes)
     filled = {name: table for name, table in tables.items() if not table.empty}
     return Results(
         run.folder.path.resolve().name,

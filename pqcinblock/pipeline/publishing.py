@@ -8,6 +8,7 @@ from functools import partial
 import pandas as pd
 
 from pqcinblock.config.settings import Writing
+from pqcinblock.core.names import distinct
 from pqcinblock.core.records import Reporter
 from pqcinblock.core.results import Results
 from pqcinblock.pipeline.executors import run_all
@@ -15,8 +16,9 @@ from pqcinblock.pipeline.what_if import what_ifs
 from pqcinblock.results.files import as_csv
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.visualizer.charts.chart import Chart
-from pqcinblock.visualizer.report.contents import charts_of, distinct, page_of
-from pqcinblock.visualizer.report.page import Page, Picture, as_html
+from pqcinblock.visualizer.report.contents import charts_of, page_of
+from pqcinblock.visualizer.report.html import Picture, as_html
+from pqcinblock.visualizer.report.page import Page
 from pqcinblock.visualizer.tables.markup import as_latex, as_markdown
 
 REPORT = "report.html"
@@ -46,7 +48,7 @@ def publish(
         folder.write(f"{stem}.tex", as_latex(sheet))
     charts = charts_of(studies) if options.charts else []
     pictures = _write_charts(folder, charts, options, reporter) if charts else []
-    controls = what_ifs(studies[0], options.jobs) if charts and len(studies) == 1 else []
+    controls = what_ifs(studies[0], options.jobs, reporter) if charts and len(studies) == 1 else []
     folder.write(REPORT, as_html(page, pictures, controls))
     return page
 
@@ -72,8 +74,8 @@ def _write_charts(
             pictures[index] = Picture(
                 chart.name, chart.title, files["svg"], numbers, chart.chain, chart.labels
             )
-            reporter.progress("Drawing", len(pictures), len(charts), "")
+            reporter.progress("Drawing the charts", len(pictures), len(charts), "")
     # The report opens with the first chart, drawn narrow so that a phone can read it too.
     if first is charts[0]:
-        pictures[0] = replace(pictures[0], svg=render(first, "ieee-1", ["svg"])["svg"])
+        pictures[0] = replace(pictures[0], narrow_svg=render(first, "ieee-1", ["svg"])["svg"])
     return [pictures[index] for index in sorted(pictures)]

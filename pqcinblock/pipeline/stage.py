@@ -16,7 +16,7 @@ from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.discovery import named_subclasses
 from pqcinblock.core.manifest import Manifest, PlannedUnit, Record
 from pqcinblock.core.names import listed
-from pqcinblock.core.records import Failure, Measurement, Reporter
+from pqcinblock.core.records import Aside, Failure, Measurement, Reporter
 from pqcinblock.pipeline.question import Question
 from pqcinblock.results.folder import ResultsFolder
 from pqcinblock.results.profiles import Profiles
@@ -101,7 +101,7 @@ class Stage(ABC):
         """Those that are not tables, by their path in the folder."""
         return {}
 
-    def notes(self, tables: Tables) -> Iterator[str]:
+    def notes(self, tables: Tables) -> Iterator[str | Aside]:
         """What a reader must know before trusting its tables. It is given all of the run's."""
         return iter(())
 

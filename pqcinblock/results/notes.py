@@ -1,19 +1,36 @@
 """What a reader must know before trusting a folder's schemes and simulations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
 from pqcinblock.core.declarations import CAPACITY, EXTRAPOLATED_SHARE, LOST
 from pqcinblock.core.manifest import Manifest, StoredScenario
 from pqcinblock.core.names import listed
+from pqcinblock.core.records import Aside, SignatureProfile
 from pqcinblock.datasets import catalogue
 from pqcinblock.datasets.profiles import FROM_CATALOGUE
 from pqcinblock.results.profiles import Profiles
 from pqcinblock.results.reference import reference
 
 
-def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
+def _faster_code_notes(
+    schemes: Sequence[SignatureProfile], tables: Mapping[str, pd.DataFrame]
+) -> Iterator[str | Aside]:
+    """Where no draft prices a scheme, all its figures rest on the fair price."""
+    assumed = (
+        t["variant"][t["fallback"].fillna("") != ""] for t in tables.values() if "fallback" in t
+    )
+    at_fair_price = {variant for variants in assumed for variant in variants}
+    for faster in dict.fromkeys(s.faster_code for s in schemes if s.faster_code):
+        slow = [s.name for s in schemes if s.faster_code == faster]
+        text = f"A fair price or a worst block of {listed(slow)} is too high, since {faster}."
+        yield text if at_fair_price & set(slow) else Aside(text, ("worst_verify_ms",))
+
+
+def profile_notes(
+    profiles: Profiles, manifest: Manifest, tables: Mapping[str, pd.DataFrame]
+) -> Iterator[str | Aside]:
     schemes, mainnet = profiles.schemes, manifest.capacity_scenarios
     if names := [s.name for s in schemes if s.origin == "unmeasured"]:
         yield f"Unmeasured, with sizes and times as given or derived: {listed(names)}."
@@ -32,20 +49,21 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
             yield f"Times from an earlier liboqs are for other parameters of {listed(changed)}."
     if not mainnet or not schemes:
         return
-    for faster in dict.fromkeys(s.faster_code for s in schemes if s.faster_code):
-        slow = listed(s.name for s in schemes if s.faster_code == faster)
-        yield f"A fair price or a worst block of {slow} is too high, since {faster}."
+    yield from _faster_code_notes(schemes, tables)
     if any(scenario.values.get("aggregation.measured") for scenario in mainnet) and (
         names := [s.name for s in schemes if s.aggregate and s.status != "classical"]
     ):
-        yield (
+        text = (
             f"Proofs of {listed(names)} have their measured size and times. To use the "
             "scenario's values instead, set aggregation.measured=false."
         )
+        has_proofs = any(s.values.get("aggregation.mode", "none") != "none" for s in mainnet)
+        yield text if has_proofs else Aside(text, ("proving_s", "proving_load"))
     if names := [s.name for s in schemes if not s.has_sizes]:
         yield f"No sizes are known for {listed(names)}, so it runs in the paper scenario only."
     if names := [s.name for s in schemes if s.has_sizes and s.sign is None]:
-        yield f"No signing time is known for {listed(names)}, so confirmation leaves signing out."
+        text = f"No signing time is known for {listed(names)}, so confirmation leaves signing out."
+        yield Aside(text, ("confirmation_s",))
     for scenario in mainnet:
         if changes := [k for k, v in scenario.values.items() if k.startswith("scheme.") and v]:
             yield f"{listed(changes)} replaces the schemes' own on {scenario.chain}."
@@ -65,7 +83,9 @@ def profile_notes(profiles: Profiles, manifest: Manifest) -> Iterator[str]:
         yield f"No --threads figures for {listed(names)}; node.thread_efficiency is used."
 
 
-def simulation_notes(summary: pd.DataFrame, manifest: Manifest, has_ranges: bool) -> Iterator[str]:
+def simulation_notes(
+    summary: pd.DataFrame, manifest: Manifest, has_ranges: bool
+) -> Iterator[str | Aside]:
     """`has_ranges` is false for results from before ranges were worked out."""
     if summary.empty:
         return
@@ -83,11 +103,12 @@ def simulation_notes(summary: pd.DataFrame, manifest: Manifest, has_ranges: bool
             rows = own[(own["metric"] == metric.name) & (own["mean"] > EXTRAPOLATED_SHARE)]
             if (caution := metric.caution) and not rows.empty:
                 values = _values_at(rows, caution.key, scenario)
-                yield (
+                text = (
                     f"{caution.headline} on {chain.title} ({scenario.name}) for "
                     f"{listed(rows['variant'])}: over {EXTRAPOLATED_SHARE:.0%} of the blocks "
                     f"{caution.blocks} ({caution.key} = {listed(f'{v:,.0f}' for v in values)})."
                 )
+                yield Aside(text, (metric.name, *caution.qualifies))
 
 
 def _values_at(rows: pd.DataFrame, key: str, scenario: StoredScenario) -> list[float]:

@@ -19,6 +19,7 @@ from pqcinblock.core.workload import Workload
 from pqcinblock.datasets import workloads
 from pqcinblock.simulator.bitcoin import metrics
 from pqcinblock.simulator.bitcoin.model import BitcoinModel
+from pqcinblock.simulator.bitcoin.outlook import BitcoinOutlook
 from pqcinblock.simulator.bitcoin.relay import RelayNetwork, relay_network, relay_of_worst
 from pqcinblock.simulator.chain import CapacityChain
 
@@ -74,6 +75,9 @@ class Bitcoin(CapacityChain[BitcoinScenario, BitcoinCounts]):
 
     def relay_of(self, block: Row) -> Row:
         return relay_of_worst(self.scenario, self._network, block)
+
+    def outlook(self) -> BitcoinOutlook:
+        return BitcoinOutlook(self.conditions)
 
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
         return BitcoinModel(with_prover(self.conditions, scheme), scheme).replicate

@@ -211,6 +211,7 @@ METRICS = (
             "The assumed download speed, and not verification, sets the sync time",
             "take longer to download than to check",
             "sync.download_mbit_s",
+            qualifies=("sync_assumevalid_h", "sync_full_h"),
         ),
     ),
 )
@@ -245,15 +246,15 @@ DECLARATION = ChainDeclaration(
     key_notes=(
         KeyNote(
             "block.witness_discount",
-            "A block.witness_discount of 1 is today's SegWit rule, which is 4 in all.",
+            "The witness discount is on top of SegWit's factor of 4, so 1 is today's rule.",
             total_factor=WITNESS_SCALE,
         ),
     ),
     controls=(
-        Control("block.witness_discount", "Witness discount", (1.0, 2.0, 4.0, 8.0)),
-        Control("spend.sharing", "Shared signatures", designs.SHARINGS.names),
-        Control("aggregation.mode", "Aggregation", designs.AGGREGATORS.names),
-        Control("block.weight_limit", "Weight limit", (4_000_000, 8_000_000, 16_000_000)),
+        Control("block.witness_discount", (1.0, 2.0, 4.0, 8.0)),
+        Control("spend.sharing", designs.SHARINGS.names),
+        Control("aggregation.mode", designs.AGGREGATORS.names),
+        Control("block.weight_limit", (4_000_000, 8_000_000, 16_000_000)),
         shared.ADOPTION,
     ),
     rule_keys=("block.witness_discount", "spend.type", "spend.sharing", "aggregation.mode"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pqcinblock.chains.bitcoin.scenario import BitcoinScenario, Relay
+from pqcinblock.chains.bitcoin.scenario import BitcoinScenario, Mining, Relay
 from pqcinblock.chains.bitcoin.weight import compact_block_bytes
 from pqcinblock.chains.costs import Amount
 from pqcinblock.chains.figures import Row
@@ -78,6 +78,10 @@ class RelayNetwork:
         evicted = np.where(self._is_small, evicted_share, 0)
         return np.asarray(np.minimum(1, unheard + evicted))
 
+    def most_missing_shares(self) -> Floats:
+        """Every node has missed some transactions, and a small mempool has kept none."""
+        return np.where(self._is_small, 1, self._relay.missing_share)
+
     def validated_s(self, origin: int, block: Announced, missing_shares: Floats) -> Floats:
         """When each node has the block and has validated it."""
         network, window_bytes = self._network, self._relay.tcp_window_bytes
@@ -119,14 +123,21 @@ def relay_network(scenario: BitcoinScenario, random: np.random.Generator) -> Rel
     return RelayNetwork(network, scenario.relay, node_slowness, lag_s, random)
 
 
+def rival_chance(mining: Mining, validated_s: Floats) -> float:
+    """That a pool finds a block before it has this one. The pools are the first nodes."""
+    shares = np.array(mining.shares) / sum(mining.shares)
+    return float(-np.expm1(-shares @ validated_s[: shares.size] / mining.interval_s))
+
+
 def relay_of_worst(scenario: BitcoinScenario, network: RelayNetwork, block: Row) -> Row:
     """No mempool has the block's transactions, so every node fetches and checks them all."""
     announced = Announced(1, block["size_bytes"], block["validation_ms"] / 1e3, 0)
-    shares = np.array(scenario.mining.shares) / sum(scenario.mining.shares)
+    shares = np.array(scenario.mining.shares)
     figures = []
     for origin in np.argsort(-shares, kind="stable")[:WORST_BLOCK_ORIGINS]:
         validated_s = network.validated_s(origin, announced, np.ones(scenario.network.nodes))
-        rival = -np.expm1(-shares @ validated_s[: shares.size] / scenario.mining.interval_s)
-        figures.append((*propagation_s(validated_s, 90), rival))
+        figures.append(
+            (*propagation_s(validated_s, 90), rival_chance(scenario.mining, validated_s))
+        )
     p90_s, stale_rate = np.mean(figures, axis=0).tolist()
     return {"propagation_p90_s": p90_s, "stale_rate": stale_rate}

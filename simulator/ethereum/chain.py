@@ -21,6 +21,7 @@ from pqcinblock.simulator.chain import CapacityChain
 from pqcinblock.simulator.ethereum import metrics
 from pqcinblock.simulator.ethereum.model import EthereumModel
 from pqcinblock.simulator.ethereum.nodes import Nodes
+from pqcinblock.simulator.ethereum.outlook import EthereumOutlook
 from pqcinblock.simulator.ethereum.slots import relay_of_worst
 
 
@@ -71,6 +72,9 @@ class Ethereum(CapacityChain[EthereumScenario, EthereumCounts]):
 
     def relay_of(self, block: Row) -> Row:
         return relay_of_worst(self.scenario, self._nodes, block)
+
+    def outlook(self) -> EthereumOutlook:
+        return EthereumOutlook(self.conditions)
 
     def replicator(self, scheme: Scheme) -> Callable[[int], Figures]:
         return EthereumModel(with_prover(self.conditions, scheme), scheme).replicate

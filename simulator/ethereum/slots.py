@@ -1,7 +1,7 @@
 """Slots on SimPy: a proposer releases a block, nodes attest, and a late block may be orphaned."""
 
 from collections import defaultdict
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -28,7 +28,7 @@ from pqcinblock.simulator.shared.verification_times import DrawnVerification
 
 SLOTS_PER_EPOCH = 32
 PARENT_WEIGHT = 1.6  # The consensus specification's REORG_PARENT_WEIGHT_THRESHOLD.
-WORST_BLOCK_PROPOSERS = 8
+IDLE_PROPOSERS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +168,7 @@ class Beacon:
         return proposal.votes if stays else 0.0
 
 
-def _late_share(slot: Slot, spare_s: Floats) -> float:
+def late_share(slot: Slot, spare_s: Floats) -> float:
     """Of the nodes, when each has this long for the block's release."""
     if not (slot.release_s and slot.release_spread):
         return float(np.mean(spare_s < slot.release_s))
@@ -176,17 +176,26 @@ def _late_share(slot: Slot, spare_s: Floats) -> float:
     return float(np.mean(chances))
 
 
+def idle_spare_s(
+    scenario: EthereumScenario, nodes: Nodes, wire_bytes: float, validation_s: float
+) -> Iterator[tuple[Floats, Floats]]:
+    """For a few proposers: when each node has the block, and how late a release it could bear."""
+    slot = scenario.slot
+    for proposer in range(min(IDLE_PROPOSERS, scenario.gossip.proposers, scenario.network.nodes)):
+        spread_s, validated_s = nodes.when_idle(proposer, wire_bytes, validation_s)
+        ready_s = validated_s if slot.validation_before_deadline else spread_s
+        yield spread_s, np.minimum(slot.deadline_s - ready_s, slot.seconds - validated_s)
+
+
 def relay_of_worst(scenario: EthereumScenario, nodes: Nodes, block: Row) -> Row:
     """One block on an idle network, as the mean over its proposer and its release."""
-    slot = scenario.slot
     wire_bytes = block["size_bytes"] + block_costs(scenario, EthereumCosts()).wire_bytes
-    proposers = min(WORST_BLOCK_PROPOSERS, scenario.gossip.proposers, scenario.network.nodes)
-    figures = []
-    for proposer in range(proposers):
-        spread_s, validated_s = nodes.when_idle(proposer, wire_bytes, block["validation_ms"] / 1e3)
-        ready_s = validated_s if slot.validation_before_deadline else spread_s
-        spare_s = np.minimum(slot.deadline_s - ready_s, slot.seconds - validated_s)
-        figures.append((*propagation_s(spread_s, 90), _late_share(slot, spare_s)))
+    figures = [
+        (*propagation_s(spread_s, 90), late_share(scenario.slot, spare_s))
+        for spread_s, spare_s in idle_spare_s(
+            scenario, nodes, wire_bytes, block["validation_ms"] / 1e3
+        )
+    ]
     p90_s, late_rate = np.mean(figures, axis=0).tolist()
     is_extrapolated = wire_bytes > scenario.gossip.measured_up_to_bytes
     return {"propagation_p90_s": p90_s, "late_rate": late_rate, "extrapolated": is_extrapolated}

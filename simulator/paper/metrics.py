@@ -41,7 +41,10 @@ METRICS = (
         "Share of blocks with room for the whole pool, so that a larger block would hold no more.",
         is_counted=True,
         caution=Caution(
-            "The block limit stops mattering", "have room for the whole pool", "workload.pool_txs"
+            "The block limit stops mattering",
+            "have room for the whole pool",
+            "workload.pool_txs",
+            qualifies=(shared.VERIFICATION.name,),
         ),
     ),
     replace(shared.THROUGHPUT, shown_in="csv"),

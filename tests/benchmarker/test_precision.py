@@ -33,7 +33,7 @@ def test_each_variant_stops_when_it_is_sure_and_the_others_are_named():
     assert rounds.to_dict() == {"Even": 5, "Late": 6, "Wild": 7}
     assert "never reached ±4.5%: Wild (±" in outcome.stderr
     assert results.table("missing").empty
-    assert "Measuring" not in run("--resume", "out", "--no-charts").stderr
+    assert "Timing the schemes" not in run("--resume", "out", "--no-charts").stderr
 
 
 def test_precision_allows_more_rounds_unless_they_are_given():

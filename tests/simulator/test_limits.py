@@ -101,7 +101,7 @@ def test_a_users_chain_answers_every_question(times):
     Path("Mine.toml").write_text(OWN_CHAIN)
     chosen = ("-i", times, "--model", "Mine.toml", "--no-charts")
     outcome = run(*chosen, "-o", "study")
-    assert "On My <chain>, Falcon-512 keeps the most capacity: at most 29.5 tx/s" in outcome.stdout
+    assert "With Falcon-512 it carries at most 29.5 tx/s" in outcome.stdout
     assert "no network model" in outcome.stderr
     table = pd.read_csv("study/simulator/capacity.csv").set_index("variant")
     assert table.loc["today"].tolist()[:4] == ["mine", "Mine", 200, "the limit on transactions"]

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 import pqcinblock
-from pqcinblock.visualizer.report.contents import charts_of, findings_of, sheets_of
+from pqcinblock.visualizer.report.contents import charts_of, sheets_of
+from pqcinblock.visualizer.report.findings import findings_of
 from support import SMALL, SMALL_ETHEREUM, chain_of, profile, run
 
 NAMES = ["ML-DSA-44", "ML-DSA-65", "Falcon-512", "SLH-DSA-SHA2-128s"]
@@ -38,7 +39,7 @@ def test_what_is_not_covered_is_in_no_range_and_no_chart(proposals):
     (finding,) = (text for text in findings_of(results) if "On Ethereum, ML-DSA-65" in text)
     assert "keeps 34.0 % (mainnet) to" in finding
     assert "eip-8164" not in finding.partition("not covered")[0]
-    assert "not covered" in said
+    assert "A dash means that the proposal does not cover the scheme." in said
     chart = next(c for c in charts_of([results]) if c.name.endswith("ethereum-ml-dsa-65"))
     assert not {"eip-8164", "evm-verifier"} & set(chart.labels)
 

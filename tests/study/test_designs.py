@@ -8,7 +8,8 @@ import pytest
 
 import pqcinblock
 from pqcinblock.datasets import proposal_names
-from pqcinblock.visualizer.report.contents import findings_of, sheets_of
+from pqcinblock.visualizer.report.contents import sheets_of
+from pqcinblock.visualizer.report.findings import findings_of
 from support import (
     PAYMENT,
     SMALL_ETHEREUM,
@@ -192,7 +193,7 @@ def test_a_share_of_todays_capacity(times):
     assert row["capacity_tx_per_s"] / today["capacity_tx_per_s"] == pytest.approx(0.5, abs=0.005)
     assert row["range_low"] < row["value"] < row["range_high"]
     assert (
-        "50 % of today's capacity on Bitcoin, block.witness_discount must rise from 1 (4 in all)"
+        "50 % of today's capacity on Bitcoin, the witness discount must rise from 1 (4 in all)"
         in said
     )
     assert "1 is today's SegWit rule" in said
@@ -206,7 +207,7 @@ def test_the_furthest_value_within_a_rule(times):
     ).stdout
     row = pd.read_csv("out/break-even.csv").iloc[-1]
     assert 7.8e6 < row["full_block_bytes"] < 8e6
-    assert f"{rule} holds as far as a block.weight_limit of {row['value']:,.0f}" in said
+    assert f"{rule} holds as far as a weight limit of {row['value']:,.0f}" in said
     assert row["share_of_today"] == pytest.approx(0.262 * row["factor"], rel=0.01)
 
 

@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pqcinblock
-from pqcinblock.visualizer.report.contents import charts_of, findings_of, page_of, sheets_of
-from pqcinblock.visualizer.report.page import as_html
+from pqcinblock.visualizer.report.contents import charts_of, page_of, sheets_of
+from pqcinblock.visualizer.report.findings import findings_of
+from pqcinblock.visualizer.report.html import as_html
 from support import ROOT, SMALL, assert_legible, run
 
 TIMES = pd.DataFrame(
@@ -80,7 +81,7 @@ def test_findings_and_tables_agree_whatever_the_scenario(scenario, replications)
     assert said
     assert not re.search(r"  | [,.%×]\D|\bnan\b|\binf\b", said.replace(" %", "%"))
     cells = " ".join(c.text for s in sheets_of(results) for r in s.rows for c in r.cells.values())
-    of_the_rules = r"\d+ of \d+|\d+ more|95 % range|These figures assume .*?\. |A block.witness.*"
+    of_the_rules = r"\d+ of \d+|\d+ more|95 % range|This assumes .*?\. "
     assert set(re.findall(NUMBER, re.sub(of_the_rules, "", said))) <= {
         text + end for text in re.findall(NUMBER, cells) for end in ("", ",")
     }
@@ -153,15 +154,16 @@ def swept(times, *arguments):
 def test_a_sweep_shows_capacity_and_what_the_key_moves(times):
     _, results = swept(times, "sweep", "-m", 2, "-s", "falcon", "--vary", "node.threads=1,8")
     headings = sheets_of(results)[0].headings
-    assert headings[:4] == ["Variant", "node.threads", "Capacity (tx/s)", "Validation (ms)"]
+    assert headings[:4] == ["Variant", "Number of threads", "Capacity (tx/s)", "Validation (ms)"]
     assert "Block size (MB)" not in headings
 
 
 def test_a_fallback_shows_wherever_its_figure_does(times):
     vary = "aggregation.mode=block-proof,none"
     said, results = swept(times, "sweep", "-m", 2, "-s", "falcon", "--vary", vary)
-    assert "(Falcon-512† at aggregation.mode = block-proof)" in said
-    assert "† No prover is published" in said.split("runs from")[1]
+    assert "(Falcon-512†; aggregation: one proof a block)" in said
+    assert "† No prover is published" in findings_of(results)[0].split("runs from")[1]
+    assert said.count("† No prover is published") == 1
     names = [row.cells["Variant"].text for row in sheets_of(results)[0].rows]
     assert names == ["today", "Falcon-512†", "today", "Falcon-512"]
     assert list(charts_of([results])[0].data["mark"]).count("†") == 1
@@ -171,7 +173,7 @@ def test_a_fallback_shows_wherever_its_figure_does(times):
 def test_break_even_gives_the_full_block_its_fork_intervals_and_flags(times):
     scenarios = ("--scenario", "mainnet", "glamsterdam", "--set", "block.gas_limit=60e6")
     said, results = swept(times, "break-even", "-m", 2, "-s", "mldsa", *scenarios)
-    assert "on Ethereum (glamsterdam), block.gas_limit must rise" in said
+    assert "on Ethereum (glamsterdam), the gas limit must rise" in said
     cells = sheets_of(results)[0].rows[1].cells
     assert cells["90 % of nodes (s)"].text.endswith("*")
     assert cells["90 % of nodes (s)"].interval
@@ -264,7 +266,7 @@ def test_failures_are_apart_from_the_notes_and_in_the_report():
 def test_a_keys_note_shows_wherever_the_key_does(times):
     vary = ("--vary", "bitcoin.block.witness_discount=1,8")
     _, results = swept(times, "sweep", "-m", 1, "-s", "falcon", *vary)
-    note = "A block.witness_discount of 1 is today's SegWit rule, which is 4 in all."
+    note = "The witness discount is on top of SegWit's factor of 4, so 1 is today's rule."
     assert findings_of(results)[0].endswith(note)
     assert all(note in chart.footnotes for chart in charts_of([results]) if chart.chain)
     noted = [sheet.name for sheet in sheets_of(results) if note in sheet.footnotes]

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import pqcinblock
-from support import QUICK_BENCHMARK, SMALL, SMALL_FLAGS, TIMES, refusal, run
+from support import QUICK_BENCHMARK, SMALL, SMALL_FLAGS, TIMES, refusal, run, small_print
 
 REFERENCE = ("-i", "reference", "-s", "ML-DSA-44", "--no-charts")
 
@@ -36,7 +36,7 @@ def test_a_missing_unit_passes_no_scheme_and_leaves_no_figure_in_silence(lost):
     assert row["reasons"] == "its results are missing on bitcoin mainnet"
     assert pqcinblock.select("out", "ethereum.capacity_tx_per_s_vs_today>50%")["passes"].all()
     assert "incomplete" in run("figure", "out", "capacity", "-o", "capacity.svg").stderr
-    assert "incomplete" in pqcinblock.plot("out", "capacity").get_suptitle()
+    assert "incomplete" in small_print(pqcinblock.plot("out", "capacity"))
 
 
 def test_sensitivity_holds_a_value_that_the_user_set():
@@ -72,7 +72,7 @@ def test_cost_keeps_transactions_of_one_name_apart_and_flags_a_heavy_one():
     table = pd.read_csv("out/cost.csv").query("variant == 'ML-DSA-44'")
     assert table["transaction"].tolist() == ["payment", "payment (2)"]
     assert table["limits_broken"].tolist() == ["none", "standard weight"]
-    assert "It would take 2,997 sat with ML-DSA-44 (7.02 times). " in said
+    assert "would take 2,997 sat with ML-DSA-44 (7.02 times)." in said
     assert "“payment (2)” is above the standard weight" in said
 
 

@@ -11,7 +11,8 @@ import pqcinblock
 from pqcinblock.config import scenarios
 from pqcinblock.datasets import scenario_files
 from pqcinblock.datasets.scenario_file import read_built_in
-from pqcinblock.visualizer.report.contents import charts_of, findings_of, sheets_of
+from pqcinblock.visualizer.report.contents import charts_of, sheets_of
+from pqcinblock.visualizer.report.findings import findings_of
 from support import SMALL, SMALL_ETHEREUM, SMALL_FLAGS, assert_legible, bitcoin_block, refusal, run
 
 
@@ -28,7 +29,7 @@ def test_ranges_reach_the_finding_the_table_and_the_chart(times):
     assert charts_of([results])[0].data[["low", "high"]].iloc[-1].tolist() == pytest.approx(
         [low, high]
     )
-    assert "assume signature.key = carried" in finding
+    assert "assumes a key in each transaction" in finding
     assert re.search(r"keeps 17\.\d % \(eip-8051\) to [\d.]+ % \(eip-8141, where", finding)
     assert cells["Fee once demand reacts (× today)"].mark == "¶"
     assert ratios.loc["fee_vs_today", "range_high"] == math.inf
@@ -103,7 +104,7 @@ def test_sensitivity_ranks_what_moves_a_metric(times):
     ]
     swings = table.query("metric == 'validation_ms'").eval("abs(at_high - at_low)")
     assert swings.is_monotonic_decreasing
-    assert "moved most by demand.elasticity" in said.stdout
+    assert "moved most by the elasticity of demand" in said.stdout
     together = pd.read_csv("out/sensitivity-together.csv").query("variant != 'today'")
     assert together.eval("least < median < greatest").all()
     assert_legible(pqcinblock.plot("out"))

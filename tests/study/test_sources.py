@@ -12,7 +12,7 @@ from pqcinblock.core.counts import BitcoinCounts, Spend
 from pqcinblock.datasets import scenario_files
 from pqcinblock.datasets.scenario_file import read_built_in
 from pqcinblock.datasets.standing import flagged
-from pqcinblock.visualizer.report.contents import findings_of
+from pqcinblock.visualizer.report.findings import findings_of
 from support import TEN_BLOCKS, chain_of, profile, refusal, run, simulate
 
 
@@ -26,7 +26,7 @@ def test_solana_has_the_limits_that_are_live_and_its_capacity_is_a_ceiling():
     # The reference's CPU is too slow for Ed25519 at this ceiling, and the finding would say so.
     results, kept = limits_study("solana", "Falcon-512", "ML-DSA-44", set={"node.speed": 2})
     assert kept == pytest.approx({"Falcon-512": 18.1, "ML-DSA-44": 7.9}, abs=0.06)
-    assert "of today's ceiling of 169,720" in findings_of(results)[0]
+    assert "against today's ceiling of 169,720" in findings_of(results)[0]
 
 
 def test_algorand_takes_only_falcon_1024_at_three_times_the_fee():

@@ -87,7 +87,7 @@ def test_the_cap_gives_the_true_n_and_zero_takes_all():
 @pytest.mark.toolchain
 def test_rounds_interleave_the_variants():
     log = run("--sign", "P-256", "ML-DSA-44", *QUICK_BENCHMARK, "-v", 2).stderr
-    assert [line[-2] for line in log.splitlines() if ", round " in line] == list("111222")
+    assert [line[-3] for line in log.splitlines() if ", round " in line] == list("111222")
 
 
 def test_the_same_seed_gives_the_same_bytes_whatever_the_jobs(times):

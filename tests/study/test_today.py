@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 
 import pqcinblock
+from pqcinblock.core.records import SilentReporter
 from pqcinblock.pipeline.what_if import what_ifs
-from pqcinblock.visualizer.report.contents import findings_of, sheets_of
+from pqcinblock.visualizer.report.contents import sheets_of
+from pqcinblock.visualizer.report.findings import findings_of
 from support import SMALL, SMALL_ETHEREUM, TEN_BLOCKS
 
 MLDSA = {"times": "reference", "sign": "ML-DSA-44"}
@@ -35,18 +37,19 @@ def test_a_study_at_the_break_even_value_keeps_all_of_todays_capacity():
     assert ratios.loc["ML-DSA-44", "ratio"] == pytest.approx(1, abs=1e-3)
     assert ratios.loc["ML-DSA-44", "ratio_to_classical"] == pytest.approx(0.483, abs=1e-3)
     assert ratios.loc["classical", "ratio"] == pytest.approx(limit / 60e6)
-    assert "100 % of today's 21.6" in findings_of(results)[0]
+    assert "keeps 100 % of today's capacity" in findings_of(results)[0]
+    assert "against today's 21.6" in findings_of(results)[0]
 
 
 def test_eight_times_the_weight_keeps_96_percent_in_the_table_and_the_what_if():
     results = study("bitcoin", {"block.weight_limit": 32_000_000, "workload.table": "2021-2025"})
     kept = capacity_ratios(results).loc["ML-DSA-44", "ratio"]
     assert kept == pytest.approx(0.96, abs=0.005)
-    (what_if,) = what_ifs(results, jobs=1)
+    (what_if,) = what_ifs(results, 1, SilentReporter())
     own = 0
     for control in what_if.controls:
-        own = own * len(control["texts"]) + control["own"]
-    assert what_if.cells("ML-DSA-44")[own][0] == pytest.approx(kept, abs=1e-3)
+        own = own * len(control["options"]) + control["own"]
+    assert what_if.cells[0][own][0] == pytest.approx(kept, abs=1e-3)
 
 
 def test_classical_appears_only_where_it_differs():
@@ -91,4 +94,4 @@ def test_break_even_gives_today_no_size_of_a_scheme():
     table = pqcinblock.break_even(**MLDSA, key="scheme.signature_bytes", target=0.2, **options)
     assert pd.isna(table.set_index("variant").loc["today", ["present_value", "value"]]).all()
     today = sheets_of(pqcinblock.load("out"))[0].rows[0].cells
-    assert (today["Variant"].text, today["scheme.signature_bytes"].text) == ("today", "")
+    assert (today["Variant"].text, today["Signature size (B)"].text) == ("today", "")

@@ -134,7 +134,7 @@ def test_break_even_says_when_a_key_cannot_do_it(times):
         *SMALL_RUN,
         "--no-charts",
     )
-    assert "no value of node.threads alone is enough for ML-DSA-44" in outcome.stdout
+    assert "no number of threads alone is enough for ML-DSA-44" in outcome.stdout
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,8 @@ def test_a_check_above_the_cap_of_a_transaction_cannot_be_called():
 
 
 def test_the_finding_names_failing_blocks_and_bitcoins_scope():
-    said = run("worst-case", "-i", "reference", "-s", "mldsa", "--quick", "--no-charts").stdout
+    flags = ("-i", "reference", "-s", "mldsa", "--quick", "--no-charts", "--details")
+    said = run("worst-case", *flags).stdout
     assert "take late votes past 33.3 %, to as much as 6" in said
     assert "tapscript's worst blocks. Legacy scripts are far worse" in said
 

@@ -14,7 +14,7 @@ from pqcinblock.visualizer.charts.benchmark import on_front
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart, curve_charts
 from pqcinblock.visualizer.plots.rendering import draw, pages
 from pqcinblock.visualizer.report.contents import charts_of
-from support import assert_legible, refusal, run
+from support import assert_legible, refusal, run, small_print
 
 
 def made_up_charts(count):
@@ -99,7 +99,7 @@ def test_a_figure_as_its_author_wants_it(study):
         "ML-DSA-44",
     ]
     assert (*figure.get_size_inches(), axes.get_xscale(), len(axes.patches)) == (4, 2, "log", 0)
-    assert "capacity: Capacity against" in run("figure", study[0]).stdout
+    assert run("figure", study[0]).stdout.split()[:3] == ["capacity", "Capacity", "against"]
     run("figure", study[0], "capacity", "--sign", "mldsa", "-o", "one.csv")
     assert set(pd.read_csv("one.csv")["label"]) == {"today", "ML-DSA-44"}
     assert "did you mean" in refusal("figure", study[0], "capacty", "-o", "one.pdf")
@@ -118,16 +118,14 @@ def test_report_and_paper_keep_the_named_schemes(study):
 
 def test_a_character_that_no_font_has_gets_a_note():
     data = pd.DataFrame({"label": ["\U00018b00"], "panel": "", "value": 1})
-    assert (
-        "No installed font has U+18B00" in draw(bar_chart("a", "", data), "ieee-2").get_suptitle()
-    )
+    assert "No installed font has U+18B00" in small_print(draw(bar_chart("a", "", data), "ieee-2"))
 
 
 def test_a_name_that_the_usual_font_lacks_is_drawn_in_another():
     name = "\N{MATHEMATICAL SCRIPT CAPITAL A}"  # Matplotlib's STIX fonts have it.
     data = pd.DataFrame({"label": [name], "panel": "", "value": 1})
     figure = draw(bar_chart("a", "", data), "ieee-2")
-    assert figure.get_suptitle() == ""
+    assert small_print(figure) == ""
     assert len(figure.axes[0].get_yticklabels()[0].get_fontfamily()) == 2
 
 
@@ -163,3 +161,73 @@ def test_latex_tables_compile_and_keep_names(study, hostile):
     text = subprocess.run(["pdftotext", "all.pdf", "-"], capture_output=True, text=True).stdout
     assert "<script>window.hacked=1</script>" in text
     assert "b%$x$" in text
+
+
+@pytest.fixture(scope="module")
+def proposals(once):
+    return once(
+        "drafts", "proposals", "-i", "reference", "-s", "ML-DSA-44", "-m", 2, "--no-charts"
+    )[0]
+
+
+def test_a_one_column_figure_is_one_legible_page_under_a_short_title(proposals):
+    chart = charts_of([pqcinblock.load(proposals)])[0]
+    assert len(pages(chart, "ieee-1")) == 1
+    figure = draw(chart, "ieee-1")
+    assert_legible(figure)
+    assert figure.get_suptitle().count("\n") < 2
+    log_axes = [axes for axes in figure.axes if axes.get_xscale() == "log"]
+    assert log_axes
+    assert min(len(axes.get_xticks()) for axes in log_axes) >= 3
+
+
+def test_a_height_that_overprints_is_refused_and_a_panel_fits_it(proposals):
+    draw_it = ("figure", proposals, "proposals-ethereum-ml-dsa-44", "--figure-size", "ieee-1")
+    assert "use --panel" in refusal(*draw_it, "--height", 3, "-o", "a.pdf")
+    run(*draw_it, "--height", 3, "--panel", "capacity", "-o", "a.pdf")
+    assert [path.name for path in Path().glob("*.pdf")] == ["a.pdf"]
+    figure = pqcinblock.plot(proposals, panel=["Slowest block", "share_of_today"])
+    assert [a.get_xlabel() for a in figure.axes] == ["Slowest block (s)", "Capacity kept (%)"]
+    assert "several panels" in refusal(*draw_it, "--panel", "block", "-o", "b.pdf")
+
+
+def test_no_error_bar_or_dashed_line_runs_through_a_value():
+    values = {"value": [100, 50, 93], "low": [90, 30, 92], "high": [110, 70, 94]}
+    data = pd.DataFrame({"label": ["today", "A", "B"], "panel": "Kept", **values})
+    (axes,) = draw(bar_chart("a", "", data), "ieee-1").axes
+    whiskers = axes.containers[-1].lines[2][0].get_segments()
+    line_px = axes.transData.transform((100, 0))[0]
+    for bar, whisker, text in zip(axes.patches, whiskers, axes.texts, strict=True):
+        assert whisker[0][1] == pytest.approx(bar.get_y() + bar.get_height() / 2)
+        box = text.get_window_extent()
+        assert box.x0 > axes.transData.transform(whisker[1])[0]
+        assert not box.x0 < line_px < box.x1
+
+
+def test_a_new_label_keeps_the_level_and_the_flag():
+    run("paper", "reference", "-s", "Falcon-512", "--runs-simulator", 2, "--no-charts", "-o", "p")
+    renamed = pqcinblock.plot("p", label={"Falcon-512": "Ours"}).axes[0].get_yticklabels()
+    assert [label.get_text() for label in renamed] == ["L1 Ours"]
+    Path("s.csv").write_text("variant,verify_ms,pk_bytes,sig_bytes\nMine,1,32,900")
+    results = pqcinblock.run(input_file="reference", scheme="s.csv", sign="Mine", model="tron")
+    for old, shown in (("Mine", "Ours (unmeasured)"), ("Mine (unmeasured)", "Ours")):
+        labels = pqcinblock.plot(results, label={old: "Ours"}).axes[0].get_yticklabels()
+        assert labels[-1].get_text() == shown
+
+
+def test_the_papers_figures_show_the_users_own_falcon():
+    Path("mine.csv").write_text("variant,verify_ms\nFalcon-512,0.1")
+    results = pqcinblock.paper("mine.csv", runs_simulator=2)
+    data = next(chart.data for chart in charts_of([results]) if chart.name == "figure-4")
+    assert set(data.query("series == 'mine.csv'")["label"]) == {"L1 Falcon-512"}
+    assert "L5 Falcon-1024" not in set(data["label"])
+
+
+def test_a_notebook_gets_a_picture_a_short_summary_and_the_options(proposals):
+    results = pqcinblock.load(proposals)
+    assert pqcinblock.plot(results)._repr_png_()[0].startswith(b"\x89PNG")
+    assert len(repr(results)) < 200
+    assert "proposals (11)" in repr(results)
+    assert "    runs_simulator: Replications" in pqcinblock.simulate.__doc__
+    assert "warm_up" not in pqcinblock.simulate.__doc__
+    assert "fee_rate" in pqcinblock.cost.__doc__

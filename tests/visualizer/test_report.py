@@ -1,13 +1,16 @@
 """report.html in a real browser."""
 
+import re
 import shutil
+import subprocess
 
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import pqcinblock
-from pqcinblock.visualizer.report.contents import findings_of
+from pqcinblock.visualizer.report.findings import findings_of
 from pqcinblock.visualizer.wording import number
 from support import SMALL
 
@@ -31,7 +34,7 @@ def open_report(browser):
     """Opens a report, and afterwards checks that it neither complained nor fetched anything."""
     problems = []
 
-    def open_it(folder, width=1366, **options):
+    def open_it(folder, width=1366, link="", **options):
         page, address = (
             browser.new_page(viewport={"width": width, "height": 768}, **options),
             (folder / "report.html").as_uri(),
@@ -41,10 +44,13 @@ def open_report(browser):
         page.on(
             "request",
             lambda r: (
-                r.url == address or r.url.startswith(("data:", "blob:")) or problems.append(r.url)
+                r.url.partition("#")[0] == address
+                or r.url.startswith(("data:", "blob:"))
+                or problems.append(r.url)
             ),
         )
-        page.goto(address)
+        page.goto(address + link)
+        page.wait_for_selector("body[data-ready]")
         return page
 
     yield open_it
@@ -52,27 +58,39 @@ def open_report(browser):
 
 
 def column(page, sheet, index):
-    cells = page.locator(f"[data-sheet={sheet}] tbody tr:visible td:nth-child({index})")
+    cells = page.locator(f"[data-sheet={sheet}] .scroll tbody tr:visible td:nth-child({index})")
     return [text.split("\n")[0] for text in cells.all_inner_texts()]
 
 
-def test_the_first_screen_has_the_finding_and_a_chart(study, open_report):
+def is_in_view(page, selector):
+    box = page.locator(selector).first.bounding_box()
+    size = page.viewport_size
+    return (
+        0 <= box["y"] <= size["height"] - box["height"] and box["x"] + box["width"] <= size["width"]
+    )
+
+
+def test_the_first_screen_has_the_answer_its_caveat_and_a_chart(study, open_report):
     page = open_report(study[0])
-    assert "On Bitcoin, Falcon-512" in page.inner_text("#findings")
-    for part in ("#findings p >> nth=0", "#headline"):
-        box = page.locator(part).bounding_box()
-        assert box["y"] + box["height"] < 768
-    page.wait_for_function("() => [...document.images].every(image => image.naturalWidth > 0)")
+    assert page.locator("#key-figures b").all_inner_texts() == [
+        "26.2 %",
+        "12.5 %",
+        "65.1 %",
+        "42.8 %",
+    ]
+    assert page.locator("#summary p:not([class])").count() == 3
+    for part in ("#key-figures", "#summary p:has-text('This is a --quick run')", "#headline"):
+        assert is_in_view(page, part)
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     assert page.locator(".sheet").first.get_attribute("data-sheet") == "bitcoin-mainnet"
-    assert "This is a --quick run" in page.inner_text("main")
     assert (study[0] / "report.html").stat().st_size < 2.5e6
     assert page.inner_text("pre").startswith("pqcinblock --sign secp256k1 mldsa falcon --levels 1")
-    assert "standardised" in column(page, "bitcoin-mainnet", 2)
 
 
 def test_sorting_is_by_number(study, open_report):
     page = open_report(study[0])
-    heading = page.locator("[data-sheet=benchmark] th").last
+    page.click("[data-sheet=benchmark] > summary")
+    heading = page.locator("[data-sheet=benchmark] th button").last
     heading.click()
     assert column(page, "benchmark", 1)[-2:] == ["Falcon-512", "ML-DSA-44"]
     heading.click()
@@ -81,7 +99,7 @@ def test_sorting_is_by_number(study, open_report):
 
 def test_filters(study, open_report):
     page = open_report(study[0])
-    page.click("#filters summary")
+    page.click("#filters summary:text('Families')")
     page.check("[name=family][value=falcon]")
     assert column(page, "bitcoin-mainnet", 1) == ["today", "Falcon-512"]
     page.select_option("[name=chain]", "ethereum")
@@ -90,26 +108,64 @@ def test_filters(study, open_report):
     assert page.locator(".gallery figure[data-chain=ethereum]:visible").count() > 5
 
 
-def test_the_best_comes_first_and_each_heading_is_defined(study, open_report):
+def test_the_reader_adds_columns_and_the_best_comes_first(study, open_report):
     page = open_report(study[0])
-    heading = page.locator("[data-sheet=ethereum-mainnet] th", has_text="Capacity kept")
-    heading.locator("button").click()
+    sheet = page.locator("[data-sheet=ethereum-mainnet]")
+    assert sheet.locator("th:visible").count() == 6
+    assert sheet.locator("[data-sign='*']").is_hidden()
+    sheet.locator(".columns summary").click()
+    sheet.get_by_label("90 % of nodes (s)", exact=True).check()
+    assert sheet.locator("th:visible").count() == 7
+    assert sheet.locator("[data-sign='*']").is_visible()
+    sheet.locator("th button", has_text="Capacity kept").click()
     assert column(page, "ethereum-mainnet", 1)[-2:] == ["Falcon-512", "ML-DSA-44"]
-    link = page.locator("[data-sheet=ethereum-mainnet] th", has_text="Late votes").locator("a")
-    assert "rests on the values under slot" in page.inner_text(f"{link.get_attribute('href')} + dd")
-    assert "60,000,000 EIP-7935" in page.text_content(
-        "dt:text-is('block.gas_limit') >> nth=-1 >> + dd"
-    )
 
 
-def test_the_filters_reach_the_bars_and_survive_going_back(study, open_report):
+def test_every_link_has_a_target_and_every_heading_and_draft_a_definition(study, open_report):
     page = open_report(study[0])
-    page.select_option("[name=status]", "standardised")
-    page.select_option("[name=level]", "2")
-    page.goto("about:blank")
+    assert page.locator("th:not(:has(a))").count() == 0
+    assert (
+        page.evaluate(
+            "[...document.links].map(a => a.hash).filter(h => !document.getElementById(h.slice(1)))"
+        )
+        == []
+    )
+    assert not [text for text in page.locator("th").all_text_contents() if "_" in text]
+    rules = page.locator("[data-sheet=other-rules] tbody tr")
+    assert rules.count() == rules.locator("a[href^='#draft-']").count() > 5
+
+
+def test_a_link_lands_moves_the_focus_and_back_returns(study, open_report):
+    page = open_report(study[0], link="#status=standardised")
+    link = "[data-sheet=ethereum-mainnet] th[data-heading='Capacity (tx/s)'] a"
+    page.click(link)
+    assert page.inner_text(":focus").startswith("Capacity (tx/s), in “Ethereum")
+    page.click(":focus + dd a:text-is('block')")
+    assert "60,000,000 EIP-7935" in page.inner_text(":focus + dd")
+    assert is_in_view(page, ":focus")
     page.go_back()
+    page.go_back()
+    page.wait_for_selector(f"{link}:focus")
+    assert is_in_view(page, link)
     assert column(page, "bitcoin-mainnet", 1) == ["today", "ML-DSA-44"]
-    assert page.locator("[data-sheet=bitcoin-mainnet] .bars .bar").count() == 2
+
+
+def test_filters_say_that_they_are_on_and_when_nothing_matches(study, open_report):
+    page = open_report(study[0])
+    page.click("#filters summary:text('Schemes')")
+    page.check("[name=scheme][value=secp256k1-Schnorr]")
+    page.reload()
+    page.wait_for_selector("body[data-ready]")
+    assert column(page, "bitcoin-mainnet", 1) == ["today", "secp256k1-Schnorr"]
+    assert "Scheme: secp256k1-Schnorr. 1 of 4 schemes match." in page.inner_text("#filters-on")
+    page.select_option("[name=status]", "standardised")
+    assert page.locator("[data-sheet=bitcoin-mainnet] .no-match").is_visible()
+    page.emulate_media(media="print")
+    assert "No scheme matches" in page.inner_text("#filters-on:visible")
+    page.emulate_media(media="screen")
+    page.click("#filters .reset")
+    assert page.locator("#filters-on").is_hidden()
+    assert len(column(page, "bitcoin-mainnet", 1)) == 5
 
 
 def test_a_lone_file_has_its_downloads(study, open_report, tmp_path):
@@ -121,54 +177,88 @@ def test_a_lone_file_has_its_downloads(study, open_report, tmp_path):
             page.click(f"[data-file='{name}']")
         return waiting.value.path()
 
-    table = pd.read_csv(downloaded("bitcoin-mainnet.csv")).set_index("Variant")
-    assert table.loc["ML-DSA-44", "Capacity kept (%)"] == pytest.approx(12.55, abs=0.01)
-    numbers = study[0] / "benchmark/graphs/operations-level-1.csv"
-    assert downloaded(numbers.name).read_bytes() == numbers.read_bytes()
-    assert downloaded("operations-level-1.svg").read_text().rstrip().endswith("</svg>")
-    assert "\n" not in page.inner_text("[data-sheet=bitcoin-mainnet] tbody tr >> nth=-1").strip()
+    row = pd.read_csv(downloaded("bitcoin-mainnet.csv")).set_index("Variant").loc["ML-DSA-44"]
+    kept = [row[f"Capacity kept (%){end}"] for end in (", low", "", ", high")]
+    assert kept == pytest.approx([12.0, 12.55, 13.1], abs=0.05)
+    assert row["First sync (h), signs"] == "#"
+    for chart in ("benchmark/graphs/operations-level-1", "simulator/graphs/capacity"):
+        for stored in (study[0] / f"{chart}.csv", study[0] / f"{chart}.svg"):
+            assert downloaded(stored.name).read_bytes() == stored.read_bytes()
+        picture = Image.open(downloaded(f"{stored.stem}.png")).convert("L")
+        assert (picture.width > 2000, picture.getextrema()[0] < 50) == (True, True)
 
 
-def test_print_has_every_column_and_dark_mode_is_followed(study, open_report):
-    page = open_report(study[0], 718, color_scheme="dark")  # A4 upright, less its margins.
+def test_print_is_legible_and_every_page_of_a_table_has_its_headings(study, open_report):
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext")
+    page = open_report(study[0], 703, color_scheme="dark")  # A4 upright, less its margins.
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(21, 24, 30)"
+    page.evaluate("document.querySelectorAll('.all-columns').forEach(button => button.click())")
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert page.locator("main > details:not([open])").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") == 718
-    assert page.locator("#filters").is_hidden()
+    assert page.evaluate("document.documentElement.scrollWidth") == 703  # Else it would shrink.
+    sizes_px = (
+        "[...document.querySelectorAll('.printed td')].map(c => getComputedStyle(c).fontSize)"
+    )
+    assert min(float(size.removesuffix("px")) for size in page.evaluate(sizes_px)) > 11
+    page.pdf(path="report.pdf", prefer_css_page_size=True)
+    text = subprocess.check_output(["pdftotext", "-layout", "report.pdf", "-"], text=True)
+    assert "Full sync" in " ".join(text.split())
+    for sheet in (each for each in text.split("\f") if re.search(r"ethereum, +\S* ?.*\d", each)):
+        assert "Assumption" in sheet
+
+
+def what_if_row(page, chain, variant):
+    return page.locator(f"#what-if-{chain} [data-variant={variant}] td").all_inner_texts()
 
 
 def test_what_if_gives_the_figures_of_a_sweep(study, open_report):
     page = open_report(study[0])
     page.select_option("[name='bitcoin.block.witness_discount']", label="4 (16 in all)")
     page.select_option("[name='bitcoin.adoption']", label="0.5")
-    page.select_option("[name='bitcoin.spend.sharing']", label="same-key")
+    page.select_option("[name='bitcoin.spend.sharing']", "same-key")
     vary = {"block.witness_discount": [4], "adoption": [0.5], "spend.sharing": ["same-key"]}
     swept = pqcinblock.sweep(study[0], vary, model=1, sign="mldsa", runs_simulator=1, set=SMALL)
     means = swept.query("variant != 'today'").set_index("metric")["mean"]
-    cells = page.locator(
-        ".what-if[data-chain=bitcoin] [data-variant=ML-DSA-44] td"
-    ).all_inner_texts()
-    assert [cells[1], cells[4]] == [
+    cells = what_if_row(page, "bitcoin", "ML-DSA-44")
+    assert [cells[2], cells[4]] == [
         number(means["capacity_tx_per_s"]),
         number(means["full_block_bytes"] / 1e6),
     ]
+    assert "bitcoin.block.witness_discount=4" in page.url
+
+
+def test_a_link_holds_values_opens_at_the_table_and_shows_a_failing_chain(study, open_report):
+    page = open_report(study[0], link="#ethereum.block.gas_limit=200e6&signature.bytes=free")
+    assert is_in_view(page, "#what-if-ethereum table")
+    name, *_, verdict = what_if_row(page, "ethereum", "ML-DSA-44")
+    assert (name.strip(), verdict) == ("ML-DSA-44‡", "Ethereum does not work: late votes.")
+    assert "Today: 60,000,000" in page.inner_text("#what-if-ethereum")
+    page.click("#what-if-ethereum .reset")
+    assert what_if_row(page, "ethereum", "ML-DSA-44")[1] == "42.8"
+    assert "#" not in page.url
+    page = open_report(study[0], link="#bitcoin.block.witness_discount=8")
+    assert what_if_row(page, "bitcoin", "ML-DSA-44")[1] == "58.4"
+    page = open_report(study[0], link="#bitcoin.block.witness_discount=3")
+    assert "does not offer" in page.inner_text("#bad-link:visible")
 
 
 def test_the_page_names_no_folder(hostile):
     assert str(hostile[0].parent) not in (hostile[0] / "report.html").read_text()
 
 
-def test_a_phone_needs_no_sideways_scrolling(study, open_report):
-    assert open_report(study[0], 375).evaluate("document.documentElement.scrollWidth") == 375
+def test_a_phone_shows_whole_charts_and_a_result_without_scrolling(study, open_report):
+    page = open_report(study[0], 390, "#sheet-bitcoin-mainnet")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert is_in_view(page, "[data-sheet=bitcoin-mainnet] [data-variant=ML-DSA-44] td >> nth=1")
+    assert page.evaluate("Math.max(...[...document.images].map(image => image.width))") <= 390
 
 
 def test_names_stay_text(hostile, open_report):
     page = open_report(hostile[0])
     assert set(column(page, "bitcoin-mainnet", 1)) == {"today", *hostile[1]}
     assert page.evaluate("window.hacked") is None
-    assert "and 2 more each keep" in page.inner_text("#findings")
+    assert "and 2 more each keep" in page.inner_text("#summary")
 
 
 def test_the_finding_says_where_the_two_models_disagree():

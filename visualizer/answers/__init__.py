@@ -1,7 +1,8 @@
 """What each command's results say. A module is named after its command, and is optional.
 
-It may define `findings`, `sheets` and `charts`, each a function of the results. A declared table
-for which it makes no sheet is shown as it is. `TITLE` and `TABLES_FOLDER` replace the usual ones.
+It may define `findings`, `key_figures`, `sheets` and `charts`, each a function of the results. A
+declared table for which it makes no sheet is shown as it is. `TITLE` and `TABLES_FOLDER` replace
+the usual ones.
 """
 
 import importlib
@@ -13,11 +14,22 @@ from pqcinblock.core.results import Results
 
 
 class Finding(NamedTuple):
-    """One paragraph. The report adds its footnotes, and drops it if it has no sentence."""
+    """One paragraph, whose first sentence can stand alone. One with no sentence is dropped."""
 
     sentences: Sequence[str]
     keys: Sequence[str] = ()
     """The scenario keys that it names."""
+    most_in_summary: int = 2
+    """How many of its first sentences are part of the short answer, if there is room."""
+
+
+class KeyFigure(NamedTuple):
+    """A number for the top of the report."""
+
+    place: str
+    subject: str
+    figure: str
+    remark: str
 
 
 def attribute_of(results: Results, attribute: str, default: Any) -> Any:

@@ -17,10 +17,14 @@ from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_char
 from pqcinblock.visualizer.scenario_result import ScenarioResult, by_scenario, scenario_results
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, key_cell, ranged_cell
 from pqcinblock.visualizer.tables.simulation import KEPT, KEPT_RANGE, metric_cells
-from pqcinblock.visualizer.wording import in_brackets, joined, percent, setting_of
+from pqcinblock.visualizer.terms.columns import metric_columns
+from pqcinblock.visualizer.terms.keys import heading_of, key_column, noun_of, value_in_words
+from pqcinblock.visualizer.wording import in_brackets, joined, percent, span
 
 CHARTED = (FULL_BLOCK, "propagation_p90_s", "stale_rate", "late_rate", "storage_gb_per_year")
 TABULATED = (CAPACITY, *CHARTED, "missed_rate")
+BRIEF = (FULL_BLOCK, "stale_rate", "late_rate", "storage_gb_per_year")
+NONE_IS_ENOUGH = Cell("none is enough")
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,11 @@ class Search:
         return "today's capacity" if target == 1 else f"{percent(target)} of today's capacity"
 
     def spelled(self, value: float) -> str:
-        return setting_of(self.simulated.declaration, self.key, value)
+        return value_in_words(self.simulated.declaration, self.key, value)
+
+    @property
+    def noun(self) -> str:
+        return noun_of(self.key)
 
     def metrics(self, names: tuple[str, ...]) -> list[Metric]:
         declaration = self.simulated.declaration
@@ -89,17 +97,19 @@ def findings(results: Results) -> Iterator[Finding]:
 
 
 def _sentences(search: Search) -> Iterator[str]:
-    at, key = search.simulated, search.key
+    at, key = search.simulated, search.noun
     rows = search.found.assign(label=search.found["label"] + search.found["row_mark"])
     if failing := [v for v in at.variants if v not in BASELINES and at.failures(v)]:
         names = joined([at.named(variant) for variant in failing])
-        yield f"{at.place} does not work at the {key} that {names} would need."
-        yield f"With {at.named(failing[0])}: {at.symptoms(failing[0])}."
+        yield (
+            f"{at.place} does not work at the {key} that {names} would need; with "
+            f"{at.named(failing[0])}: {at.symptoms(failing[0])}."
+        )
     yield from (_within_rules if search.rules else _for_target)(search, rows)
 
 
 def _within_rules(search: Search, rows: pd.DataFrame) -> Iterator[str]:
-    place, key, rules = search.simulated.place, search.key, search.rules
+    place, key, rules = search.simulated.place, search.noun, search.rules
     edges = [
         f"{search.spelled(r['value'])} for {r['label']} ({percent(r['share_of_today'])} of "
         "today's capacity)"
@@ -108,35 +118,41 @@ def _within_rules(search: Search, rows: pd.DataFrame) -> Iterator[str]:
     if edges:
         yield f"On {place}, {rules} holds as far as a {key} of {joined(edges)}."
     if free := list(rows["label"][rows["outcome"] == NEVER_BROKEN]):
-        yield f"On {place}, no value of {key} that was tried breaks {rules} for {joined(free)}."
+        yield f"On {place}, no {key} that was tried breaks {rules} for {joined(free)}."
     if hopeless := list(rows["label"][rows["value"].isna()]):
-        yield f"On {place}, no value of {key} alone keeps {rules} for {joined(hopeless)}."
+        yield f"On {place}, no {key} alone keeps {rules} for {joined(hopeless)}."
+
+
+def _range(row: dict[Any, Any]) -> str:
+    """To the four digits of the search."""
+    return span(*(float(f"{end:.4g}") for end in ranged_cell(row, "value").ends))
 
 
 def _need(search: Search, row: dict[Any, Any]) -> str:
-    ends = ranged_cell(row, "value").interval
+    ends = _range(row)
     return (
         f"{search.spelled(row['value'])} for {row['label']}{in_brackets(ends and f'range: {ends}')}"
     )
 
 
 def _for_target(search: Search, rows: pd.DataFrame) -> Iterator[str]:
-    at, key, factors = search.simulated, search.key, rows["factor"].astype(float)
+    at, key, factors = search.simulated, search.noun, rows["factor"].astype(float)
     start = "" if math.isnan(search.present) else f" from {search.spelled(search.present)}"
     for verb, is_chosen in (("rise", factors > 1), ("fall", factors < 1)):
         chosen = rows[is_chosen].sort_values("factor", ascending=verb == "rise")
         if needs := [_need(search, row) for row in chosen.to_dict("records")]:
             goal = f"To regain {search.capacity_sought} on {at.place}"
-            yield f"{goal}, {key} must {verb}{start} to {joined(needs)}."
+            yield f"{goal}, the {key} must {verb}{start} to {joined(needs)}."
     if content := list(rows["label"][factors == 1]):
         yield f"On {at.place}, the present {key} is enough for {joined(content)}."
     if hopeless := list(rows["label"][factors.isna()]):
-        yield f"On {at.place}, no value of {key} alone is enough for {joined(hopeless)}."
+        yield f"On {at.place}, no {key} alone is enough for {joined(hopeless)}."
 
 
 def sheets(results: Results) -> Iterator[Sheet]:
     for index, search in enumerate(_searches(results)):
         at, metrics, rows = search.simulated, search.metrics(TABULATED), []
+        sought = key_column(search.key)
         for record in (*search.baselines, *search.records):
             variant, value = (
                 record["variant"],
@@ -146,19 +162,28 @@ def sheets(results: Results) -> Iterator[Sheet]:
                 "Variant": Cell(record["label"]).marked(
                     at.row_marks.get(variant, record["row_mark"])
                 ),
-                search.key: value if value.text or variant in BASELINES else Cell("none is enough"),
-                KEPT_RANGE: Cell(ranged_cell(record, "value").interval),
+                sought.heading: value if value.text or variant in BASELINES else NONE_IS_ENOUGH,
+                KEPT_RANGE: Cell(_range(record)),
                 KEPT: cell_of(100 * np.float64(record.get("share_of_today"))),
                 "Against its present value (×)": cell_of(record.get("factor")),
             }
             rows.append(Row(cells | metric_cells(at, variant, metrics), at.chain, variant=variant))
         name = f"break-even-{at.stem}-{slug(search.key)}" if index else "break-even"
-        yield Sheet(name, _title(search), rows, table="break-even", keys=[search.key])
+        yield Sheet(
+            name,
+            _title(search),
+            rows,
+            brief=["Variant", sought.heading, KEPT, *(m.heading for m in search.metrics(BRIEF))],
+            table="break-even",
+            own_columns=[sought, *metric_columns(metrics)],
+            keys=[search.key],
+            scenario=at.stem,
+        )
 
 
 def _title(search: Search) -> str:
     goal = f"keeps {search.rules}" if search.rules else f"regains {search.capacity_sought}"
-    return f"{search.simulated.title}: the {search.key} that {goal}"
+    return f"{search.simulated.title}: the {search.noun} that {goal}"
 
 
 def charts(results: Results) -> Iterator[Chart]:
@@ -167,7 +192,7 @@ def charts(results: Results) -> Iterator[Chart]:
         today = pd.DataFrame(search.baselines)
         found = search.found.assign(row_mark=search.found["variant"].map(at.row_marks))
         found = found.rename(columns={"range_low": "low", "range_high": "high"})
-        values = pd.concat([today, found]).assign(panel=search.key)
+        values = pd.concat([today, found]).assign(panel=heading_of(search.key))
         data = pd.concat([values, metric_panels(at.rows, at.declaration, CHARTED)])
         name = f"{SIMULATOR_GRAPHS}/break-even-{at.stem}-{slug(search.key)}"
         yield replace(bar_chart(name, _title(search), data, at.chain), keys=[search.key])

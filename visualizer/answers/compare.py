@@ -1,6 +1,7 @@
 """What `compare` found."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pqcinblock.core.names import slug
 from pqcinblock.core.results import Results
@@ -8,9 +9,10 @@ from pqcinblock.datasets.standing import flagged
 from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
 from pqcinblock.visualizer.tables.sheet import Sheet, plain_sheet
-from pqcinblock.visualizer.wording import OPERATIONS
+from pqcinblock.visualizer.wording import OPERATIONS, joined
 
 TITLE = "Comparison"
+SIDES = ("message_bytes", "reference", "other")
 BAR_COLUMNS = {
     "variant": "label",
     "other": "series",
@@ -31,7 +33,15 @@ def findings(results: Results) -> Iterator[Finding]:
 
 def sheets(results: Results) -> Iterator[Sheet]:
     table = results.table("compare").drop(columns="test")
-    yield plain_sheet("compare", "Other against reference, by the medians of rounds", table)
+    sheet = plain_sheet("compare", "Other against reference, by the medians of rounds", table)
+    varying = [name for name in SIDES if table[name].nunique() > 1]
+    names = ["variant", "operation", *varying, "ratio", "verdict"]
+    pairs = (f"{other} against {ref}" for ref, other in table[["reference", "other"]].to_numpy())
+    yield replace(
+        sheet,
+        brief=[column.heading for column in sheet.own_columns if column.name in names],
+        brief_caption=f"Times of {joined(list(dict.fromkeys(pairs)))}.",
+    )
 
 
 def charts(results: Results) -> Iterator[Chart]:

@@ -11,11 +11,14 @@ from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, bar_chart
 from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Sheet, cell_of, ranged_cell, record_row
+from pqcinblock.visualizer.tables.simulation import NO_FIT
+from pqcinblock.visualizer.terms.columns import Column
+from pqcinblock.visualizer.terms.keys import rules_in_words
 from pqcinblock.visualizer.wording import in_brackets, joined, number, setting
 
 AMOUNTS = {"size_bytes": "Size (B)", "weight": "Weight (WU)", "vbytes": "vB", "gas": "Gas"}
 RATE_UNITS = {"sat": "sat/vB", "gwei": "gwei a gas"}
-MOST_PANELS = 6
+MOST_PANELS, MOST_ROWS = 6, 16
 
 
 def _use(record: dict[Any, Any]) -> str:
@@ -44,7 +47,6 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
     name = part.rows["transaction"].iloc[0]
     rows = [row for row in part.records if row["transaction"] == name]
     today = next(row for row in rows if row["variant"] == TODAY)
-    yield f"On {part.place}{_rate(part)}, “{name}” takes {_price(today)} today."
     fitting = [row for row in part.post_quantum_records(rows) if row["fits"]]
     fitting.sort(key=lambda row: row["vs_today"])
     ends = dict.fromkeys(
@@ -52,8 +54,8 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
         + in_brackets(", ".join(filter(None, [f"{number(row['vs_today'])} times", _use(row)])))
         for row in fitting[:1] + fitting[-1:]
     )
-    if ends:
-        yield f"It would take {' to '.join(ends)}."
+    then = f", and would take {'from ' * (len(ends) > 1)}{' to '.join(ends)}" if ends else ""
+    yield f"On {part.place}{_rate(part)}, “{name}” takes {_price(today)} today{then}."
     if unfit := dict.fromkeys(row["label"] for row in rows if not row["fits"]):
         yield f"With {joined(list(unfit))}, it breaks a limit."
     unrelayed: dict[tuple[str, str], list[str]] = {}
@@ -89,7 +91,39 @@ def sheets(results: Results) -> Iterator[Sheet]:
             for record in part.records
         ]
         title = f"{part.title}: one transaction{_rate(part)}"
-        yield Sheet(f"cost-{part.stem}", title, rows, table="cost")
+        is_long = len(rows) > MOST_ROWS and part.rows["transaction"].nunique() > 1
+        if is_long:
+            yield _overview(part)
+        amount = "Weight (WU)" if part.rows["weight"].notna().any() else "Gas"
+        fee = f"Fee ({part.records[0]['fee_unit']})"
+        yield Sheet(
+            f"cost-{part.stem}",
+            title,
+            rows,
+            rules_in_words(part.declaration, part.scenario),
+            is_main=not is_long,
+            brief=["Variant", "Transaction", "Use", "Size (B)", amount, fee, "× today", "Fits"],
+            table="cost",
+        )
+
+
+def _overview(part: ScenarioRows) -> Sheet:
+    """A column for each transaction. With a stored key, it is the later use."""
+    rows, names = [], part.rows["transaction"].unique()
+    for _, own in part.rows.groupby("variant", sort=False):
+        records = own.to_dict("records")
+        cells = {
+            r["transaction"]: ranged_cell(r, "vs_today") if r["fits"] else NO_FIT for r in records
+        }
+        rows.append(record_row(records[0], cells))
+    definition = "That transaction's cost over today's. With a stored key, it is a later use."
+    return Sheet(
+        f"cost-{part.stem}-overview",
+        f"{part.title}: the cost of a transaction (× today)",
+        rows,
+        rules_in_words(part.declaration, part.scenario),
+        own_columns=[Column(name, name, definition, "less") for name in names],
+    )
 
 
 def charts(results: Results) -> Iterator[Chart]:

@@ -26,9 +26,11 @@ def _transaction_sentences(part: ScenarioRows) -> Iterator[str]:
     for engine, own in rows[is_run].groupby("engine", sort=False):
         compared = own.dropna(subset=["predicted", "measured"])
         equal = (compared["predicted"] == compared["measured"]).sum()
-        yield f"On {part.place}, {engine} accepted {own['accepted'].sum()} of {_count(len(own))}."
-        if not compared.empty:
-            yield f"The prediction is exact for {equal} of the {len(compared)} that it measured."
+        accepted = (
+            f"On {part.place}, {engine} accepted {own['accepted'].sum()} of {_count(len(own))}"
+        )
+        exact = f"; the prediction is exact for {equal} of the {len(compared)} that it measured"
+        yield f"{accepted}{'' if compared.empty else exact}."
     reasons = rows.loc[~is_run, "checked"].str.partition("; ").get(0, pd.Series())
     for reason, count in reasons.value_counts(sort=False).items():
         yield f"On {part.place}, {_count(count)} {'was' if count == 1 else 'were'} {reason}."
@@ -81,7 +83,7 @@ def sheets(results: Results) -> Iterator[Sheet]:
         unit = part.declaration.cost_unit
         rows = [record_row(record, _transaction_cells(record, unit)) for record in part.records]
         sheet = Sheet(f"execute-{part.stem}", f"{part.title}: real transactions", rows)
-        yield replace(sheet, table=TRANSACTIONS, essential=len(sheet.headings) - 1)
+        yield replace(sheet, table=TRANSACTIONS, brief=sheet.headings[:-1])
     for part in by_scenario(results, BLOCKS):
         rows = [record_row(record, _block_cells(record)) for record in part.records]
         caption = "The prediction is of the engine's time and the scheme's together, on one core."

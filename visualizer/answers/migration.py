@@ -133,16 +133,12 @@ def sheets(results: Results) -> Iterator[Sheet]:
             and (record["is_spare_space"] or record["variant"] in BASELINES)
         ]
         title = f"{part.title}: until {percent(HEADLINE_SHARE)} of the exposed coins are safe"
-        caption = (
-            "The largest balances move first. The range is from the best order to none; in spare "
-            "space, it is also from quiet demand to busy."
-        )
-        yield Sheet(f"{BY_VALUE}-{part.stem}", title, rows, caption)
+        caption = "The largest balances move first. The range runs from the best order to none."
+        yield Sheet(f"{BY_VALUE}-{part.stem}", title, rows, caption, table=BY_VALUE)
     for part in _parts(results):
         title = f"{part.title}: until everything has moved"
-        yield Sheet(
-            f"migration-{part.stem}", title, list(map(_row, part.records)), table="migration"
-        )
+        name, rows = f"migration-{part.stem}", list(map(_row, part.records))
+        yield Sheet(name, title, rows, is_main=part.of(BY_VALUE).empty, table="migration")
 
 
 def charts(results: Results) -> Iterator[Chart]:

@@ -8,12 +8,12 @@ import pandas as pd
 
 from pqcinblock.core.results import Results
 from pqcinblock.datasets import PAPER_CREDIT
-from pqcinblock.datasets.profiles import catalogue_entries
 from pqcinblock.datasets.standing import flagged
 from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import Chart, bar_chart
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
-from pqcinblock.visualizer.wording import OPERATIONS
+from pqcinblock.visualizer.terms.columns import Column
+from pqcinblock.visualizer.wording import OPERATIONS, percent
 
 TITLE = "The PQCinBlock paper, rebuilt"
 TABLES_FOLDER = ""
@@ -25,15 +25,15 @@ def findings(results: Results) -> Iterator[Finding]:
     worst = table["difference"].abs().groupby(table["chain"]).max()
     if worst.notna().all():
         agreement = (
-            f"Simulated afresh, every mean of Table VI is within {worst['bitcoin']:.2%} of "
-            f"the published one for Bitcoin, and within {worst['ethereum']:.2%} for Ethereum."
+            f"Simulated afresh, every mean of Table VI is within {percent(worst['bitcoin'])} "
+            f"of the published one for Bitcoin, and {percent(worst['ethereum'])} for Ethereum."
         )
         yield Finding([agreement])
-    credit = (
-        f"The published benchmark figures and Table VI are from {PAPER_CREDIT}. Ethereum's "
-        "agreement is a calibration: the paper's gas data is not available, and a sample stands in."
+    calibration = (
+        "Ethereum's agreement is a calibration: the paper's gas data is not available, and a "
+        "sample stands in."
     )
-    yield Finding([credit])
+    yield Finding([calibration, f"The published figures are from {PAPER_CREDIT}."])
 
 
 def _spread(mean: float, deviation: float) -> Cell:
@@ -54,11 +54,25 @@ def _label_with_level(record: dict[Any, Any]) -> str:
 def _row(record: dict[Any, Any], times: dict[str, Cell]) -> Row:
     cells = {
         name.capitalize(): cell_of(record.get(name))
-        for name in ("chain", "machine", "variant", "level")
+        for name in ("variant", "chain", "machine", "level")
     }
     cells["Variant"] = Cell(_label(record))
     level = cell_of(1 if record["level"] == 2 else record["level"]).text
     return Row(cells | times, record.get("chain", ""), level, record["family"])
+
+
+def _agreement(table_vi: pd.DataFrame) -> Sheet:
+    """For each machine, how far our Table VI is from the published one."""
+    rows, chains = [], list(table_vi["chain"].unique())
+    headings = {chain: f"Largest difference on {chain.capitalize()} (%)" for chain in chains}
+    for machine, own in table_vi.groupby("machine", sort=False):
+        largest = 100 * own["difference"].abs().groupby(own["chain"]).max()
+        cells = {"Machine": Cell(str(machine)), "Variants": cell_of(own["variant"].nunique())}
+        rows.append(Row(cells | {headings[chain]: cell_of(largest[chain]) for chain in chains}))
+    definition = "Of our means from the published ones. A machine of your own has none."
+    columns = [Column(chain, heading, definition) for chain, heading in headings.items()]
+    columns.append(Column("variants", "Variants", "The variants that the machine timed."))
+    return Sheet("agreement", "Our Table VI against the published one", rows, own_columns=columns)
 
 
 def sheets(results: Results) -> list[Sheet]:
@@ -82,6 +96,7 @@ def sheets(results: Results) -> list[Sheet]:
         for record in table_vi.to_dict("records")
     ]
     return [
+        _agreement(table_vi),
         Sheet(
             "table-v",
             "Table V: time for each operation",
@@ -95,13 +110,20 @@ def sheets(results: Results) -> list[Sheet]:
             blocks,
             "Mean ± deviation over the runs, genesis block included.",
             is_main=False,
+            table="table-vi",
         ),
     ]
 
 
-def _selected(table: pd.DataFrame, is_chosen: bool) -> pd.DataFrame:
-    """The paper's families and the user's own schemes; or all, if --sign chose them."""
-    is_own = table["variant"].map(lambda variant: not catalogue_entries(variant))
+def _own_variants(table_vi: pd.DataFrame) -> set[str]:
+    """Those of the user's machines, for which nothing is published."""
+    is_published = table_vi.groupby("machine")["published_mean_ms"].transform("count") > 0
+    return set(table_vi["variant"][~is_published])
+
+
+def _selected(table: pd.DataFrame, own_variants: set[str], is_chosen: bool) -> pd.DataFrame:
+    """The families of the paper's figures and the user's variants; or all, if --sign chose them."""
+    is_own = table["variant"].isin(own_variants)
     is_shown = table["family"].isin(CHARTED_FAMILIES) | is_own | is_chosen
     rows = table[is_shown].sort_values("level", kind="stable")
     records = rows.to_dict("records")
@@ -117,7 +139,8 @@ def _selected(table: pd.DataFrame, is_chosen: bool) -> pd.DataFrame:
 
 def charts(results: Results) -> Iterator[Chart]:
     is_chosen = bool(results.manifest.settings.get("sign"))
-    times, blocks = (_selected(results.table(name), is_chosen) for name in ("table-v", "table-vi"))
+    own = _own_variants(results.table("table-vi"))
+    times, blocks = (_selected(results.table(n), own, is_chosen) for n in ("table-v", "table-vi"))
     times = times.assign(panel=times["operation"].map(OPERATIONS) + " (ms)")
     yield bar_chart(
         "figure-3",

@@ -1,5 +1,6 @@
 """What `proposals` found: for each chain and scheme, a table and a chart."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from pqcinblock.visualizer.answers import Finding
 from pqcinblock.visualizer.charts.chart import SIMULATOR_GRAPHS, Chart, as_panels, bar_chart
 from pqcinblock.visualizer.marks import FAILING
 from pqcinblock.visualizer.scenario_result import by_scenario
+from pqcinblock.visualizer.schemes import schemes_of
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell
 from pqcinblock.visualizer.tables.simulation import (
     FEE_AT_TODAYS_RATE,
@@ -23,6 +25,7 @@ from pqcinblock.visualizer.tables.simulation import (
     OF_CLASSICAL,
     share_of_classical_cell,
 )
+from pqcinblock.visualizer.terms.columns import Column
 from pqcinblock.visualizer.wording import joined, percent
 
 COLUMNS = {
@@ -35,6 +38,7 @@ COLUMNS = {
 }
 HEADINGS = [heading for heading, _ in COLUMNS.values()]
 FEE_BEFORE = "Fee before a quantum computer (× today)"
+BRIEF = ["Rules", KEPT, KEPT_RANGE, OF_CLASSICAL, FEE_AT_TODAYS_RATE, "Slowest block (s)"]
 MOST_FINDINGS = 6
 
 
@@ -83,7 +87,15 @@ def _comparisons(results: Results) -> Iterator[Comparison]:
 
 
 def findings(results: Results) -> Iterator[Finding]:
-    for comparison in list(_comparisons(results))[:MOST_FINDINGS]:
+    """Standardised schemes come first, and the chains take turns."""
+    places = {"standardised": 0, "classical": 2}
+    statuses, order = schemes_of(results)["status"], list(schemes_of(results).index)
+
+    def importance(comparison: Comparison) -> tuple[int, int]:
+        variant = comparison.own["variant"].iloc[0]
+        return places.get(statuses[variant], 1), order.index(variant)
+
+    for comparison in sorted(_comparisons(results), key=importance)[:MOST_FINDINGS]:
         yield Finding(list(_sentences(comparison)))
 
 
@@ -105,37 +117,67 @@ def shares_in_words(records: Iterable[dict[Any, Any]], name_column: str) -> str:
 
 
 def _sentences(comparison: Comparison) -> Iterator[str]:
-    rows, subject = comparison.own, f"On {comparison.chain_title}, {comparison.scheme_label}"
+    rows, label = comparison.own, comparison.scheme_label
     if shares := shares_in_words(rows.to_dict("records"), "rules"):
-        yield f"{subject} keeps {shares} of today's capacity."
+        yield f"Of {comparison.chain_title}'s capacity today, {label} keeps {shares}."
     for row in _ends(rows.to_dict("records")):
         if row["is_fallback"]:
             yield f"Of {row['rules']}: {row['fallback']}."
     if behind := list(rows["rules"][rows["is_behind"]]):
         yield f"Under {joined(behind)}, one prover falls behind the chain."
     if uncovered := list(rows["rules"][~rows["covered"]]):
-        yield f"{'It' if shares else subject} is {NOT_COVERED} by {joined(uncovered)}."
+        yield f"On {comparison.chain_title}, {label} is {NOT_COVERED} by {joined(uncovered)}."
+
+
+def _row(record: dict[Any, Any]) -> Row:
+    kept = ranged_cell(record, "share_of_today", 100)
+    cells = {
+        "Rules": Cell(record["rules"]).marked(record["row_mark"]),
+        KEPT: kept if record["covered"] else Cell(NOT_COVERED),
+        KEPT_RANGE: Cell(kept.interval),
+        OF_CLASSICAL: share_of_classical_cell(record),
+    }
+    cells |= {heading: cell_of(record[heading]) for heading in HEADINGS[1:]}
+    cells[FEE_BEFORE] = cell_of(record.get("cost_per_tx_before_vs_today"))
+    cells |= {"Source": cell_of(record["source"]), "As of": cell_of(record.get("read_on"))}
+    return Row(cells, record["chain"], variant=record["variant"])
+
+
+def _overview(comparisons: list[Comparison]) -> Sheet:
+    """Of several schemes on one chain: a row for each, and a column for each proposal."""
+    rows = []
+    for comparison in comparisons:
+        records, cells = (
+            comparison.own.to_dict("records"),
+            {"Variant": Cell(comparison.scheme_label)},
+        )
+        for record in records:
+            kept = ranged_cell(record, "share_of_today", 100).marked(record["row_mark"])
+            cells[record["rules"]] = kept if record["covered"] else Cell("–")
+        rows.append(Row(cells, records[0]["chain"], variant=records[0]["variant"]))
+    definition = "The share of today's capacity, in percent, that is kept under those rules."
+    return Sheet(
+        f"proposals-{slug(rows[0].chain)}",
+        f"{comparisons[0].chain_title}: capacity kept under each proposal (%)",
+        rows,
+        "A dash means that the proposal does not cover the scheme.",
+        own_columns=[Column(name, name, definition, "more") for name in list(rows[0].cells)[1:]],
+    )
 
 
 def sheets(results: Results) -> Iterator[Sheet]:
-    for comparison in _comparisons(results):
-        rows = []
-        for record in comparison.rows.to_dict("records"):
-            cells = {
-                "Rules": Cell(record["rules"]).marked(record["row_mark"]),
-                KEPT: cell_of(record[KEPT]) if record["covered"] else Cell(NOT_COVERED),
-                KEPT_RANGE: Cell(ranged_cell(record, "share_of_today", 100).interval),
-                OF_CLASSICAL: share_of_classical_cell(record),
-            }
-            cells |= {heading: cell_of(record[heading]) for heading in HEADINGS[1:]}
-            cells[FEE_BEFORE] = cell_of(record.get("cost_per_tx_before_vs_today"))
-            cells |= {"Source": cell_of(record["source"]), "As of": cell_of(record.get("read_on"))}
-            rows.append(Row(cells, record["chain"], variant=record["variant"]))
-        optional = (
-            any(row.cells[name].text for row in rows) for name in (OF_CLASSICAL, FEE_BEFORE)
-        )
-        essential = len(HEADINGS) + 2 + sum(optional)
-        yield Sheet(comparison.name, comparison.title, rows, essential=essential, table="proposals")
+    for _, of_chain in itertools.groupby(_comparisons(results), lambda each: each.chain_title):
+        if len(comparisons := list(of_chain)) > 1:
+            yield _overview(comparisons)
+        for comparison in comparisons:
+            yield Sheet(
+                comparison.name,
+                comparison.title,
+                list(map(_row, comparison.rows.to_dict("records"))),
+                is_main=len(comparisons) == 1,
+                brief=BRIEF,
+                table="proposals",
+            )
 
 
 def charts(results: Results) -> Iterator[Chart]:

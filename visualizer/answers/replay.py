@@ -27,9 +27,9 @@ def findings(results: Results) -> Iterator[Finding]:
             .dropna()
             .sort_values()
         ).empty:
-            ends = dict.fromkeys(f"{number(ratios[v])}× with {v}" for v in ratios.index[[0, -1]])
+            ends = dict.fromkeys(f"{number(ratios[v])} times ({v})" for v in ratios.index[[0, -1]])
             room = " to ".join(ends)
-            yield Finding([f"Re-signed, these {part.place} blocks need this much room: {room}."])
+            yield Finding([f"These {part.place} blocks would need {room} the room that they took."])
 
 
 def charts(results: Results) -> Iterator[Chart]:
@@ -39,7 +39,7 @@ def charts(results: Results) -> Iterator[Chart]:
         ].mean()
         yield bar_chart(
             f"{SIMULATOR_GRAPHS}/replay-{part.stem}",
-            f"{part.title}: the mean of the re-signed blocks",
+            f"{part.title}: the mean block under each scheme",
             as_panels(means.reset_index(), PANELS),
             part.chain,
         )

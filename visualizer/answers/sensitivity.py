@@ -20,6 +20,7 @@ from pqcinblock.visualizer.tables.sheet import (
     record_row,
     setting_cell,
 )
+from pqcinblock.visualizer.terms.keys import heading_of, noun_of
 from pqcinblock.visualizer.wording import amount, number, span
 
 MOST_BARS = 6
@@ -45,19 +46,20 @@ def findings(results: Results) -> Iterator[Finding]:
         if first := [record for record in records if record["variant"] == records[0]["variant"]]:
             sentences = [_sentence(part, record) for record in first]
             keys = [_top_key(part, record) for record in first]
-            yield Finding([f"{first[0]['label']} on {part.place}.", *sentences], keys)
+            yield Finding(sentences, keys, most_in_summary=3)
 
 
 def _sentence(part: ScenarioRows, record: dict[Any, Any]) -> str:
     metric, movers = part.declaration.metric(record["metric"]), _movers(part, record)
-    text = f"{metric.label}: {amount(metric, record['at_usual'])}"
+    usual = amount(metric, record["at_usual"])
+    text = f"With {record['label']} on {part.place}, “{metric.label}” is {usual}"
     if movers.empty:
-        return f"{text}, which no assumed value moves."
+        return f"{text}, and no assumption moves it."
     top = movers.iloc[0]
     ends = sorted(metric.scale * top[column] for column in ONE_AT_A_TIME)
-    text += f", moved most by {top['key']} ({span(*ends) or number(ends[0])})"
+    text += f"; it is moved most by the {noun_of(top['key'])} ({span(*ends) or number(ends[0])})"
     together = span(metric.scale * record["least"], metric.scale * record["greatest"])
-    return text + (f"; {together} when all assumed values vary." if together else ".")
+    return text + (f", and all the assumptions together give {together}." if together else ".")
 
 
 def _cells(part: ScenarioRows, record: dict[Any, Any], columns: dict[str, str]) -> dict[str, Cell]:
@@ -74,12 +76,13 @@ def _together_sheet(part: ScenarioRows) -> Sheet:
     for record in part.records:
         key = _top_key(part, record)
         cells = _metric(part, record) | _cells(part, record, TOGETHER)
-        rows.append(record_row(record, cells | {"Moved most by": Cell(key)}))
+        rows.append(record_row(record, cells | {"Moved most by": Cell(key and noun_of(key))}))
         keys.append(key)
     name = f"sensitivity-together-{part.stem}"
     title = f"{part.title}: all assumed values vary together"
     caption = f"Over {part.records[0]['points']} points of a Latin hypercube."
-    return Sheet(name, title, rows, caption, table="sensitivity-together", keys=keys)
+    brief = ["Variant", "Metric", "Usual", "Least", "Greatest"]
+    return Sheet(name, title, rows, caption, brief=brief, table="sensitivity-together", keys=keys)
 
 
 def _one_at_a_time_sheet(part: ScenarioRows) -> Sheet:
@@ -89,14 +92,16 @@ def _one_at_a_time_sheet(part: ScenarioRows) -> Sheet:
             continue
         cells = _metric(part, record) | {
             "Rank": cell_of(record["rank"]),
-            "Key": Cell(record["key"]),
+            "Assumption": Cell(heading_of(record["key"])),
             "From": setting_cell(record["low_value"]),
             "To": setting_cell(record["high_value"]),
         }
-        rows.append(record_row(record, cells | _cells(part, record, ONE_AT_A_TIME)))
+        cells |= _cells(part, record, ONE_AT_A_TIME) | {"Key": Cell(record["key"])}
+        rows.append(record_row(record, cells))
         keys.append(record["key"])
     name, title = f"sensitivity-{part.stem}", f"{part.title}: one value at a time"
-    return Sheet(name, title, rows, is_main=False, table="sensitivity", keys=keys)
+    brief = ["Variant", "Metric", "Assumption", *ONE_AT_A_TIME.values()]
+    return Sheet(name, title, rows, is_main=False, brief=brief, table="sensitivity", keys=keys)
 
 
 def sheets(results: Results) -> Iterator[Sheet]:
@@ -112,10 +117,12 @@ def charts(results: Results) -> Iterator[Chart]:
             metric, rows = part.declaration.metric(record["metric"]), _movers(part, record)
             if not rows.empty and record["greatest"] < math.inf:
                 numbers = rows[[*ONE_AT_A_TIME, "at_usual"]].head(MOST_BARS) * metric.scale
-                panel = numbers.assign(label=rows["key"], panel=metric.heading)
+                panel = numbers.assign(
+                    label=rows["key"].map(heading_of), panel=metric.heading, key=rows["key"]
+                )
                 panels.setdefault((record["variant"], record["label"]), []).append(panel)
         for (variant, label), own in panels.items():
             name = f"{SIMULATOR_GRAPHS}/sensitivity-{part.stem}-{slug(variant)}"
             title = f"{part.title}: what moves the figures of {label}"
             data = pd.concat(own, ignore_index=True)
-            yield Chart(name, title, data, "tornado", chain=part.chain, keys=list(data["label"]))
+            yield Chart(name, title, data, "tornado", chain=part.chain, keys=list(data["key"]))

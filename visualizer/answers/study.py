@@ -1,5 +1,6 @@
 """What a study found, in sentences computed from its tables."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -7,7 +8,7 @@ from pqcinblock.core.declarations import CAPACITY, LOST, VOTES_LIMIT
 from pqcinblock.core.names import BASELINES
 from pqcinblock.core.results import Results
 from pqcinblock.plugin import CLASSICAL, TODAY
-from pqcinblock.visualizer.answers import Finding
+from pqcinblock.visualizer.answers import Finding, KeyFigure
 from pqcinblock.visualizer.answers.proposals import shares_in_words
 from pqcinblock.visualizer.charts.simulation import simulation_charts as charts
 from pqcinblock.visualizer.ranking import Estimate, firsts, rank
@@ -16,18 +17,20 @@ from pqcinblock.visualizer.schemes import at_first_message_size, measured
 from pqcinblock.visualizer.tables.benchmark import STEADY_COLUMNS
 from pqcinblock.visualizer.tables.simulation import OTHER_RULES
 from pqcinblock.visualizer.tables.simulation import scenario_sheets as sheets
+from pqcinblock.visualizer.terms.keys import rules_in_words
 from pqcinblock.visualizer.wording import (
     amount,
     in_brackets,
     joined,
     number,
     percent,
-    setting,
     span,
 )
 
-__all__ = ["charts", "findings", "sheets"]
+__all__ = ["charts", "findings", "key_figures", "sheets"]
 FEE = "fee_vs_today"
+LEAST_REVERSAL = 1.05
+"""Two schemes whose capacities are closer than this are no example of a different ranking."""
 
 
 def findings(results: Results) -> Iterator[Finding]:
@@ -38,7 +41,7 @@ def findings(results: Results) -> Iterator[Finding]:
         yield Finding(list(_breakdowns(scenario)))
     yield from map(_capacity, realistic)
     pairs = [(p, r) for p in paper for r in realistic if p.chain == r.chain and TODAY in r.variants]
-    yield Finding(list(_disagreements(pairs)))
+    yield Finding(list(_disagreements(pairs)), most_in_summary=1)
     if not realistic:
         yield from map(_in_the_paper_model, paper)
     if not scenarios:
@@ -71,44 +74,64 @@ def _signatures(scenario: ScenarioResult, variant: str) -> str:
     return "today's signatures" if variant in BASELINES else scenario.named(variant)
 
 
-def _capacity(scenario: ScenarioResult) -> Finding:
-    ranks = scenario.ranks(scenario.contenders)
+def _best_and_standard(scenario: ScenarioResult) -> list[str]:
+    """The best scheme, and the best standardised one if that is another. None if none is ranked."""
+    ranks, statuses = scenario.ranks(scenario.contenders), scenario.schemes["status"]
     if not ranks or not scenario.value(TODAY, CAPACITY) > 0:
+        return []
+    standardised = [variant for variant in ranks if statuses[variant] == "standardised"]
+    return list(dict.fromkeys([next(iter(ranks)), *standardised[:1]]))
+
+
+def key_figures(results: Results) -> Iterator[KeyFigure]:
+    for scenario in (each for each in scenario_results(results) if each.has_capacity):
+        for variant in _best_and_standard(scenario):
+            remark = "of today's capacity" + _range(scenario, variant)
+            if scenario.failures(variant):
+                remark = "of today's capacity by the rules alone: the chain does not work"
+            yield KeyFigure(
+                scenario.place, scenario.named(variant), _kept(scenario, variant), remark
+            )
+
+
+def _capacity(scenario: ScenarioResult) -> Finding:
+    if not (named := _best_and_standard(scenario)):
         return Finding([])
-    statuses, best = scenario.schemes["status"], firsts(ranks)[0]
-    standard = next((variant for variant in ranks if statuses[variant] == "standardised"), best)
-    rules = list(_other_rules(scenario, standard))
+    ranks = scenario.ranks(scenario.contenders)
     sentences = [
-        *_ranking(scenario, ranks, standard),
+        *_ranking(scenario, ranks, named[-1]),
         *_limits(scenario, list(ranks)),
-        *_costs(scenario, best),
-        *rules,
+        *_costs(scenario, named[0]),
+        *_other_rules(scenario, named[-1]),
     ]
-    return Finding(sentences, scenario.declaration.rule_keys if rules else ())
+    return Finding(sentences)
 
 
 def _ranking(scenario: ScenarioResult, ranks: dict[str, int], standard: str) -> Iterator[str]:
     """The leaders, the best standardised scheme, and the last."""
     leaders, last = firsts(ranks), list(ranks)[-1]
     best, names = leaders[0], joined([scenario.named(variant) for variant in leaders])
+    keeps, kept = "keeps" if len(leaders) == 1 else "each keep", _kept(scenario, best)
+    share = f"{kept} of today's capacity"
+    if len(ranks) > len(leaders):
+        share = f"the most, {share}"
+    if standard in leaders:
+        yield f"On {scenario.place}, {names} {keeps} {share}{_range(scenario, best)}."
+    else:
+        yield (
+            f"On {scenario.place}, {names} {keeps} {share}; the best standardised scheme, "
+            f"{scenario.named(standard)}, keeps {_kept(scenario, standard)}."
+        )
     rate, rate_today = (number(scenario.value(variant, CAPACITY)) for variant in (best, TODAY))
-    keeps = "keeps" if len(leaders) == 1 else "each keep"
-    most = " the most capacity:" if len(ranks) > len(leaders) else ""
-    bound, todays = ("at most ", "today's ceiling of") if scenario.is_ceiling else ("", "today's")
-    yield (
-        f"On {scenario.place}, {names} {keeps}{most} {bound}{rate} tx/s, "
-        f"or {_kept(scenario, best)} of {todays} {rate_today}{_range(scenario, best)}."
-    )
     classical = scenario.value(CLASSICAL, CAPACITY)
     if classical > 0 and number(classical) != rate_today:
         yield (
-            f"Under the same rules, today's signatures reach {number(classical)} tx/s, and it "
-            f"keeps {percent(scenario.kept(best, CLASSICAL))} of that."
+            f"Under the same rules, today's signatures reach {number(classical)} tx/s, and "
+            f"{scenario.named(best)} keeps {percent(scenario.kept(best, CLASSICAL))} of that."
         )
-    if standard not in leaders:
-        name = scenario.named(standard)
-        kept = _kept(scenario, standard) + _range(scenario, standard)
-        yield f"The best standardised scheme, {name}, keeps {kept}."
+    bound, todays = ("at most ", "today's ceiling of") if scenario.is_ceiling else ("", "today's")
+    name = scenario.named(best)
+    yield f"With {name} it carries {bound}{rate} tx/s, against {todays} {rate_today}."
     if ranks[last] > ranks[standard]:
         yield f"At the other end, {scenario.named(last)} keeps {_kept(scenario, last)}."
 
@@ -124,11 +147,8 @@ def _other_rules(scenario: ScenarioResult, variant: str) -> Iterator[str]:
     drafts = [r for r in rows if r["variant"] == variant and r.get("is_draft")]
     if not (shares := shares_in_words(drafts, "rules")):
         return
-    chosen = [
-        f"{key} = {setting(scenario.scenario.values[key])}"
-        for key in scenario.declaration.rule_keys
-    ]
-    yield f"These figures assume {joined(chosen, len(chosen))}."
+    if rules := rules_in_words(scenario.declaration, scenario.scenario):
+        yield f"This {rules[0].lower()}{rules[1:]}"
     yield f"Under the drafts that cover it, {scenario.labels[variant]} keeps {shares}."
 
 
@@ -169,34 +189,34 @@ def _kept(scenario: ScenarioResult, variant: str) -> str:
     return percent(scenario.kept(variant))
 
 
-def _reversal(paper: ScenarioResult, mainnet: ScenarioResult) -> tuple[str, str] | None:
-    """The highest pair of schemes that the two models put in opposite order."""
-    variants = [variant for variant in mainnet.post_quantum if variant in paper.variants]
+def _reversal(paper: ScenarioResult, mainnet: ScenarioResult) -> tuple[float, str, str] | None:
+    """The pair of leading schemes that the paper's model has most wrong, and by what factor."""
+    variants = [variant for variant in mainnet.leading if variant in paper.post_quantum]
     by_time, by_capacity = paper.ranks(variants), mainnet.ranks(variants)
-    for first in by_time:
-        for second in by_capacity:
-            if first not in by_capacity or second not in by_time:
-                continue
-            if by_time[first] < by_time[second] and by_capacity[first] > by_capacity[second]:
-                return first, second
-    return None
+    pairs = [
+        (mainnet.kept(second) / mainnet.kept(first), first, second)
+        for first, second in itertools.permutations(by_time.keys() & by_capacity.keys(), 2)
+        if by_time[first] < by_time[second]
+    ]
+    return max((pair for pair in pairs if pair[0] > LEAST_REVERSAL), default=None)
 
 
 def _disagreements(pairs: list[tuple[ScenarioResult, ScenarioResult]]) -> Iterator[str]:
-    reversed_on: dict[tuple[str, str], list[str]] = {}
+    """One example is enough: the other chains have the same cause."""
+    model = "The paper's model, in which only verification time counts,"
     for paper, mainnet in pairs:
-        if pair := _reversal(paper, mainnet):
-            first, second = pair
-            shares = f"{_kept(mainnet, first)} and {_kept(mainnet, second)}"
-            mark = mainnet.fallback_mark(first) or mainnet.fallback_mark(second)
-            labels = paper.labels[first], paper.labels[second]
-            reversed_on.setdefault(labels, []).append(f"{shares}{mark} on {mainnet.place}")
-    if reversed_on:
-        yield "The paper's model ranks schemes differently, since it sees only verification time."
-    elif pairs and any(len(mainnet.ranks(mainnet.post_quantum)) > 1 for _, mainnet in pairs):
-        yield "The paper's model and mainnet put no two of these schemes in opposite order."
-    for (first, second), kept in reversed_on.items():
-        yield f"It puts {first} ahead of {second}, yet they keep {', and '.join(kept)}."
+        if reversal := _reversal(paper, mainnet):
+            _, first, second = reversal
+            yield (
+                f"{model} puts {mainnet.named(first)} ahead of {mainnet.named(second)}, yet they "
+                f"keep {_kept(mainnet, first)} and {_kept(mainnet, second)} on {mainnet.place}."
+            )
+            return
+    for paper, _ in pairs[:1]:
+        if leaders := firsts(paper.ranks(paper.contenders)):
+            least_ms, title = number(paper.value(leaders[0], "verify_ms")), paper.declaration.title
+            name = paper.named(leaders[0])
+            yield f"{model} has {name} verify a block of {title} in {least_ms} ms."
 
 
 def _in_the_paper_model(scenario: ScenarioResult) -> Finding:

@@ -21,9 +21,11 @@ from pqcinblock.visualizer.charts.chart import (
 from pqcinblock.visualizer.scenario_result import ScenarioResult, scenario_results
 from pqcinblock.visualizer.tables.sheet import Row, Sheet, key_cell
 from pqcinblock.visualizer.tables.simulation import metric_cells, variant_cell
-from pqcinblock.visualizer.wording import amount, joined, setting, setting_of, short_number
+from pqcinblock.visualizer.terms.columns import metric_columns
+from pqcinblock.visualizer.terms.keys import heading_of, key_column, noun_of, value_in_words
+from pqcinblock.visualizer.wording import amount, joined, setting, short_number
 
-MOST_METRICS = 6
+MOST_METRICS, BRIEF_METRICS = 6, 4
 MOST_CURVES = 120
 LEAST_MOVEMENT = 0.01
 
@@ -52,12 +54,13 @@ def _shown(part: ScenarioResult) -> list[Metric]:
 
 
 def _spelled(part: ScenarioResult, point: Mapping[str, Any]) -> str:
-    return ", ".join(f"{k} = {setting_of(part.declaration, k, v)}" for k, v in point.items())
+    values = {key: value_in_words(part.declaration, key, value) for key, value in point.items()}
+    return ", ".join(f"{noun_of(key)}: {value}" for key, value in values.items())
 
 
 def findings(results: Results) -> Iterator[Finding]:
     for part in scenario_results(results, "sweep"):
-        yield Finding(list(_sentences(part)), part.keys)
+        yield Finding(list(_sentences(part)), part.keys, most_in_summary=3)
 
 
 def _sentences(part: ScenarioResult) -> Iterator[str]:
@@ -66,12 +69,12 @@ def _sentences(part: ScenarioResult) -> Iterator[str]:
         point, at, variant = failing[0]
         yield (
             f"{part.place} does not work in {len(failing)} of {len(runs)} cases, such as "
-            f"{at.named(variant)} at {_spelled(part, point)}: {at.symptoms(variant)}."
+            f"{at.named(variant)} ({_spelled(part, point)}), with {at.symptoms(variant)}."
         )
     if unfit := [at.labels[variant] for _, at, variant in runs if not at.fits(variant)]:
         names = joined(list(dict.fromkeys(unfit)))
         yield f"In {len(unfit)} of {len(runs)} cases on {part.place}, {names} fits no block."
-    moved, keys = _moved(part), joined(part.keys)
+    moved, keys = _moved(part), joined([f"the {noun_of(key)}" for key in part.keys])
     if not moved:
         yield f"On {part.place}, no metric changes with {keys} by more than its interval."
         return
@@ -86,18 +89,24 @@ def _sentences(part: ScenarioResult) -> Iterator[str]:
     if sound:
         lowest, highest = min(sound, key=lambda run: run[0]), max(sound, key=lambda run: run[0])
         low, high = (
-            f"{amount(metric, value)} ({name} at {_spelled(part, point)})"
+            f"{amount(metric, value)} ({name}; {_spelled(part, point)})"
             for value, point, name in (lowest, highest)
         )
         where = f"Where {part.place} works" if len(sound) < len(runs) else f"On {part.place}"
         yield f"{where}, the metric “{metric.label}” runs from {low} to {high}."
 
 
+def _headings(part: ScenarioResult) -> dict[str, str]:
+    """By key. One whose words are also a metric's, or another key's, keeps its name."""
+    taken = [*(metric.heading for metric in part.declaration.metrics), *map(heading_of, part.keys)]
+    return {key: heading_of(key) if taken.count(heading_of(key)) == 1 else key for key in part.keys}
+
+
 def sheets(results: Results) -> Iterator[Sheet]:
     for index, part in enumerate(scenario_results(results, "sweep")):
-        shown, rows = _shown(part), []
+        shown, rows, headings = _shown(part), [], _headings(part)
         for point, at in part.at_points():
-            settings = {k: key_cell(part.declaration, k, v) for k, v in point.items()}
+            settings = {headings[k]: key_cell(part.declaration, k, v) for k, v in point.items()}
             for variant in at.variants:
                 cells = {"Variant": variant_cell(at, variant)} | settings
                 rows.append(
@@ -107,8 +116,18 @@ def sheets(results: Results) -> Iterator[Sheet]:
         caption = ""
         if len(shown) > 1:
             caption = "The other columns are the metrics that the grid moves most."
-        title, is_paper = f"Sweep: {part.title}", not part.has_capacity
-        yield Sheet(name, title, rows, caption, keys=part.keys, is_of_paper_model=is_paper)
+        keys = [key_column(key)._replace(heading=heading) for key, heading in headings.items()]
+        yield Sheet(
+            name,
+            f"Sweep: {part.title}",
+            rows,
+            caption,
+            brief=["Variant", *headings.values(), *(m.heading for m in shown[:BRIEF_METRICS])],
+            own_columns=[*keys, *metric_columns(shown)],
+            keys=part.keys,
+            scenario=part.stem,
+            is_of_paper_model=not part.has_capacity,
+        )
 
 
 def _words(values: "pd.Series[float]") -> "pd.Series[str]":
@@ -118,7 +137,7 @@ def _words(values: "pd.Series[float]") -> "pd.Series[str]":
 
 
 def _point(rows: pd.DataFrame, keys: Sequence[str]) -> list[str]:
-    named = [f"{key} = " + _words(rows[key]) for key in keys]
+    named = [f"{noun_of(key)}: " + _words(rows[key]) for key in keys]
     return [", ".join(parts) for parts in zip(*named, strict=True)]
 
 
@@ -139,8 +158,9 @@ def _curves(part: ScenarioResult, data: pd.DataFrame, across: str) -> Iterator[C
     if others := [key for key in part.keys if key != across]:
         lines["label"] = data["label"] + ", " + _point(data, others)
     if lines["label"].nunique() <= MOST_CURVES:
-        name, title = f"{SIMULATOR_GRAPHS}/sweep-{part.stem}", f"{part.title}, against {across}"
-        yield from curve_charts(name, title, lines, across, part.chain)
+        name = f"{SIMULATOR_GRAPHS}/sweep-{part.stem}"
+        title = f"{part.title}, against the {noun_of(across)}"
+        yield from curve_charts(name, title, lines, heading_of(across), part.chain)
 
 
 def _heat_maps(part: ScenarioResult, data: pd.DataFrame, across: str) -> Iterator[Chart]:
@@ -158,4 +178,5 @@ def _heat_maps(part: ScenarioResult, data: pd.DataFrame, across: str) -> Iterato
         maps.append((stem, part.title, cells.assign(row=cells["label"])))
     for name, title, own in maps:
         if own["value"].nunique() > 1:
-            yield heat_map(name, title, own, part.chain, x_label=across, unit=metric.heading)
+            x_label = heading_of(across)
+            yield heat_map(name, title, own, part.chain, x_label=x_label, unit=metric.heading)

@@ -14,12 +14,17 @@ from pqcinblock.visualizer.scenario_result import ScenarioRows, by_scenario
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of, ranged_cell, record_row
 from pqcinblock.visualizer.wording import amount, in_brackets, joined, number
 
+CLEARLY_WORSE = 1.1
 FILLINGS = {"checks": "the most checks", "bytes": "the most bytes"}
-ONE_CORE, SIZE = "On one core (s)", "Size (MB)"
+ONE_CORE, OWN_CHECKS, SIZE = "On one core (s)", "Its own checks alone (s)", "Size (MB)"
 NETWORK = {
     "propagation_p90_s": ("90 % of nodes (s)", 1),
     "stale_rate": ("Stale (%)", 100),
     "late_rate": ("Late votes (%)", 100),
+}
+BRIEF = {
+    "checks": ["Variant", "Checks", ONE_CORE, OWN_CHECKS, "Charge", "Parity charge"],
+    "bytes": ["Variant", SIZE, *(heading for heading, _ in NETWORK.values())],
 }
 
 
@@ -33,7 +38,7 @@ def _today(records: list[dict[Any, Any]]) -> dict[Any, Any]:
 
 def findings(results: Results) -> Iterator[Finding]:
     for part in by_scenario(results, "worst-case"):
-        yield Finding(list(_sentences(part)))
+        yield Finding(list(_sentences(part)), most_in_summary=3)
 
 
 def _own(record: dict[Any, Any], column: str) -> float:
@@ -45,6 +50,8 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
     blocks, largest = _filled_with(part, "checks"), _filled_with(part, "bytes")
     if not (own := part.post_quantum_records(blocks)):
         return
+    harms = dict(_harms(part))
+    yield from (text for text, is_new in harms.items() if is_new)
     worst = max(own, key=lambda block: (block["verify_ms"], _own(block, "verify_ms")))
     today, signer = _today(blocks), worst.get("signed_with", worst["variant"])
     if signer == worst["variant"]:
@@ -54,27 +61,26 @@ def _sentences(part: ScenarioRows) -> Iterator[str]:
         f"{number(worst['checks'])} checks take {number(worst['verify_ms'] / 1e3)} s on one core, "
         f"against today's {number(today['verify_ms'] / 1e3)} s."
     )
-    yield f"A check's time is taken as: {worst['time_basis']}."
-    if np.float64(worst["parity_charge"]) > np.float64(worst["charge"]):
+    if np.float64(worst["parity_charge"]) > 0:
         parity = ranged_cell(worst, "parity_charge", prefix="parity_")
+        is_enough = worst["charge"] >= worst["parity_charge"]
         yield (
             f"To cost as much for its time as today's, a check of {worst['label']} must cost "
             f"{parity.text} {worst['charge_unit']}"
-            f"{in_brackets(parity.interval and f'range: {parity.interval}')}, not "
-            f"{number(worst['charge'])}."
+            f"{in_brackets(parity.interval and f'range: {parity.interval}')}, "
+            f"{'and it costs' if is_enough else 'not'} {number(worst['charge'])}."
         )
+    yield from (text for text, is_new in harms.items() if not is_new)
     if within := [block["label"] for block in own if block["verify_ms"] <= today["verify_ms"]]:
-        yield f"It is no slower than today's with {joined(within)}."
+        yield f"With {joined(within)}, no block is slower than today's slowest."
     most = max(block["size_bytes"] for block in part.post_quantum_records(largest))
     today_mb = number(_today(largest)["size_bytes"] / 1e6)
-    yield f"The largest has {number(most / 1e6)} MB, against today's {today_mb} MB."
-    yield from _harms(part)
-    if part.declaration.worst_case_scope:
-        yield part.declaration.worst_case_scope
+    yield f"The largest valid block has {number(most / 1e6)} MB, against today's {today_mb} MB."
+    yield f"A check's time is taken as: {worst['time_basis']}."
 
 
-def _harms(part: ScenarioRows) -> Iterator[str]:
-    """Where a block takes a metric past the value at which the chain fails."""
+def _harms(part: ScenarioRows) -> Iterator[tuple[str, bool]]:
+    """Where a block takes a metric past its limit, and whether that is clearly worse than today."""
     for metric in part.declaration.metrics:
         if metric.name not in NETWORK or metric.fails_above is None:
             continue
@@ -82,12 +88,14 @@ def _harms(part: ScenarioRows) -> Iterator[str]:
         if failing:
             worst = max(failing, key=lambda record: record[metric.name])
             names = joined(list(dict.fromkeys(record["label"] for record in failing)))
-            yield (
-                f"The worst blocks of {names} take {metric.label.lower()} past "
+            todays = max(r[metric.name] for r in part.records if r["variant"] == TODAY)
+            text = (
+                f"On {part.place}, the worst blocks of {names} take {metric.label.lower()} past "
                 f"{amount(metric, metric.fails_above)}, to as much as "
                 f"{amount(metric, worst[metric.name])} ({worst['label']}, the block with "
                 f"{FILLINGS[worst['filled_with']]})."
             )
+            yield text, worst[metric.name] > CLEARLY_WORSE * todays
 
 
 def _row(record: dict[Any, Any]) -> Row:
@@ -104,7 +112,7 @@ def _row(record: dict[Any, Any]) -> Row:
     }
     cells |= {name: scaled(column, k).marked(mark) for column, (name, k) in NETWORK.items()}
     if record["filled_with"] == "checks":
-        cells["Its own checks alone (s)"] = cell_of(_own(record, "verify_ms") / 1e3)
+        cells[OWN_CHECKS] = cell_of(_own(record, "verify_ms") / 1e3)
         cells["Charge"] = cell_of(record["charge"])
         cells["Parity charge"] = ranged_cell(record, "parity_charge", prefix="parity_")
         cells["Time of a check"] = cell_of(record["time_basis"])
@@ -118,13 +126,14 @@ def sheets(results: Results) -> Iterator[Sheet]:
             unit, caption = _today(records)["charge_unit"], ""
             if filling == "checks" and isinstance(unit, str) and unit:
                 caption = (
-                    f"Charges are in {unit} a check. At parity, the slowest check pays as much for "
-                    "its time as today's. That is the fair price, unless the slowest check is "
-                    "further above the mean than today's is."
+                    f"Charges are in {unit} a check. At parity, a check pays as much for its time "
+                    "as today's."
                 )
+            caption = f"{caption} {part.declaration.worst_case_scope}".strip()
             title = f"{part.title}: the valid block with {words}"
             name, rows = f"worst-case-{part.stem}-{filling}", list(map(_row, records))
-            yield Sheet(name, title, rows, caption, table="worst-case")
+            is_main = filling == "checks"
+            yield Sheet(name, title, rows, caption, is_main, BRIEF[filling], table="worst-case")
 
 
 def charts(results: Results) -> Iterator[Chart]:

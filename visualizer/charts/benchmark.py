@@ -144,7 +144,7 @@ def _pareto(results: Results) -> Iterator[Chart]:
         columns = ["label", "family", "size_bytes", "verify_ms", "on_front"]
         yield Chart(
             f"{FOLDER}/size-against-verification",
-            "Size against verification time",
+            "Size against verification time; the front is of post-quantum schemes",
             data[columns],
             "pareto",
         )

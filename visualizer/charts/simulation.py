@@ -72,7 +72,7 @@ def _headline(scenarios: Sequence[ScenarioResult]) -> Iterator[Chart]:
             records.append(
                 {
                     "variant": variant,
-                    "panel": f"{scenario.title} (%)",
+                    "panel": f"Kept on {scenario.place} (%)",
                     "mark": scenario.row_marks[variant],
                     "value": 100 * scenario.kept(variant),
                     "low": low,

@@ -4,7 +4,6 @@ The data has the columns label, family, panel, series, value, low, high and mark
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,40 +11,22 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.patheffects import withStroke
 
 from pqcinblock.plugin import TODAY
 from pqcinblock.visualizer.plots import theme as look
+from pqcinblock.visualizer.plots.rows import label_rows, panel_layout
 from pqcinblock.visualizer.plots.theme import Theme
 from pqcinblock.visualizer.wording import short_number
 
-LABEL_SHARE = 0.42
-VALUE_ROOM_IN = 0.45
-AXIS_IN = 0.45
-MOST_PANELS_ACROSS = 3
-BAR_IN = 0.1
-
-
-def row_layout(labels: Sequence[str], theme: Theme, bars: int = 1) -> tuple[list[str], float]:
-    """The wrapped labels, and the height that a panel of them needs."""
-    wrapped = [theme.wrap(label, 0.5 if theme.is_narrow else LABEL_SHARE) for label in labels]
-    row_in = 0.045 + max(BAR_IN * bars, look.LINE_IN * max(map(look.lines_of, wrapped)))
-    return wrapped, AXIS_IN + row_in * max(len(labels), 2)
-
-
-def label_rows(axes: Axes, wrapped: Sequence[str]) -> None:
-    axes.set_yticks(range(len(wrapped)), wrapped)
-    axes.set_ylim(len(wrapped) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
-    axes.grid(axis="x")
-
-
-def panels_across(panels: int, theme: Theme) -> int:
-    return 1 if theme.is_narrow else min(panels, MOST_PANELS_ACROSS)
+GROUP_SHARE = 0.84
+"""Of a row's height, what its bars take."""
+DIGIT_IN, TICK_IN = 0.055, 0.4
+"""The width of a value's character; and what a tick's label needs."""
 
 
 def draw_bars(
     data: pd.DataFrame,
-    title: str,
     theme: Theme,
     stacked: bool = False,
     line: tuple[str, float] | None = None,
@@ -59,16 +40,9 @@ def draw_bars(
     labels, panels, series = (
         list(data[column].unique()) for column in ("label", "panel", "series")
     )
-    wrapped, height_in = row_layout(labels, theme, 1 if stacked else len(series))
-    across = panels_across(len(panels), theme)
-    down = math.ceil(len(panels) / across)
-    longest = max(len(text) for label in wrapped for text in label.split("\n"))
-    panel_in = (theme.width_in - 0.2 - longest * look.CHARACTER_IN) / across - 0.1
-    headings = [theme.wrap(panel, panel_in / theme.width_in) for panel in panels]
-    figure = theme.figure(
-        title, down * (height_in + look.LINE_IN * (max(map(look.lines_of, headings)) - 1))
-    )
-    grid = figure.subplots(down, across, squeeze=False).ravel()
+    layout = panel_layout(labels, panels, 1 if stacked else len(series), theme)
+    figure, panel_in = theme.figure(layout.height_in), layout.panel_width_in
+    grid = figure.subplots(layout.down, layout.across, squeeze=False).ravel()
     for spare in grid[len(panels) :]:
         spare.remove()
     has_dots = False
@@ -79,10 +53,10 @@ def draw_bars(
         _draw_panel(
             axes, rows, labels, series, stacked, line, panel_in, is_log, is_log and not keeps_bars
         )
-        label_rows(axes, wrapped)
-        if index % across:
+        label_rows(axes, layout.labels)
+        if index % layout.across:
             axes.set_yticks([])
-        axes.set_xlabel(headings[index])
+        axes.set_xlabel(layout.headings[index])
     handles: list[object] = [
         Patch(facecolor="white", edgecolor=look.INK, hatch=_hatch(i), linewidth=0.5)
         for i in range(len(series) if len(series) > 1 else 0)
@@ -122,14 +96,14 @@ def _draw_panel(
     as_dots: bool,
 ) -> None:
     rows = rows[np.isfinite(rows["value"])]
-    thickness = 0.8 if stacked else 0.8 / len(series)
+    thickness = GROUP_SHARE if stacked else GROUP_SHARE / len(series)
     totals = np.zeros(len(labels))
     ends: dict[float, tuple[float, float]] = {}  # A bar's place -> its value and its reach.
     marks: dict[float, str] = {}
     for index, name in enumerate(series):
         bars = rows[rows["series"] == name]
         places = np.array([labels.index(label) for label in bars["label"]], dtype=int)
-        heights = places + (0 if stacked else (index + 0.5) * thickness - 0.4)
+        heights = places + (0 if stacked else (index + 0.5) * thickness - GROUP_SHARE / 2)
         values, colours = bars["value"].to_numpy(), [look.colour_of(f) for f in bars["family"]]
         # Hatched bars are paler, so that the hatch shows on dark colours and in greyscale.
         fills = [(colour, 0.45 if index else 1.0) for colour in colours]
@@ -154,49 +128,60 @@ def _draw_panel(
             errors = np.clip([values - low, high - values], 0, None)
             axes.errorbar(
                 values,
-                heights + 0.45 * thickness,  # Below the value's label.
+                heights,
                 xerr=errors,
                 fmt="none",
                 ecolor="black",
                 elinewidth=0.7,
                 capsize=1.5,
                 capthick=0.7,
+                path_effects=[withStroke(linewidth=1.3, foreground="white")],  # For dark bars.
             )
         ends |= dict(zip(heights, zip(values, np.maximum(high, values), strict=True), strict=True))
-    for height, (value, _) in ends.items():
-        axes.annotate(
-            short_number(value) + marks[height],
-            (max(value, 0), height),
-            (4 if as_dots else 2, 0),
-            xycoords="data" if value > 0 else ("axes fraction", "data"),
-            textcoords="offset points",
-            va="center",
-            fontsize=look.FONT_PT - 1,
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 0, "alpha": 0.8},
-            zorder=1.9,  # Over today's line, and under the interval.
-        )
     today = rows[rows["label"] == TODAY]["value"]
     mark = today.iloc[0] if len(today) == 1 and not stacked else 0
     if line:
         mark = line[1]
     if mark:
         axes.axvline(mark, color=look.INK, linestyle="--", linewidth=0.8, zorder=0.8)
-    _scale(
-        axes,
-        [value for value, _ in ends.values()],
-        max([mark, *(r for _, r in ends.values())]),
-        is_log,
-        width_in,
+    furthest = max([mark, *(reach for _, reach in ends.values())])
+    texts = {height: short_number(value) + marks[height] for height, (value, _) in ends.items()}
+    room = _text_in(max(texts.values(), key=len, default="")) / width_in
+    _scale(axes, [value for value, _ in ends.values()], furthest, is_log, room)
+    look.set_ticks(axes.xaxis, max(2, int(width_in / TICK_IN)))
+    for height, (_, reach) in ends.items():
+        _write_value(axes, texts[height], reach, height, mark, width_in)
+
+
+def _text_in(text: str) -> float:
+    return 0.08 + DIGIT_IN * len(text)
+
+
+def _write_value(
+    axes: Axes, text: str, reach: float, height: float, line: float, width_in: float
+) -> None:
+    """It follows the error bar, or the dashed line if that would run through it."""
+    to_share = axes.transScale + axes.transLimits
+    start, at_line = (to_share.transform((x, 0))[0] if x > 0 else 0 for x in (reach, line))
+    if start < at_line < start + _text_in(text) / width_in:
+        start = at_line
+    axes.annotate(
+        text,
+        (start, height),
+        (3.5, 0),
+        xycoords=("axes fraction", "data"),
+        textcoords="offset points",
+        va="center",
+        fontsize=look.SMALL_PT,
     )
 
 
-def _scale(axes: Axes, values: list[float], reach: float, is_log: bool, width_in: float) -> None:
-    """Leaves room at the right for the longest bar's number."""
-    stretch = 1 / (1 - min(0.6, VALUE_ROOM_IN / width_in))
+def _scale(axes: Axes, values: list[float], reach: float, is_log: bool, room: float) -> None:
+    """`room` is the share of the panel that is kept at the right for the longest bar's number."""
+    stretch = 1 / (1 - min(0.6, room))
     if is_log and any(value > 0 for value in values):
         left = 10.0 ** math.floor(math.log10(min(v for v in values if v > 0) / 1.5))
         axes.set_xscale("log")
-        axes.set_xlim(left, left * (reach / left) ** stretch)
+        axes.set_xlim(left, max(left * (reach / left) ** stretch, 10 * left))
     else:
         axes.set_xlim(0, (reach or 1) * stretch)
-    look.set_ticks(axes.xaxis, max(2, int(width_in / 0.5)))

@@ -4,7 +4,6 @@ The data has the columns label, family, panel, x, value, low, high and mark.
 """
 
 import math
-import textwrap
 
 import numpy as np
 import pandas as pd
@@ -17,16 +16,12 @@ from pqcinblock.visualizer.plots.theme import Theme
 PANEL_IN, MOST_PANELS_IN = 2.0, 7.0
 
 
-def draw_curves(
-    data: pd.DataFrame, title: str, theme: Theme, x_label: str, scale: str = ""
-) -> Figure:
+def draw_curves(data: pd.DataFrame, theme: Theme, x_label: str, scale: str = "") -> Figure:
     labels, panels = list(data["label"].unique()), list(data["panel"].unique())
     has_families = (data["family"] != "").any()
     across = 1 if theme.is_narrow else min(2, len(panels))
     down = math.ceil(len(panels) / across)
-    figure = theme.figure(
-        title, min(down * PANEL_IN, MOST_PANELS_IN) + (0.6 if len(panels) == 1 else 0)
-    )
+    figure = theme.figure(min(down * PANEL_IN, MOST_PANELS_IN) + (0.6 if len(panels) == 1 else 0))
     grid, handles = figure.subplots(down, across, squeeze=False).ravel(), {}
     for spare in grid[len(panels) :]:
         spare.remove()
@@ -63,7 +58,7 @@ def draw_curves(
             axes.set_ylim(0, 1.1 * max([*rows["value"], *rows["high"].dropna(), 0]) or 1)
         axes.set(
             xlabel=theme.wrap(x_label, 0.7 / across),
-            ylabel=textwrap.fill(panel + of_panel, 18 if down > 3 else 30),
+            ylabel=look.wrapped_to(panel + of_panel, 18 if down > 3 else 30),
         )
         axes.grid()
         tried = sorted(set(rows["x"]))

@@ -7,13 +7,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from pqcinblock.visualizer.plots import theme as look
-from pqcinblock.visualizer.plots.bars import label_rows, row_layout
+from pqcinblock.visualizer.plots.rows import label_rows, row_layout
 from pqcinblock.visualizer.plots.theme import Theme
 
 
-def draw_distributions(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
+def draw_distributions(data: pd.DataFrame, theme: Theme) -> Figure:
     wrapped, height_in = row_layout(list(data["label"]), theme)
-    figure = theme.figure(title, height_in)
+    figure = theme.figure(height_in)
     axes, places = figure.subplots(), range(len(data))
     colours = [look.colour_of(family) for family in data["family"]]
     axes.hlines(places, data["p1"], data["p99"], color=look.INK, linewidth=0.6, zorder=1)

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from pqcinblock.visualizer.plots import theme as look
-from pqcinblock.visualizer.plots.bars import row_layout
+from pqcinblock.visualizer.plots.rows import row_layout
 from pqcinblock.visualizer.plots.theme import Theme
 from pqcinblock.visualizer.wording import short_number
 
@@ -15,13 +15,13 @@ MOST_ROW_LABELS = 22
 NUMBER_IN = 0.42
 
 
-def draw_heatmap(data: pd.DataFrame, title: str, theme: Theme, x_label: str, unit: str) -> Figure:
+def draw_heatmap(data: pd.DataFrame, theme: Theme, x_label: str, unit: str) -> Figure:
     rows, columns = list(data["row"].unique()), list(data["column"].unique())
     grid = data.pivot_table(index="row", columns="column", values="value", dropna=False)
     values = grid.reindex(index=rows, columns=columns).to_numpy(dtype=float)
     row_step = math.ceil(len(rows) / MOST_ROW_LABELS)
     wrapped, height_in = row_layout(rows[::row_step], theme)
-    figure = theme.figure(title, 0.6 + 1.15 * height_in)
+    figure = theme.figure(0.6 + 1.15 * height_in)
     axes = figure.subplots()
     # Cividis rises evenly in lightness, so it reads in greyscale.
     mesh = axes.pcolormesh(
@@ -56,6 +56,6 @@ def draw_heatmap(data: pd.DataFrame, title: str, theme: Theme, x_label: str, uni
                 color=colour,
                 ha="center",
                 va="center",
-                fontsize=look.FONT_PT - 1,
+                fontsize=look.SMALL_PT,
             )
     return figure

@@ -1,37 +1,32 @@
 """Cuts a chart of many rows into parts that each fit a page."""
 
-import math
 from dataclasses import replace
 
 import pandas as pd
 
 from pqcinblock.visualizer.charts.chart import Chart
-from pqcinblock.visualizer.plots.bars import panels_across, row_layout
-from pqcinblock.visualizer.plots.theme import LINE_IN, PAGE_IN, Theme, lines_of
-
-LEGEND_ROW_IN, MARGIN_IN = 0.15, 0.5
+from pqcinblock.visualizer.plots.rows import fits_page, panel_layout
+from pqcinblock.visualizer.plots.theme import LEGEND_LINE_IN, Theme
 
 
-def _height_in(chart: Chart, data: pd.DataFrame, theme: Theme) -> float:
-    panels, series = (data[name].nunique() if name in data else 1 for name in ("panel", "series"))
-    bars = 1 if chart.options.get("stacked") else series
-    _, panel_in = row_layout(list(data["label"].unique()), theme, bars)
-    words_in = 0.15 * sum(
-        lines_of(theme.wrap(text, 0.85)) for text in (chart.title, *chart.footnotes)
+def _fits_page(chart: Chart, data: pd.DataFrame, theme: Theme) -> bool:
+    labels, panels, series = (
+        list(data[name].unique()) if name in data else [""] for name in ("label", "panel", "series")
     )
-    down = math.ceil(panels / panels_across(panels, theme))
-    return down * (panel_in + LINE_IN) + words_in + LEGEND_ROW_IN * series + MARGIN_IN
+    layout = panel_layout(labels, panels, 1 if chart.options.get("stacked") else len(series), theme)
+    legend_in = LEGEND_LINE_IN * len(series) if len(series) > 1 else 0
+    return fits_page(layout._replace(height_in=layout.height_in + legend_in), theme)
 
 
 def paged(chart: Chart, theme: Theme) -> list[Chart]:
     """The first part keeps the chart's name."""
     data = chart.data
-    if chart.plot not in ("bars", "distributions") or _height_in(chart, data, theme) <= PAGE_IN:
+    if chart.plot not in ("bars", "distributions") or _fits_page(chart, data, theme):
         return [chart]
     places, labels = pd.factorize(data["label"])
     for count in range(2, max(len(labels), 2) + 1):
         parts = [rows for _, rows in data.groupby(places * count // len(labels))]
-        if all(_height_in(chart, rows, theme) <= PAGE_IN for rows in parts):
+        if all(_fits_page(chart, rows, theme) for rows in parts):
             break
     pages = []
     for number, rows in enumerate(parts, 1):

@@ -22,8 +22,8 @@ MARKER_PX, MOST_NAMES = 4, 60
 LEADER = {"arrowstyle": "-", "linewidth": 0.4}
 
 
-def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
-    figure = theme.figure(title, 2.8 if theme.is_narrow else 3.6)
+def draw_pareto(data: pd.DataFrame, theme: Theme) -> Figure:
+    figure = theme.figure(2.8 if theme.is_narrow else 3.6)
     axes, handles, names = figure.subplots(), [], []
     groups = data.groupby(data["family"].map(catalogue.group_of), sort=False)
     for marker, (group, rows) in zip(itertools.cycle(look.MARKERS), groups):
@@ -59,7 +59,7 @@ def draw_pareto(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
     axes.grid()
     look.set_ticks(axes.xaxis, 4 if theme.is_narrow else 10)
     look.set_ticks(axes.yaxis, 8)
-    theme.add_legend(figure, handles, [*names, "Pareto front (post-quantum)"])
+    theme.add_legend(figure, handles, [*names, "Pareto front"])
     _name_points(figure, axes, data)
     return figure
 
@@ -78,7 +78,7 @@ def _name_points(figure: Figure, axes: Axes, data: pd.DataFrame) -> None:
             textcoords="offset points",
             ha="center",
             va="center",
-            size=look.FONT_PT - 1,
+            size=look.SMALL_PT,
             in_layout=False,  # The places are free only while the axes stay where they are.
         )
         if box := _move_to_free_place(name, axes, taken, figure.dpi / 72):

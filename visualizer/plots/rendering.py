@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
+from pqcinblock.core.errors import InputError
 from pqcinblock.visualizer.charts.chart import Chart
 from pqcinblock.visualizer.plots import fonts
 from pqcinblock.visualizer.plots.bars import draw_bars
@@ -45,28 +47,46 @@ def _styled(families: Sequence[str] = (fonts.USUAL_FAMILY,)) -> Iterator[None]:
         mpl.rc_context(STYLE | {"font.family": list(families)}),
         warnings.catch_warnings(),
     ):
-        warnings.filterwarnings("ignore", "Glyph")  # `draw` names them in the title.
+        warnings.filterwarnings("ignore", "Glyph")  # A footnote names them.
+        warnings.filterwarnings("ignore", "constrained_layout")  # `draw` refuses such a height.
         yield
 
 
-def pages(chart: Chart, size: str, width_in: float | None = None) -> list[Chart]:
-    return paged(chart, Theme(size, width_in))
+def pages(chart: Chart, size: str) -> list[Chart]:
+    return paged(chart, Theme(size, title=chart.title, footnotes=chart.footnotes))
+
+
+def _has_overprinted_text(figure: Figure) -> bool:
+    texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
+    boxes = [Text.get_window_extent(text).padded(-0.25) for text in texts]
+    return any(box.count_overlaps(boxes) > 1 for box in boxes)
 
 
 def draw(
     chart: Chart, size: str, width_in: float | None = None, height_in: float | None = None
 ) -> Figure:
+    """A height at which its labels would be printed over each other is refused."""
+    figure = _draw(chart, size, width_in, height_in)
+    if height_in and _has_overprinted_text(figure):
+        needed_in = _draw(chart, size, width_in, None).get_figheight()
+        if needed_in > height_in:
+            raise InputError(
+                f"--height {height_in:g} would print labels over each other; the chart needs "
+                f"{needed_in:.1f} inches. To draw less, use --panel or --sign"
+            )
+    return figure
+
+
+def _draw(chart: Chart, size: str, width_in: float | None, height_in: float | None) -> Figure:
     texts = set(chart.data.select_dtypes(exclude="number").to_numpy().ravel())
     families, lacking = fonts.families_for(chart.title + "".join(map(str, texts)))
-    lines = [chart.title, *chart.footnotes]
+    footnotes = list(chart.footnotes)
     if lacking:
         codes = " ".join(f"U+{ord(character):04X}" for character in sorted(lacking))
-        lines.append(f"No installed font has {codes}.")
-    title = "\n".join(filter(None, lines))
+        footnotes.append(f"No installed font has {codes}.")
+    theme = Theme(size, width_in, height_in, chart.title, footnotes)
     with _styled(families):
-        figure = PLOTS[chart.plot](chart.data, title, Theme(size, width_in), **chart.options)
-        if height_in:
-            figure.set_figheight(height_in)
+        figure = PLOTS[chart.plot](chart.data, theme, **chart.options)
         # Laid out now, in our style, and then fixed, so that every format has the same layout.
         figure.draw_without_rendering()
         figure.set_layout_engine(None)

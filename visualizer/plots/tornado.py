@@ -9,17 +9,17 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from pqcinblock.visualizer.plots import theme as look
-from pqcinblock.visualizer.plots.bars import label_rows, row_layout
+from pqcinblock.visualizer.plots.rows import label_rows, row_layout
 from pqcinblock.visualizer.plots.theme import Theme
 
 ENDS = {"at_low": ("Low end", "#88CCEE", ""), "at_high": ("High end", "#CC6677", "/////")}
 
 
-def draw_tornado(data: pd.DataFrame, title: str, theme: Theme) -> Figure:
+def draw_tornado(data: pd.DataFrame, theme: Theme) -> Figure:
     panels = dict(list(data.groupby("panel", sort=False)))
     layouts = [row_layout(list(rows["label"]), theme) for rows in panels.values()]
     heights_in = [height_in for _, height_in in layouts]
-    figure = theme.figure(title, sum(heights_in))
+    figure = theme.figure(sum(heights_in))
     ratios = [max(len(rows), 2) for rows in panels.values()]
     grid = figure.subplots(len(panels), squeeze=False, height_ratios=ratios).ravel()
     for axes, (panel, rows), (wrapped, _) in zip(grid, panels.items(), layouts, strict=True):

@@ -1,25 +1,29 @@
 """Gathers the findings, tables, notes and charts of one result, or of several side by side."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
 from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.mismatches import mismatches
-from pqcinblock.core.names import listed, slug
+from pqcinblock.core.names import distinct, slug
 from pqcinblock.core.results import Results
-from pqcinblock.datasets.standing import flagged, standing_of
-from pqcinblock.plugin import CLASSICAL
+from pqcinblock.datasets.standing import flagged
 from pqcinblock.visualizer.answers import attribute_of, part_of
 from pqcinblock.visualizer.charts.benchmark import benchmark_charts
 from pqcinblock.visualizer.charts.chart import Chart
 from pqcinblock.visualizer.charts.machines import machine_charts
-from pqcinblock.visualizer.marks import FALLBACK, footnotes, key_notes
+from pqcinblock.visualizer.marks import footnotes, key_notes
+from pqcinblock.visualizer.report.findings import (
+    SUMMARY_SENTENCES,
+    footnotes_of,
+    incompleteness,
+    paragraphs_of,
+    summary_of,
+)
+from pqcinblock.visualizer.report.notes import Note, notes_of
 from pqcinblock.visualizer.report.page import Page
-from pqcinblock.visualizer.schemes import schemes_of
+from pqcinblock.visualizer.schemes import examples_of, schemes_asked_about, schemes_of
 from pqcinblock.visualizer.tables import benchmark
 from pqcinblock.visualizer.tables.assumptions import assumptions_sheet
 from pqcinblock.visualizer.tables.sheet import Cell, Sheet, plain_sheet
@@ -27,31 +31,9 @@ from pqcinblock.visualizer.wording import joined
 
 SCHEMES = TableDeclaration("schemes", "Schemes")
 MISSING = TableDeclaration("missing", "Planned, but missing")
+MOST_BRIEF_ROWS = 40
 CSV_ONLY = ["assumed", "fair_gas_by_rate"]
 """A note gives the first. The second is no fair price, unless `verify_gas` shows it as chosen."""
-
-
-def incompleteness(results: Results) -> Iterator[str]:
-    lacking = [*results.table("missing").get("variant", []), *results.failures.get("variant", [])]
-    if "missing" in results.tables or any(lacking):
-        names = listed(name for name in lacking if isinstance(name, str) and name)
-        what = f"work on {names}" if names else "some of its work"
-        warning = f"These results are incomplete: {what} is missing or failed."
-        yield f"{warning} Ranks and findings cover only the rest."
-
-
-def findings_of(results: Results) -> list[str]:
-    """One paragraph for each thing to say."""
-    paragraphs, labels = list(incompleteness(results)), schemes_of(results)["label"].to_dict()
-    for finding in part_of(results, "findings"):
-        if text := " ".join(finding.sentences):
-            # A long list of names is cut short, so only the text tells whether the sign shows.
-            marked = {
-                ("", str(variant)) for variant, label in labels.items() if label + FALLBACK in text
-            }
-            causes = footnotes(results, FALLBACK, marked)
-            paragraphs.append(" ".join([text, *causes, *key_notes(results, finding.keys)]))
-    return paragraphs
 
 
 def _with_schemes(sheet: Sheet, schemes: Mapping[Any, Mapping[Any, Any]]) -> Sheet:
@@ -60,9 +42,9 @@ def _with_schemes(sheet: Sheet, schemes: Mapping[Any, Mapping[Any, Any]]) -> She
     for row in sheet.rows:
         if scheme := schemes.get(row.variant):
             row = replace(row, level=scheme["level_group"], family=scheme["family"])
-        if "variant" in row.cells:
+        if row.variant and sheet.cell(row, "Variant").text == row.variant:
             label = scheme["label"] if scheme else flagged(row.variant)
-            row = replace(row, cells={**row.cells, "variant": Cell(label)})
+            row = replace(row, cells={**row.cells, "Variant": Cell(label)})
         rows.append(row)
     return replace(sheet, rows=rows)
 
@@ -72,6 +54,24 @@ def _with_footnotes(sheet: Sheet, results: Results) -> Sheet:
     shown = {(row.chain, row.variant) for row in sheet.rows if row.chain}
     notes = [*footnotes(results, signs, shown), *key_notes(results, sheet.keys)]
     return replace(sheet, footnotes=notes)
+
+
+def _shortened(sheet: Sheet, left_out: Collection[str], remark: str) -> Sheet:
+    """For the terminal, unless it has chosen its own rows. A table of times stays whole."""
+    if not all(row.is_brief and row.chain for row in sheet.rows):
+        return sheet
+    shown = [row for row in sheet.rows if row.variant not in left_out]
+    remarks = [remark] if len(shown) < len(sheet.rows) else []
+    if len(shown) > MOST_BRIEF_ROWS:
+        remarks.append(f"{len(shown) - MOST_BRIEF_ROWS:,} more rows are left out here.")
+    kept = set(map(id, shown[:MOST_BRIEF_ROWS]))
+    rows = [replace(row, is_brief=id(row) in kept) for row in sheet.rows]
+    return replace(sheet, rows=rows, brief_caption=" ".join(remarks).strip())
+
+
+def _importance(sheet: Sheet) -> tuple[bool, ...]:
+    is_of_a_chain = any(row.chain for row in sheet.rows)
+    return not sheet.is_main, not is_of_a_chain, sheet.is_of_paper_model
 
 
 def sheets_of(results: Results) -> list[Sheet]:
@@ -86,36 +86,14 @@ def sheets_of(results: Results) -> list[Sheet]:
             sheets.append(plain_sheet(name, declared.title, table, declared.is_main))
             shown.add(declared.name)
     sheets.append(assumptions_sheet(results))
-    schemes = schemes_of(results).to_dict("index")
-    return [_with_footnotes(_with_schemes(s, schemes), results) for s in sheets if s.rows]
-
-
-def _security_notes(results: Results) -> Iterator[str]:
-    names: dict[str, list[str]] = {}
-    for table in ("schemes", "benchmark/kem"):
-        for row in results.table(table).to_dict("records"):
-            if note := standing_of(row["variant"], row["public_key_bytes"]).security_note:
-                names.setdefault(note, []).append(row["variant"])
-    yield from (f"{listed(variants)}: {note}" for note, variants in names.items())
-
-
-def _notes(results: Results) -> Iterator[str]:
-    if results.manifest.settings.get("quick"):
-        yield "This is a --quick run: it has fewer samples, nodes and replications than a full one."
-    yield from results.table("notes").get("note", [])
-    if any(
-        (table.get("variant", pd.Series()) == CLASSICAL).any() for table in results.tables.values()
-    ):
-        yield "`today` is the chain as it is; `classical` is its signatures under the new rules."
-    yield from _security_notes(results)
-    manifest = results.manifest
-    scenarios: dict[tuple[str, str], list[str]] = {}
-    for scenario in manifest.scenarios:
-        chain = manifest.declaration(scenario.chain, scenario.name)
-        if caveat := f"{chain.caveat} {scenario.caveat}".strip():
-            scenarios.setdefault((chain.title, caveat), []).append(scenario.name)
-    for (title, caveat), names in scenarios.items():
-        yield f"{title}, {', '.join(names)}: {caveat}"
+    schemes = schemes_of(results)
+    by_variant, asked_about = schemes.to_dict("index"), schemes_asked_about(results)
+    examples, remark = examples_of(schemes.loc[asked_about]), ""
+    if len(examples) < len(asked_about):
+        remark = f"Of {len(asked_about)} schemes, these are the smallest of their kinds."
+    left_out = set(schemes.index) - set(examples)
+    sheets = [_shortened(sheet, left_out, remark) for sheet in sheets if sheet.rows]
+    return [_with_footnotes(_with_schemes(sheet, by_variant), results) for sheet in sheets]
 
 
 def _manifests(results: Results) -> dict[str, Any]:
@@ -137,19 +115,31 @@ def page_of(studies: Sequence[Results]) -> Page:
     def signed(study: Results, text: str) -> str:
         return f"{study.name}: {text}" if len(studies) > 1 else text
 
-    sheets = [
-        replace(sheet, name=slug(signed(study, sheet.name)), title=signed(study, sheet.title))
-        for study in studies
-        for sheet in sheets_of(study)
-    ]
+    sheets, notes = list[Sheet](), [Note(text, True) for text in mismatches(studies)]
+    summary, summary_notes, paragraphs = list[str](), list[str](), list[str]()
+    for study in studies:
+        own, findings = sheets_of(study), part_of(study, "findings")
+        shown = {s.column(h).name for s in own if s.is_main for h in s.brief_headings}
+        sheets += (
+            replace(s, name=slug(signed(study, s.name)), title=signed(study, s.title)) for s in own
+        )
+        notes += (Note(signed(study, text), matters) for text, matters in notes_of(study, shown))
+        sentences = summary_of(findings)[: max(1, SUMMARY_SENTENCES // len(studies))]
+        summary += (signed(study, text) for text in (*incompleteness(study), *sentences))
+        summary_notes += footnotes_of(study, " ".join(sentences))
+        paragraphs += (signed(study, text) for text in paragraphs_of(study, findings))
     title = "Benchmark results"
     if chains := sorted({c.title for study in studies for c in study.manifest.chains}):
         title = f"What post-quantum signatures would do to {joined(chains, most=6)}"
     return Page(
         title=attribute_of(studies[0], "TITLE", title),
-        findings=[signed(study, finding) for study in studies for finding in findings_of(study)],
-        sheets=sheets,
-        notes=[*mismatches(studies), *(signed(s, note) for s in studies for note in _notes(s))],
+        sheets=sorted(sheets, key=_importance),
+        key_figures=part_of(studies[0], "key_figures") if len(studies) == 1 else (),
+        summary=summary,
+        summary_notes=list(dict.fromkeys(summary_notes)),
+        findings=paragraphs,
+        cautions=[note.text for note in notes if note.matters],
+        notes=[note.text for note in notes],
         failures=[signed(study, failure) for study in studies for failure in study.failure_lines],
         manifests={name: m for study in studies for name, m in _manifests(study).items()},
         tables_folder=attribute_of(studies[0], "TABLES_FOLDER", Page.tables_folder),
@@ -178,11 +168,3 @@ def charts_of(studies: Sequence[Results]) -> list[Chart]:
             charts.append(replace(chart, name=name, title=title) if len(studies) > 1 else chart)
     names = distinct([chart.name for chart in charts])
     return [replace(chart, name=name) for chart, name in zip(charts, names, strict=True)]
-
-
-def distinct(names: Sequence[str]) -> Iterator[str]:
-    """Numbers the repeats, since two of the user's names can have one slug."""
-    seen: Counter[str] = Counter()
-    for name in names:
-        seen[name] += 1
-        yield name if seen[name] == 1 else f"{name}--{seen[name]}"

@@ -1,63 +1,61 @@
-"""What the tables' headings mean, and where each scenario value comes from."""
+"""What the page defines: its columns, the drafts and rules, and each value's source."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from pqcinblock.core.declarations import CAPACITY, ChainDeclaration
 from pqcinblock.core.keys import IDENTITY
 from pqcinblock.core.manifest import Manifest, StoredScenario
-from pqcinblock.core.names import slug
+from pqcinblock.core.names import distinct, slug
 from pqcinblock.datasets import scenario_files
 from pqcinblock.datasets.scenario_file import ScenarioFile, read_built_in
-from pqcinblock.visualizer.tables.simulation import (
-    FEE_AT_TODAYS_RATE,
-    KEPT,
-    KEPT_RANGE,
-    OF_CLASSICAL,
-)
+from pqcinblock.visualizer.tables.sheet import Sheet
+from pqcinblock.visualizer.terms.columns import Column
+from pqcinblock.visualizer.terms.keys import known_words, words_of
 from pqcinblock.visualizer.wording import setting_of
-
-CONTENTS = ("block", "spend", "gas", "signature", "aggregation", "workload")
-"""The sections of a scenario that set what a block holds."""
 
 
 class Term(NamedTuple):
-    chain: str
-    heading: str
-    definition: str
-    better: str
-    sections: Sequence[str]
-
-    @property
-    def anchor(self) -> str:
-        return f"term-{slug(self.chain)}-{slug(self.heading)}"
+    column: Column
+    anchor: str
+    sheet: Sheet
+    """The first that has the column."""
+    has_namesake: bool
+    """Whether another column has the same heading and another meaning."""
 
 
-def _terms(chain: ChainDeclaration, sections: Sequence[str]) -> Iterator[Term]:
-    def term(heading: str, definition: str, better: str, more: Sequence[str] = ()) -> Term:
-        known = [name for name in (*more, *CONTENTS) if name in sections]
-        return Term(chain.chain, heading, definition, better, known)
+def terms_of(sheets: Sequence[Sheet]) -> dict[tuple[str, str], Term]:
+    """By heading and definition."""
+    firsts: dict[tuple[str, str], tuple[Column, Sheet]] = {}
+    for sheet in sheets:
+        for column in map(sheet.column, sheet.headings):
+            firsts.setdefault((column.heading, column.definition), (column, sheet))
+    headings = [heading for heading, _ in firsts]
+    anchors = distinct([f"term-{slug(heading)}" for heading in headings])
+    terms = {
+        key: Term(column, anchor, sheet, headings.count(column.heading) > 1)
+        for (key, (column, sheet)), anchor in zip(firsts.items(), anchors, strict=True)
+    }
+    return dict(sorted(terms.items(), key=lambda item: item[0][0].casefold()))
 
-    for metric in chain.metrics:
-        yield term(metric.heading, metric.definition, metric.better, metric.rests_on)
-        if metric.name == CAPACITY:
-            yield term(KEPT, "Capacity as a share of that of the chain as it is today.", "more")
-            definition = "Capacity as a share of that of today's signatures under the same rules."
-            yield term(OF_CLASSICAL, definition, "more")
-            yield term(KEPT_RANGE, "Over the sampled blocks and the benchmark's rounds.", "neither")
-            definition = f"The mean transaction's {chain.cost_unit}, over that on today's chain."
-            yield term(FEE_AT_TODAYS_RATE, definition, "less")
+
+def drafts_of(manifests: Sequence[Manifest]) -> dict[str, str]:
+    """Name -> what it is, for each built-in scenario of the page's chains."""
+    chains, drafts = {s.chain for m in manifests for s in m.scenarios}, dict[str, list[str]]()
+    for (name, chain), path in scenario_files().items():
+        if chain in chains and name not in ("mainnet", "paper"):
+            file = read_built_in(path)
+            source = f"Source: {file.values['source']}." if "source" in file.own_keys else ""
+            drafts.setdefault(name, []).extend([file.description, source])
+    return {name: " ".join(filter(None, texts)) for name, texts in drafts.items()}
 
 
-def terms_of(manifests: Sequence[Manifest]) -> dict[tuple[str, str], Term]:
-    """By chain and heading. Where the paper's model has the same heading, mainnet's is kept."""
-    terms: dict[tuple[str, str], Term] = {}
-    for manifest in manifests:
-        chains = [(s, manifest.declaration(s.chain, s.name)) for s in manifest.scenarios]
-        for scenario, chain in sorted(chains, key=lambda pair: pair[1].has_capacity):
-            sections = [key.partition(".")[0] for key in scenario.values]
-            terms |= {(term.chain, term.heading): term for term in _terms(chain, sections)}
-    return terms
+def rules_of(manifests: Sequence[Manifest]) -> Iterator[tuple[str, str, str]]:
+    """Each choice of rules on the page's chains: its setting, its words, and what it is."""
+    keys = {key for manifest in manifests for chain in manifest.chains for key in chain.rule_keys}
+    for name, words in known_words().items():
+        key, _, value = name.partition("=")
+        if key in keys and value and words.definition:
+            yield name, f"{words_of(key).label}: {words.label}", words.definition
 
 
 def _built_in_base(scenario: StoredScenario) -> ScenarioFile:
@@ -69,15 +67,35 @@ def _built_in_base(scenario: StoredScenario) -> ScenarioFile:
     return ScenarioFile(description="", values={}, sources={})
 
 
+def is_changed(scenario: StoredScenario, key: str) -> bool:
+    value = scenario.values[key]
+    return bool(_built_in_base(scenario).values.get(key, value) != value)
+
+
 def sourced_values(manifest: Manifest, scenario: StoredScenario) -> list[dict[str, Any]]:
     chain, base = manifest.declaration(scenario.chain, scenario.name), _built_in_base(scenario)
     rows = []
     for key, value in scenario.values.items():
         if key in IDENTITY or value in (None, [], ""):
             continue
-        is_changed = base.values.get(key, value) != value
-        source = "Set for this run." if is_changed else base.sources.get(key, "")
+        source = "Set for this run." if is_changed(scenario, key) else base.sources.get(key, "")
         if note := chain.key_note(key):
             source += f" {note.text}"
-        rows.append({"key": key, "value": setting_of(chain, key, value), "source": source})
+        words, text = words_of(key), setting_of(chain, key, value)
+        rows.append(
+            {"key": key, "label": words.label, "value": f"{text} {words.unit}", "source": source}
+        )
     return rows
+
+
+def value_anchors(manifests: Sequence[Manifest]) -> dict[tuple[str, str], str]:
+    """By a scenario's stem and a key. A section leads to its first key."""
+    anchors: dict[tuple[str, str], str] = {}
+    for manifest in manifests:
+        for scenario in manifest.scenarios:
+            for key in (row["key"] for row in sourced_values(manifest, scenario)):
+                anchors[scenario.stem, key] = f"value-{scenario.stem}-{key}"
+                anchors.setdefault(
+                    (scenario.stem, key.partition(".")[0]), anchors[scenario.stem, key]
+                )
+    return anchors

@@ -2,6 +2,7 @@
 
 from pqcinblock.core.results import Results
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, setting_cell
+from pqcinblock.visualizer.terms.keys import heading_of
 
 
 def assumptions_sheet(results: Results) -> Sheet:
@@ -11,15 +12,16 @@ def assumptions_sheet(results: Results) -> Sheet:
         ranges = {entry["key"]: entry for entry in scenario.values.get("plausible", ())}
         for key, entry in ranges.items():
             cells = {
+                "Assumption": Cell(heading_of(key)),
                 "Scenario": Cell(f"{scenario.chain}, {scenario.name}"),
-                "Key": Cell(key),
                 "Value": setting_cell(scenario.values.get(key)),
                 "From": setting_cell(entry["low"]),
                 "To": setting_cell(entry["high"]),
                 "Reason": Cell(entry["reason"]),
+                "Key": Cell(key),
             }
             rows.append(Row(cells, scenario.chain))
             keys.append(key)
     title = "Assumed values and their plausible ranges"
-    caption = "`pqcinblock sensitivity` shows how far each moves a result."
-    return Sheet("assumptions", title, rows, caption, is_main=False, keys=keys)
+    caption = "The command sensitivity shows how far each one moves a result."
+    return Sheet("assumptions", title, rows, caption, is_main=False, table="assumptions", keys=keys)

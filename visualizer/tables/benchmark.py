@@ -1,21 +1,22 @@
 """The benchmark's tables."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pqcinblock.core.results import Results
-from pqcinblock.datasets import catalogue
 from pqcinblock.visualizer.schemes import measured
 from pqcinblock.visualizer.tables.sheet import Cell, Row, Sheet, cell_of
 from pqcinblock.visualizer.wording import OPERATIONS
 
 STEADY_COLUMNS = ("steady_ms", "steady_low_ms", "steady_high_ms")
 RATIO_COLUMNS = ("ratio", "ratio_low", "ratio_high")
+STEADY, RATIO = "Steady (ms)", "Against baseline (×)"
 
 
 def time_sheets(results: Results) -> Iterator[Sheet]:
-    yield from _times_sheet(
-        results, "benchmark", "Signatures", "benchmark/summary", "benchmark/baseline"
-    )
+    signatures = ("benchmark/summary", "benchmark/baseline")
+    for sheet in _times_sheet(results, "benchmark", "Signatures", *signatures):
+        yield replace(sheet, is_main=not results.manifest.scenarios)
     yield from _times_sheet(results, "kem", "Key encapsulation", "benchmark/kem")
     if "benchmark/tls" in results.tables:
         yield _tls_sheet(results)
@@ -62,11 +63,11 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
             if record := by_operation.get(operation):
                 cell = cell_of(record["mean_ms"], record["ci_low_ms"], record["ci_high_ms"])
                 count = f" (n={record['n']:,})" if record["capped"] else ""
-                cells[f"{heading} (ms)"] = Cell(cell.text + count, cell.value, cell.interval)
+                cells[f"{heading} (ms)"] = replace(cell, text=cell.text + count)
         if has_steady:
-            cells["Steady (ms)"] = cell_of(*(records[-1][column] for column in STEADY_COLUMNS))
+            cells[STEADY] = cell_of(*(records[-1][column] for column in STEADY_COLUMNS))
         if has_ratios:
-            cells["Against baseline (×)"] = cell_of(*(records[-1][c] for c in RATIO_COLUMNS))
+            cells[RATIO] = cell_of(*(records[-1][c] for c in RATIO_COLUMNS))
         cells["Key (B)"] = cell_of(first["public_key_bytes"])
         cells[f"{output.capitalize()} (B)"] = cell_of(first[f"{output}_bytes"])
         rows.append(
@@ -75,8 +76,5 @@ def _times_sheet(results: Results, name: str, title: str, *tables: str) -> Itera
     up_to = "up to " if table.groupby("label")["n"].max().nunique() > 1 else ""
     caption = f"Means of {up_to}{table['n'].max():,} samples"
     caption += "; n marks where --max-time stopped sooner." if table["capped"].any() else "."
-    if has_steady:
-        caption += " Steady is the last operation's time at the machine's undisturbed speed."
-    if has_ratios:
-        caption += f" The baseline is {catalogue.ECDSA}'s verification."
-    yield Sheet(name, title, rows, caption, table=tables[0])
+    brief = [heading for heading in rows[0].cells if heading not in ("Level", STEADY, RATIO)]
+    yield Sheet(name, title, rows, caption, brief=brief, table=tables[0])

@@ -1,10 +1,15 @@
-"""A sheet as Markdown or as booktabs LaTeX. Users' text stays text in both."""
+"""A sheet as Markdown, booktabs LaTeX or CSV. Users' text stays text in each."""
 
+import csv
+import io
 import re
 import textwrap
 import unicodedata
+from collections.abc import Iterator, Sequence
 
+from pqcinblock.core.spreadsheet import guard
 from pqcinblock.visualizer.tables.sheet import Sheet
+from pqcinblock.visualizer.tables.splitting import side_by_side
 
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -22,6 +27,8 @@ LATEX = {
     "‡": r"\ddag{}",
 }
 ROWS_PER_TABULAR = 48
+PAGE_CHARACTERS, HEADING_CHARACTERS = 100, 12
+"""What fits across a two-column page in small type; and where a heading is broken."""
 # pdfLaTeX's default fonts lack these, and all beyond Latin-1.
 UNTYPESET = "«»ÐðÞþ"
 
@@ -39,27 +46,47 @@ def latex_text(text: str) -> str:
     return "".join(map(_latex_character, text))
 
 
-def _latex_heading(heading: str) -> str:
+def _heading_lines(heading: str) -> list[str]:
     """Stacked, so that a heading is little wider than its numbers."""
-    lines = textwrap.wrap(heading.replace("_", " "), 12, break_long_words=False)
-    return r"\shortstack{" + r"\\".join(rf"{latex_text(line)}\strut" for line in lines) + "}"
+    return textwrap.wrap(heading, HEADING_CHARACTERS, break_long_words=False)
 
 
-def as_latex(sheet: Sheet) -> str:
-    """Tabulars of at most a page each, to be wrapped in the author's own float."""
-    headings = sheet.headings[: sheet.essential]
+def _latex_heading(heading: str) -> str:
+    lines = (rf"{latex_text(line)}\strut" for line in _heading_lines(heading))
+    return r"\shortstack{" + r"\\".join(lines) + "}"
+
+
+def _width(sheet: Sheet, heading: str) -> int:
+    texts = [*_heading_lines(heading), *(sheet.cell(row, heading).text for row in sheet.rows)]
+    return max(map(len, texts))
+
+
+def _tabulars(sheet: Sheet) -> Iterator[str]:
+    headings = sheet.headings
     alignment = "".join("r" if sheet.is_numeric(heading) else "l" for heading in headings)
-    lines = [f"% {latex_text(sheet.title)}. Needs \\usepackage{{booktabs}}."]
+    # A footnote that is wider than the table would stretch its last column.
+    characters = max(40, sum(_width(sheet, heading) + 2 for heading in headings))
+    notes = [line for note in sheet.footnotes for line in textwrap.wrap(note, characters)]
     for start in range(0, len(sheet.rows), ROWS_PER_TABULAR):
-        lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule"]
-        lines += [" & ".join(map(_latex_heading, headings)) + r" \\", r"\midrule"]
+        yield from (rf"\begin{{tabular}}{{{alignment}}}", r"\toprule")
+        yield from (" & ".join(map(_latex_heading, headings)) + r" \\", r"\midrule")
         for row in sheet.rows[start : start + ROWS_PER_TABULAR]:
-            lines.append(" & ".join(latex_text(sheet.cell(row, h).text) for h in headings) + r" \\")
-        lines.append(r"\bottomrule")
-        for note in sheet.footnotes:
-            lines.append(rf"\multicolumn{{{len(headings)}}}{{l}}{{{latex_text(note)}}} \\")
-        lines += [r"\end{tabular}", ""]
-    return "\n".join(lines)
+            yield " & ".join(latex_text(sheet.cell(row, h).text) for h in headings) + r" \\"
+        yield r"\bottomrule"
+        for note in notes:
+            yield rf"\multicolumn{{{len(headings)}}}{{l}}{{{latex_text(note)}}} \\"
+        yield from (r"\end{tabular}", "")
+
+
+def as_latex(sheet: Sheet, is_split: bool = True) -> str:
+    """Tabulars of at most a page each, to be wrapped in the author's own float."""
+    parts: Sequence[Sheet] = [sheet]
+    if is_split:
+        widths = {heading: _width(sheet, heading) for heading in sheet.headings}
+        parts = [sheet.only(part) for part in side_by_side(widths, PAGE_CHARACTERS)]
+    comment = f"% {latex_text(sheet.title)}. {latex_text(sheet.caption)}".strip()
+    lines = [comment, r"% Needs \usepackage{booktabs}."]
+    return "\n".join([*lines, *(line for part in parts for line in _tabulars(part))])
 
 
 def markdown_text(text: str) -> str:
@@ -77,3 +104,30 @@ def as_markdown(sheet: Sheet) -> str:
     table = "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
     title, small_print = markdown_text(sheet.title), markdown_text(sheet.small_print)
     return f"**{title}**\n\n{table}\n\n{small_print}".strip() + "\n"
+
+
+def _csv_columns(sheet: Sheet, heading: str) -> Iterator[list[object]]:
+    """The values with every digit; then their ends and their signs, if any has them."""
+    cells = [sheet.cell(row, heading) for row in sheet.rows]
+    texts = (cell.text.removesuffix(cell.mark) for cell in cells)
+    # A word in place of a number, such as "does not fit", only sorts as one.
+    is_number = (cell.value is not None and not cell.text[:1].isalpha() for cell in cells)
+    rows = zip(cells, texts, is_number, strict=True)
+    yield [heading, *(cell.value if is_own else text for cell, text, is_own in rows)]
+    for side, end in enumerate(("low", "high")) if any(cell.interval for cell in cells) else ():
+        yield [f"{heading}, {end}", *(cell.ends[side] if cell.interval else "" for cell in cells)]
+    if any(cell.mark for cell in cells):
+        yield [f"{heading}, signs", *(cell.mark for cell in cells)]
+
+
+def as_csv_text(sheet: Sheet) -> str:
+    """A last column spells out each row's signs."""
+    columns = [column for heading in sheet.headings for column in _csv_columns(sheet, heading)]
+    signs = ["".join(cell.mark for cell in row.cells.values()) for row in sheet.rows]
+    if any(signs):
+        remarks = (" ".join(note for note in sheet.footnotes if note[0] in own) for own in signs)
+        columns.append(["Footnotes", *remarks])
+    rows = zip(*columns, strict=True)
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer.writerows([guard(v) if isinstance(v, str) else v for v in row] for row in rows)
+    return text.getvalue()

@@ -11,8 +11,14 @@ import pandas as pd
 
 from pqcinblock.core.declarations import RANGE_COLUMNS, ChainDeclaration, Metric
 from pqcinblock.core.names import slug
+from pqcinblock.visualizer.marks import SIGNS
 from pqcinblock.visualizer.ranking import Estimate
+from pqcinblock.visualizer.terms.columns import Column, column_headed, column_named
 from pqcinblock.visualizer.wording import number, setting, setting_of, span
+
+MOST_BRIEF_COLUMNS = 7
+BACKGROUND = ("family", "level", "ci_low", "ci_high", "file", "fallback")
+"""Columns of a CSV that a short table can do without."""
 
 
 @dataclass(frozen=True)
@@ -20,9 +26,14 @@ class Cell:
     text: str
     value: float | None = None
     """What it sorts by, if it is a number."""
-    interval: str = ""
+    ends: tuple[float, float] = (math.nan, math.nan)
+    """Of its range or interval."""
     mark: str = ""
     """The signs that end `text`."""
+
+    @property
+    def interval(self) -> str:
+        return span(*self.ends)
 
     def marked(self, mark: str) -> "Cell":
         return replace(self, text=self.text + mark, mark=mark) if self.text else self
@@ -36,6 +47,8 @@ class Row:
     family: str = ""
     variant: str = ""
     """If it is given, the report looks up the level and the family."""
+    is_brief: bool = True
+    """Whether the terminal shows it without --details."""
 
 
 @dataclass(frozen=True)
@@ -45,16 +58,23 @@ class Sheet:
     rows: list[Row]
     caption: str = ""
     is_main: bool = True
-    """Whether the terminal shows it."""
-    essential: int | None = None
-    """How many of its columns fit a terminal or a page, if not all."""
+    """Whether the terminal shows it without --details, and the report has it open."""
+    brief: Sequence[str] = ()
+    """The headings that both show at first, if not all."""
+    brief_caption: str = ""
+    """Says which rows the terminal leaves out."""
     footnotes: Sequence[str] = ()
+    """One that begins with a sign explains that sign."""
     table: str = ""
     """The declared table that it shows, which then gets no plain sheet."""
+    own_columns: Sequence[Column] = ()
+    """Those that `terms/columns.csv` does not define, such as a chain's metrics."""
     keys: Sequence[str] = ()
     """The scenario keys that it shows."""
+    scenario: str = ""
+    """The stem of the scenario that it is about, if it is about one."""
     is_of_paper_model: bool = False
-    """The report puts it after the chains as they are."""
+    """It comes after the chains as they are."""
 
     @property
     def small_print(self) -> str:
@@ -64,6 +84,31 @@ class Sheet:
     def headings(self) -> list[str]:
         names = dict.fromkeys(name for row in self.rows for name in row.cells)
         return [name for name in names if any(self.cell(row, name).text for row in self.rows)]
+
+    @property
+    def brief_headings(self) -> list[str]:
+        return [heading for heading in self.headings if heading in self.brief] or self.headings
+
+    def column(self, heading: str) -> Column:
+        own = (column for column in self.own_columns if column.heading == heading)
+        return next(own, None) or column_headed(self.table, heading)
+
+    def only(self, headings: Sequence[str]) -> "Sheet":
+        """These columns in this order, with only the footnotes whose signs are left."""
+        rows = [replace(row, cells={h: self.cell(row, h) for h in headings}) for row in self.rows]
+        absent = set(SIGNS) - {sign for row in rows for c in row.cells.values() for sign in c.mark}
+        footnotes = [note for note in self.footnotes if note[0] not in absent]
+        return replace(self, rows=rows, footnotes=footnotes, brief=())
+
+    def whole(self) -> "Sheet":
+        """With nothing kept back for --details."""
+        rows = [replace(row, is_brief=True) for row in self.rows]
+        return replace(self, rows=rows, is_main=True, brief=(), brief_caption="")
+
+    def in_brief(self) -> "Sheet":
+        rows = [row for row in self.rows if row.is_brief]
+        caption = f"{self.caption} {self.brief_caption}".strip()
+        return replace(self, rows=rows, caption=caption).only(self.brief_headings)
 
     def is_numeric(self, heading: str) -> bool:
         return any(self.cell(row, heading).value is not None for row in self.rows)
@@ -82,8 +127,7 @@ def cell_of(value: Any, low: float = math.nan, high: float = math.nan) -> Cell:
         return Cell(value)
     if math.isinf(value):
         return Cell("infinite", math.inf)
-    interval = span(low, high)
-    return Cell(number(value), float(value), interval)
+    return Cell(number(value), float(value), (low, high))
 
 
 def setting_cell(value: Any) -> Cell:
@@ -96,21 +140,32 @@ def key_cell(chain: ChainDeclaration, key: str, value: Any) -> Cell:
     return replace(cell, text=setting_of(chain, key, value)) if cell.text else cell
 
 
+def _scaled(value: Any, column: Column) -> Any:
+    return value if column.scale == 1 or pd.isna(value) else value * column.scale
+
+
 def plain_sheet(name: str, title: str, table: pd.DataFrame, is_main: bool = True) -> Sheet:
+    """A CSV as it is, under plain headings. Its variant comes first."""
+    names = sorted(map(str, table.columns), key=lambda column: column != "variant")
+    columns = [column_named(name, column) for column in names]
     rows = [
         Row(
-            {str(key): cell_of(value) for key, value in record.items()},
+            {column.heading: cell_of(_scaled(record[column.name], column)) for column in columns},
             record.get("chain", ""),
             variant=record.get("variant", ""),
         )
         for record in table.to_dict("records")
     ]
-    # A sweep's keys are columns, and those of a break-even search are in the column `key`.
-    keys = [*table.columns, *table.get("key", [])]
-    return Sheet(slug(name), title, rows, is_main=is_main, keys=keys)
+    brief = [c.heading for c in columns if not _is_background(table, c.name)][:MOST_BRIEF_COLUMNS]
+    return Sheet(slug(name), title, rows, is_main=is_main, brief=brief, own_columns=columns)
 
 
-def record_row(record: Mapping[str, Any], cells: Mapping[str, Cell]) -> Row:
+def _is_background(table: pd.DataFrame, name: str) -> bool:
+    is_place = name in ("chain", "scenario", "provider", "block")
+    return name in BACKGROUND or (is_place and table[name].nunique() == 1)
+
+
+def record_row(record: Mapping[Any, Any], cells: Mapping[str, Cell]) -> Row:
     """For a row of a question's own table. Its variant comes first."""
     variant = Cell(record["label"]).marked(record["row_mark"])
     return Row({"Variant": variant, **cells}, record["chain"], variant=record["variant"])

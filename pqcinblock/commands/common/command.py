@@ -11,17 +11,18 @@ from pqcinblock.core.declarations import TableDeclaration
 from pqcinblock.core.discovery import named_subclasses
 from pqcinblock.core.records import Reporter
 from pqcinblock.core.results import Results
-from pqcinblock.visualizer.tables.sheet import Sheet
+from pqcinblock.visualizer.report.page import Page
 
 
 @dataclass(frozen=True)
 class Outcome:
     """What a command has to show, in the order that the terminal shows it."""
 
-    sheets: Sequence[Sheet] = ()
-    findings: Sequence[str] = ()
-    notes: Sequence[str] = ()
+    page: Page | None = None
     lines: Sequence[str] = ()
+    """If each has a tab, they are printed as two columns."""
+    verbatim: str = ""
+    """A file's text, which is printed with no line broken."""
     errors: Sequence[str] = ()
     has_failed: bool = False
     results: Sequence[Results] = ()

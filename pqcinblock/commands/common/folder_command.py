@@ -84,5 +84,4 @@ class FolderCommand(Command, Writing):
         self, studies: Sequence[Results], folder: ResultsFolder, reporter: Reporter
     ) -> Outcome:
         page = publish(studies, folder, self, reporter)
-        place = f"The files are in {folder.path}; open {folder.path / REPORT}"
-        return Outcome(page.sheets, page.findings, page.notes, ["", place], results=studies)
+        return Outcome(page, [f"The report is {folder.path / REPORT}"], results=studies)

@@ -34,6 +34,7 @@ class AggregationOptions(Options):
 
 
 class Aggregation(Probe[list[Aggregate]]):
+    activity = "Aggregating signatures"
     name = "aggregation"
     option_group, result_type, declared_tables = AggregationOptions, list[Aggregate], (TABLE,)
     options: AggregationOptions

@@ -11,6 +11,7 @@ from pqcinblock.core.declarations import NOT_COVERED, TableDeclaration
 from pqcinblock.core.errors import InputError, did_you_mean
 from pqcinblock.core.manifest import PlannedUnit
 from pqcinblock.core.names import listed
+from pqcinblock.core.records import Aside
 from pqcinblock.datasets.profiles import canonical_name
 from pqcinblock.pipeline import unused_options
 from pqcinblock.pipeline.executors import map_all
@@ -61,7 +62,7 @@ class Answering(Stage):
 
     def _map(self, function: Callable[[Any], Any], work: Sequence[Any]) -> list[Any]:
         def progress(done: int, total: int) -> None:
-            self.run.reporter.progress("Working out", done, total, "")
+            self.run.reporter.progress("Applying the rules", done, total, "")
 
         return map_all(function, work, self.question.jobs, progress)
 
@@ -119,10 +120,10 @@ class Answering(Stage):
     def tables(self) -> Tables:
         return self._saved | {"schemes": schemes_table(self.run.profiles.schemes)}
 
-    def notes(self, tables: Tables) -> Iterator[str]:
+    def notes(self, tables: Tables) -> Iterator[str | Aside]:
         if "notes" in self._saved:
             yield from self._saved["notes"]["note"]
-        yield from profile_notes(self.run.profiles, self.run.manifest)
+        yield from profile_notes(self.run.profiles, self.run.manifest, tables)
 
     def gaps(self) -> Iterator[Gap]:
         for unit in self.planned:

@@ -51,7 +51,7 @@ def _to_time_beside(schemes: Sequence[SignatureProfile]) -> list[str]:
 class Benchmark(WorkerStage[Samples]):
     name = "benchmark"
     phase = Phase.TIME
-    activity = "Measuring"
+    activity = "Timing the schemes"
     result_type = Samples
     declared_tables = (
         TableDeclaration("benchmark/summary"),

@@ -47,6 +47,7 @@ def slowdown_row(pairs: Pairs) -> dict[str, float]:
 
 
 class Crowding(Probe[Pairs]):
+    activity = "Timing the baseline beside other cores"
     name = "crowding"
     result_type, declared_tables = Pairs, (TABLE,)
 

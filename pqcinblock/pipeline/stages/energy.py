@@ -59,6 +59,7 @@ def _columns(operation: str, timing: Timing, power: Power) -> dict[str, Any]:
 
 
 class Energy(Probe[Readings]):
+    activity = "Measuring energy"
     name = "energy"
     option_group, result_type, declared_tables = EnergyOptions, Readings, (TABLE,)
     options: EnergyOptions

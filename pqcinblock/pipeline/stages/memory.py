@@ -20,6 +20,7 @@ class MemoryOptions(Options):
 
 
 class Memory(Probe[Columns]):
+    activity = "Measuring memory"
     name = "memory"
     option_group, result_type, declared_tables = MemoryOptions, Columns, (TABLE,)
     options: MemoryOptions

@@ -22,7 +22,6 @@ from pqcinblock.results.units import Result
 
 class Probe(WorkerStage[Result]):
     phase = Phase.PROBE
-    activity = "Probing"
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)

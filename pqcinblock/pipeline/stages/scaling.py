@@ -118,6 +118,7 @@ class OnThreads(Probe[Points]):
 
 
 class Scaling(OnThreads):
+    activity = "Verifying on several threads"
     name, rate_column, declared_tables = "scaling", "verifications_per_s", (TABLE,)
 
     def profiles(self, earlier: Profiles) -> Profiles:
@@ -139,6 +140,7 @@ class Scaling(OnThreads):
 
 
 class SigningScaling(OnThreads):
+    activity = "Signing on several threads"
     name, rate_column, declared_tables = "signing_scaling", "signatures_per_s", (SIGNING_TABLE,)
 
     def batch_sizes(self, unit: PlannedUnit) -> Collection[int]:

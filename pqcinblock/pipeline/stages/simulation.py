@@ -9,7 +9,7 @@ import pandas as pd
 from pqcinblock.core.declarations import CAPACITY_TABLE, ORIGINAL_MODELS, TableDeclaration
 from pqcinblock.core.manifest import PlannedUnit
 from pqcinblock.core.names import BASELINES
-from pqcinblock.core.records import Failure
+from pqcinblock.core.records import Aside, Failure
 from pqcinblock.pipeline.executors import cluster, run_all
 from pqcinblock.pipeline.simulations import Simulation, simulate
 from pqcinblock.pipeline.stage import Gap, Performed, Phase, Stage, Tables
@@ -19,6 +19,7 @@ from pqcinblock.results.notes import simulation_notes
 from pqcinblock.results.simulator_tables import Simulated, gather, simulator_tables
 from pqcinblock.results.units import SimulationUnit
 
+ACTIVITY = "Simulating the chains"
 OPTIONS = ("model", "scenario", "set", "simulation_scenario", "scheduler")
 
 
@@ -59,7 +60,7 @@ class Simulating(Stage):
 
     def perform(self, units: Sequence[PlannedUnit]) -> Performed:
         work, reporter = [self._work[unit] for unit in units], self.run.reporter
-        reporter.progress("Simulating", 0, len(work), "")
+        reporter.progress(ACTIVITY, 0, len(work), "")
         with cluster(self.question.scheduler) as client:
             if client and not client.nthreads():
                 address = client.scheduler.address
@@ -74,7 +75,7 @@ class Simulating(Stage):
                         yield units[index], Failure(self.name, "", title, reason)
                     else:
                         yield units[index], result
-                    reporter.progress("Simulating", done, len(work), title)
+                    reporter.progress(ACTIVITY, done, len(work), title)
 
     @cached_property
     def _variants(self) -> set[str]:
@@ -99,7 +100,7 @@ class Simulating(Stage):
             tables |= original_tables.blocksim(self._cases)
         return tables
 
-    def notes(self, tables: Tables) -> Iterator[str]:
+    def notes(self, tables: Tables) -> Iterator[str | Aside]:
         summary = tables.get(self.question.summary_table, pd.DataFrame())
         has_ranges = any(case.ranges for case in self._cases)
         return simulation_notes(summary, self.run.manifest, has_ranges)

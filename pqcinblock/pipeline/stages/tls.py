@@ -105,6 +105,7 @@ def _rows(rounds: Sequence[TlsRound], mtu_bytes: int) -> Iterator[dict[str, Any]
 
 
 class Tls(Probe[TlsRound]):
+    activity = "Timing TLS handshakes"
     name = "tls"
     option_group, result_type = TlsOptions, TlsRound
     options: TlsOptions

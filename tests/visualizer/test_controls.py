@@ -1,0 +1,59 @@
+"""The report's what-if never contradicts the simulation."""
+
+from collections import Counter
+
+import pytest
+
+import pqcinblock
+from pqcinblock.config import scenarios
+from pqcinblock.config.workloads import Workloads
+from pqcinblock.core.records import SilentReporter
+from pqcinblock.pipeline.simulations import Simulator
+from pqcinblock.pipeline.what_if import settings_of, what_ifs
+from pqcinblock.results.profiles import Profiles
+from support import SMALL
+
+SLH_DSA = "SLH-DSA-SHA2-128s"
+SIZES = {
+    "bitcoin": SMALL | {"blocks": 2, "demand.warm_up_blocks": 0, "network.nodes": 40},
+    "ethereum": {"network.nodes": 100, "blocks": 60, "demand.warm_up_blocks": 4},
+}
+
+
+def what_if_of(chain, changes=None, sign=SLH_DSA):
+    options = {"scenario": "mainnet", "runs_simulator": 1, "set": SIZES[chain] | (changes or {})}
+    results = pqcinblock.run(input_file="reference", sign=sign, model=chain, **options)
+    return what_ifs(results, 1, SilentReporter())[0]
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_every_setting_has_the_simulations_verdict_or_no_figures(name):
+    what_if, verdicts = what_if_of(name), Counter()
+    results, metrics = what_if.part.results, what_if.part.declaration.metrics
+    simulator = Simulator(Profiles(results.schemes, results.baselines), Workloads(), 1)
+    chain = simulator.chain_of(scenarios.build(what_if.part.scenario.values))
+    settings = settings_of(chain, what_if.choices)
+    for setting, (_, signs, kept, *_, verdict) in zip(settings, what_if.cells[0], strict=True):
+        verdicts[verdict.partition(":")[0]] += 1
+        if kept:
+            figures = setting.replicator(results.schemes[0])(0)
+            fails = any(figures.get(m.name, 0) > m.fails_above for m in metrics if m.fails_above)
+            assert ("‡" in signs) == ("does not work" in verdict) == fails, setting.scenario
+    assert verdicts["Not offered"] < 0.1 * verdicts.total()
+    assert verdicts["The chain works."] > 100
+
+
+def test_a_chain_that_fails_for_a_cause_of_its_own_is_never_said_to_work():
+    for chain, changes in (
+        ("ethereum", {"slot.offline_rate": 0.5}),
+        ("bitcoin", {"mining.fixed_delay_s": 600, "blocks": 20}),
+    ):
+        assert "The chain works." not in {
+            cells[-1] for cells in what_if_of(chain, changes).cells[0]
+        }
+
+
+def test_every_scheme_is_offered_even_if_the_runs_own_rules_do_not_cover_it():
+    what_if = what_if_of("ethereum", {"signature.verify_gas": "evm"}, ["mldsa", "falcon"])
+    assert len(what_if.part.uncovered) == 3
+    assert len(what_if.points) == 5

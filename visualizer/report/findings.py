@@ -1,0 +1,52 @@
+"""A result's findings as text: in full, and as a short answer."""
+
+from collections.abc import Iterator, Sequence
+
+from pqcinblock.core.names import listed
+from pqcinblock.core.results import Results
+from pqcinblock.visualizer.answers import Finding, part_of
+from pqcinblock.visualizer.marks import FALLBACK, footnotes, key_notes
+from pqcinblock.visualizer.schemes import schemes_of
+
+SUMMARY_SENTENCES = 3
+
+
+def incompleteness(results: Results) -> Iterator[str]:
+    lacking = [*results.table("missing").get("variant", []), *results.failures.get("variant", [])]
+    if "missing" in results.tables or any(lacking):
+        names = listed(name for name in lacking if isinstance(name, str) and name)
+        what = f"work on {names}" if names else "some of its work"
+        warning = f"These results are incomplete: {what} is missing or failed."
+        yield f"{warning} Ranks and findings cover only the rest."
+
+
+def footnotes_of(results: Results, text: str) -> list[str]:
+    """A long list of names is cut short, so only the text tells whether a sign shows."""
+    labels = schemes_of(results)["label"].to_dict()
+    marked = {("", str(variant)) for variant, label in labels.items() if label + FALLBACK in text}
+    return footnotes(results, FALLBACK, marked)
+
+
+def paragraphs_of(results: Results, findings: Sequence[Finding]) -> list[str]:
+    paragraphs = list(incompleteness(results))
+    for finding in findings:
+        if text := " ".join(finding.sentences):
+            notes = [*footnotes_of(results, text), *key_notes(results, finding.keys)]
+            paragraphs.append(" ".join([text, *notes]))
+    return paragraphs
+
+
+def findings_of(results: Results) -> list[str]:
+    """One paragraph for each thing to say."""
+    return paragraphs_of(results, part_of(results, "findings"))
+
+
+def summary_of(findings: Sequence[Finding]) -> list[str]:
+    """Each finding gets its first sentence before any gets its second."""
+    places = [
+        (depth, index)
+        for index, finding in enumerate(findings)
+        for depth in range(min(len(finding.sentences), finding.most_in_summary))
+    ]
+    chosen = sorted((index, depth) for depth, index in sorted(places)[:SUMMARY_SENTENCES])
+    return [findings[index].sentences[depth] for index, depth in chosen]

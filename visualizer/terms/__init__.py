@@ -1,0 +1,1 @@
+"""The words for tables' columns and scenarios' keys, with what each means."""

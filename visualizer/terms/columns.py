@@ -1,0 +1,68 @@
+"""What each column of a table is called, and what it means. Metrics declare their own."""
+
+import csv
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pqcinblock.core.declarations import Metric
+
+CONTENTS = ("block", "spend", "gas", "signature", "aggregation", "workload")
+"""The sections of a scenario that set what a block holds."""
+
+
+class Column(NamedTuple):
+    name: str
+    """For `table --columns`. Where a CSV has the column, it is its name there."""
+    heading: str
+    definition: str = ""
+    better: str = ""
+    scale: float = 1
+    """From the CSV's value to the heading's unit."""
+    rests_on: tuple[str, ...] = ()
+    """The sections of a scenario that it depends on."""
+
+
+@cache
+def _by_table() -> dict[str, list[Column]]:
+    """Those of the table "" are for any table."""
+    found: dict[str, list[Column]] = {}
+    with Path(__file__).with_suffix(".csv").open(newline="", encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            tables, scale = row.pop("tables").split() or [""], float(row.pop("scale") or 1)
+            column = Column(row["name"], row["heading"], row["definition"], row["better"], scale)
+            for table in tables:
+                found.setdefault(table, []).append(column)
+    return found
+
+
+def _known(table: str) -> list[Column]:
+    return [*_by_table().get(table.rpartition("/")[2], ()), *_by_table()[""]]
+
+
+def column_named(table: str, name: str) -> Column:
+    """Of a CSV. One that a later release has dropped keeps its name, in plain words."""
+    unknown = Column(name, name.replace("_", " ").capitalize())
+    return next((column for column in _known(table) if column.name == name), unknown)
+
+
+def column_headed(table: str, heading: str) -> Column:
+    """A `*` in a known heading stands for a unit."""
+    found = (column for column in _known(table) if fnmatchcase(heading, column.heading))
+    return next(found, Column(heading, heading))._replace(heading=heading)
+
+
+def metric_columns(metrics: Iterable[Metric]) -> list[Column]:
+    return [
+        Column(
+            m.name,
+            m.heading,
+            m.definition.replace("`", ""),
+            m.better,
+            m.scale,
+            (*m.rests_on, *CONTENTS),
+        )
+        for m in metrics
+    ]
