@@ -1,7 +1,8 @@
-"""Runs every `sh` and `python` block of the README and the docs, a page at a time, in order.
+"""Runs the examples of the README and the docs, a page at a time, in order.
 
-A page may rely on what the one folder below holds. Blocks marked `text` need minutes, other
-software or the user's own files; `pqcinblock` lines in them are only checked for valid options.
+A page may rely on what the one folder below holds. A `console` block must show what its commands
+really print. Blocks marked `text` need minutes, other software or the user's own files;
+`pqcinblock` lines in them are only checked for valid options.
 """
 
 import re
@@ -14,9 +15,12 @@ import pytest
 import typer
 
 from pqcinblock.cli.app import named_app, study_app
+from pqcinblock.commands.common.command import commands
 from support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BUILD = runpy.run_path(ROOT / "docs" / "build.py")
+NUMBER = r"(?<![\w.,-])\d[\d,]*(?:\.\d+)?(?<!,)"
 
 
 def blocks(page, *languages):
@@ -26,7 +30,7 @@ def blocks(page, *languages):
 
 def shortcuts(command):
     """Other tests draw every kind of chart, and run the paper's thousand replications."""
-    if command in ("select", "figure", "scenarios", "plugin", "runner"):
+    if command in ("select", "figure", "table", "scenarios", "plugin", "runner"):
         return []
     return ["--no-charts", *(["--runs-simulator", 5] if command == "paper" else [])]
 
@@ -46,17 +50,13 @@ def test_the_examples_run(page, study):
                 program, *arguments = shlex.split(line, comments=True)
                 assert program == "pqcinblock"
                 run(*arguments, *shortcuts(arguments[0]))
-    for cited in re.findall(r"The table to cite is `(.*?)`", page.read_text()):
-        assert Path(cited).is_file()
 
 
 def test_every_option_in_the_docs_exists_and_every_option_is_in_the_docs():
     study, named = map(typer.main.get_command, (study_app(), named_app()))
-    commands = [study, *named.commands.values()]
-    commands += [
-        sub for command in commands[1:] for sub in getattr(command, "commands", {}).values()
-    ]
-    options = {name for command in commands for param in command.params for name in param.opts}
+    known = [study, *named.commands.values()]
+    known += [sub for command in known[1:] for sub in getattr(command, "commands", {}).values()]
+    options = {name for command in known for param in command.params for name in param.opts}
     lines = [
         line for page in PAGES for _, _, code in blocks(page, "text") for line in code.splitlines()
     ]
@@ -79,6 +79,19 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_page_of_metrics_is_what_the_chains_declare():
-    page = runpy.run_path(ROOT / "docs" / "build_metrics.py")["page"]()
-    assert (ROOT / "docs" / "metrics.md").read_text() == page, "run docs/build_metrics.py"
+def test_the_metrics_and_the_options_are_those_of_the_code():
+    assert (ROOT / "docs/metrics.md").read_text() == BUILD["metrics_page"](), "run docs/build.py"
+    manual = (ROOT / "docs/commands.md").read_text()
+    assert manual == BUILD["with_options"](manual), "run docs/build.py"
+    described = set(re.findall(r"<!-- options: (.*) -->", manual))
+    assert commands().keys() - described == {"study", "--list-sign"}
+
+
+@pytest.mark.parametrize("page", BUILD["WORKED_PAGES"], ids=lambda page: page.name)
+def test_the_shown_output_is_real_and_a_paragraph_to_publish_quotes_only_that(page):
+    text = page.read_text()
+    assert blocks(page, "console")
+    assert BUILD["with_output"](text) == text, "run docs/build.py"
+    quoted = " ".join(re.findall(r"^> (.*)", text, re.M))
+    shown = " ".join(code for _, _, code in blocks(page, "console", "toml"))
+    assert set(re.findall(NUMBER, quoted)) <= set(re.findall(NUMBER, shown))
