@@ -1,4 +1,4 @@
-"""A one-minute sweep on one job and on two, beside two independent processes of half each."""
+"""A sweep of twelve points on one job and on two, beside two independent processes of half each."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor

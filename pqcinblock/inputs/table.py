@@ -108,9 +108,10 @@ class Table:
         return "." if self.delimiter == "," else None
 
     def _number(self, row: int, column: str, cell: str) -> float:
-        text = GROUPING.sub("", cell).replace("\u2212", "-")
+        text = cell.replace("\u2212", "-")
         if text.casefold() in MISSING:
             return np.nan
+        text = GROUPING.sub("", text)
         grouped = GROUPED.fullmatch(text)
         if grouped and AMBIGUOUS.fullmatch(text):
             if self._decimal_mark is None:

@@ -150,7 +150,7 @@ class Columns:
         """The values, their deviations, and the unit of each; a cell's own comes first."""
         texts = self.table.texts(key)
         parts = [m.groups("") if (m := CELL.fullmatch(t)) else (t, "", "", "") for t in texts]
-        units = {written: _unit(written) for part in parts for written in part[1::2]}
+        units = {written: _unit(written) for written in {w for part in parts for w in part[1::2]}}
         for row, (_, unit, _, last_unit) in enumerate(parts):
             if None in (own := {units[unit], units[last_unit]} - {""}) or len(own) > 1:
                 raise self.table.error(row, f"{key} has no one known unit: {texts[row]}")
