@@ -34,7 +34,7 @@ def vector(name):
 
 def test_the_vectors_hold_what_another_library_reads_in_them(engines):
     said = run(*R, "--sign", "ML-DSA-44", "--tx", "htlc-timeout", "payment", "transfer").stdout
-    assert "The prediction is exact for 4 of the 4" in said
+    assert "the prediction is exact for 4 of the 4" in said
     payment = vector("bitcoin-mainnet-ml-dsa-44-payment")
     assert payment["parts"]["signatures"] == 2420
     assert payment["parts"]["public keys"] == 1312

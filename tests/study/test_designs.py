@@ -196,7 +196,7 @@ def test_a_share_of_todays_capacity(times):
         "50 % of today's capacity on Bitcoin, the witness discount must rise from 1 (4 in all)"
         in said
     )
-    assert "1 is today's SegWit rule" in said
+    assert "so 1 is today's rule" in said
 
 
 def test_the_furthest_value_within_a_rule(times):

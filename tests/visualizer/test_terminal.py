@@ -9,9 +9,17 @@ import pytest
 import pqcinblock
 from pqcinblock.cli.reporter import TerminalReporter
 from pqcinblock.visualizer.report.contents import page_of
-from support import SMALL_FLAGS, run
+from support import run
 
-FAST = (*SMALL_FLAGS, "--runs-simulator", 2, "--no-charts")
+FAST = (
+    "--set",
+    "network.nodes=120",
+    "blocks=12",
+    "bitcoin.demand.overload_blocks=0",
+    "--runs-simulator",
+    2,
+    "--no-charts",
+)
 
 
 def printed(*arguments):

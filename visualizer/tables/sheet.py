@@ -14,6 +14,7 @@ from pqcinblock.core.names import slug
 from pqcinblock.visualizer.marks import SIGNS
 from pqcinblock.visualizer.ranking import Estimate
 from pqcinblock.visualizer.terms.columns import Column, column_headed, column_named
+from pqcinblock.visualizer.terms.keys import is_key, key_column
 from pqcinblock.visualizer.wording import number, setting, setting_of, span
 
 MOST_BRIEF_COLUMNS = 7
@@ -144,10 +145,15 @@ def _scaled(value: Any, column: Column) -> Any:
     return value if column.scale == 1 or pd.isna(value) else value * column.scale
 
 
+def _column_of(table: str, name: str) -> Column:
+    known = column_named(table, name)
+    return key_column(name) if not known.definition and is_key(name) else known
+
+
 def plain_sheet(name: str, title: str, table: pd.DataFrame, is_main: bool = True) -> Sheet:
     """A CSV as it is, under plain headings. Its variant comes first."""
     names = sorted(map(str, table.columns), key=lambda column: column != "variant")
-    columns = [column_named(name, column) for column in names]
+    columns = [_column_of(name, column) for column in names]
     rows = [
         Row(
             {column.heading: cell_of(_scaled(record[column.name], column)) for column in columns},
@@ -157,7 +163,9 @@ def plain_sheet(name: str, title: str, table: pd.DataFrame, is_main: bool = True
         for record in table.to_dict("records")
     ]
     brief = [c.heading for c in columns if not _is_background(table, c.name)][:MOST_BRIEF_COLUMNS]
-    return Sheet(slug(name), title, rows, is_main=is_main, brief=brief, own_columns=columns)
+    # A sweep's keys are columns, and those of a break-even search are in the column `key`.
+    keys = [*names, *table.get("key", [])]
+    return Sheet(slug(name), title, rows, "", is_main, brief, own_columns=columns, keys=keys)
 
 
 def _is_background(table: pd.DataFrame, name: str) -> bool:

@@ -34,6 +34,10 @@ def _own_key(key: str) -> str:
     return max(names, key=len, default=key)
 
 
+def is_key(name: str) -> bool:
+    return _own_key(name) in known_words()
+
+
 def words_of(key: str) -> Words:
     return known_words().get(_own_key(key), Words(key))
 
