@@ -14,7 +14,7 @@ from pqcinblock.simulator.bitcoin.relay import Announced, relay_network, rival_c
 from pqcinblock.simulator.shared.outlook import Load, Outlook
 
 MARGIN = 2
-"""For other networks than the one drawn here, and for blocks with more than the mean's checks."""
+"""Assumption: it covers other networks than the one drawn, and blocks with more checks."""
 
 
 class BitcoinOutlook(Outlook):

@@ -16,7 +16,7 @@ from pqcinblock.simulator.ethereum.slots import idle_spare_s, late_share
 from pqcinblock.simulator.shared.outlook import Load, Outlook
 
 SMALLER, LARGER = 0.8, 1.25
-"""Real blocks vary around the mean, and one may wait for the last. These sizes bound that."""
+"""Assumption: these sizes cover how blocks vary around the mean, and wait for earlier ones."""
 
 
 class EthereumOutlook(Outlook):
